@@ -1,0 +1,23 @@
+#ifndef LG_BASE_ERROR_H
+#define LG_BASE_ERROR_H
+
+#include <lutgrade/base.h>
+
+/* Fills `error`, which may be NULL. Use lg_fail. */
+__attribute__((format(printf, 3, 4))) void lg_error_set(lg_error *error, lg_status status,
+                                                        const char *format, ...);
+
+/* Fills `error` and yields `status`. A macro, so that analysers see which status comes back. */
+#define lg_fail(error, status, ...) (lg_error_set(error, status, __VA_ARGS__), (status))
+
+#define lg_fail_memory(error) lg_fail(error, LG_ERROR_MEMORY, "out of memory")
+
+/* Returns from the calling function if `call` fails. Only for code that holds no resources. */
+#define LG_TRY(call)                     \
+    do {                                 \
+        const lg_status tried_ = (call); \
+        if (tried_ != LG_OK)             \
+            return tried_;               \
+    } while (0)
+
+#endif

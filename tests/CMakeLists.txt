@@ -1,0 +1,35 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+add_compile_definitions(_GNU_SOURCE)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+list(FILTER support EXCLUDE REGEX "/runner.c$")
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC lutgrade m Threads::Threads)
+if(LG_HAVE_CUDA)
+    target_link_libraries(test_support PUBLIC CUDA::cudart_static)
+endif()
+
+add_library(test_runner STATIC support/runner.c)
+target_link_libraries(test_runner PUBLIC test_support PkgConfig::check)
+
+# add_suite(NAME TARGETS c avx2 ... SOURCES ...) builds test-NAME and runs it once on each target,
+# under the label NAME. A target that the machine lacks is reported as skipped.
+function(add_suite name)
+    cmake_parse_arguments(suite "" "" "TARGETS;SOURCES" ${ARGN})
+    add_executable(test-${name} ${suite_SOURCES})
+    target_link_libraries(test-${name} PRIVATE test_runner)
+    foreach(target ${suite_TARGETS})
+        add_test(NAME ${name}-${target} COMMAND test-${name} ${target})
+        set_tests_properties(${name}-${target} PROPERTIES LABELS ${name} SKIP_RETURN_CODE 77)
+    endforeach()
+endfunction()
+
+add_subdirectory(bench)
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER suites EXCLUDE REGEX "/bench/")
+foreach(suite ${suites})
+    cmake_path(GET suite PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
