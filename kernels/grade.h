@@ -1,4 +1,74 @@
-/* What the grading kernels are given: plain data, filled in by lib/grade. Valid C11 and CUDA. */
+/* What the grading kernels are given: plain data that lib/grade fills in. Valid C11 and CUDA. */
 #ifndef LG_KERNELS_GRADE_H
 #define LG_KERNELS_GRADE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "math/compact.h"
+#include "math/sample.h"
+#include "math/ycbcr.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Channels are numbered R, G, B, A or Y', Cb, Cr, A. */
+enum {
+    LG_ALPHA = 3,
+    LG_PROGRAM_STEPS = 16
+};
+
+typedef struct lg_plane {
+    int slots;      /* channels interleaved in this plane */
+    int channel[4]; /* the one in each slot */
+    int shift_x, shift_y;
+} lg_plane;
+
+/* How one side of a plan stores its pixels. */
+typedef struct lg_coding {
+    lg_storage storage;
+    int plane_count;
+    lg_plane planes[4];
+    int plane_of[4], slot_of[4]; /* by channel */
+    lg_levels levels[4];         /* by channel */
+    lg_ycbcr matrix;
+    int shift_x, shift_y; /* of chroma: 1 where it is halved */
+    bool ycbcr, alpha, premultiplied;
+} lg_coding;
+
+typedef struct lg_step {
+    lg_lattice tables[2]; /* applied in order */
+    int table_count;
+    float strength;
+} lg_step;
+
+typedef struct lg_program {
+    lg_coding in, out;
+    bool interlaced, dither;
+    int step_count;
+    lg_step steps[LG_PROGRAM_STEPS];
+    /* CUDA: set if the whole look is one tetrahedral table that this copy can stand in for. */
+    const lg_compact_node *compact;
+} lg_program;
+
+typedef struct lg_frame {
+    uint8_t *planes[4];
+    ptrdiff_t strides[4];
+} lg_frame;
+
+/* A window that is not empty and splits no chroma sample. */
+typedef struct lg_job {
+    lg_frame in, out;
+    int left, top, right, bottom; /* right and bottom are excluded */
+    int height;                   /* of the whole picture */
+} lg_job;
+
+/* Returns a cudaError_t. The program's tables and the job's frames are device memory. */
+int lg_grade_cuda(const lg_program *program, const lg_job *job, void *stream);
+
+#ifdef __cplusplus
+}
+#endif
+
 #endif

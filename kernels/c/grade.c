@@ -1,1 +1,166 @@
-#include "grade.h"
+/* Walks a window strip by strip, and takes each strip through the program. */
+#include "strip.h"
+
+typedef struct walk {
+    lg_strip strips[2];
+    _Alignas(64) float alpha[2 * LG_STRIP_WIDTH];
+    const lg_strip_kernels *kernels;
+    const lg_program *program;
+    const lg_job *job;
+    int x, width; /* the strip in hand */
+    int y[2];
+    int pair; /* its row of 4:2:0 chroma */
+    lg_strip_shape shape;
+} walk;
+
+/* The part of one plane that a row of the strip covers. */
+typedef struct run {
+    uint8_t *pixels;
+    float *values[4];
+    int x, y, count;
+} run;
+
+static run run_of(walk *w, const lg_coding *coding, const lg_frame *frame, int index,
+                  lg_strip *strip, int row)
+{
+    const lg_plane *plane = &coding->planes[index];
+    const int start = row * w->shape.pitch;
+    const int x = w->x >> plane->shift_x, y = plane->shift_y ? w->pair : w->y[row];
+    return (run){
+        .pixels = frame->planes[index] + y * frame->strides[index] +
+                  x * plane->slots * LG_STORAGE_BYTES(coding->storage),
+        .values = {strip->channel[0] + start, strip->channel[1] + start, strip->channel[2] + start,
+                   w->alpha + start},
+        .x = x,
+        .y = y,
+        .count = (w->width + plane->shift_x) >> plane->shift_x,
+    };
+}
+
+static int rows_of(const walk *w, const lg_plane *plane)
+{
+    return plane->shift_y ? 1 : w->shape.rows;
+}
+
+static void read_strip(walk *w, lg_strip *strip)
+{
+    const lg_coding *in = &w->program->in;
+    for (int p = 0; p < in->plane_count; p++) {
+        for (int row = 0; row < rows_of(w, &in->planes[p]); row++) {
+            const run r = run_of(w, in, &w->job->in, p, strip, row);
+            w->kernels->read(in, &in->planes[p], r.pixels, r.values, r.count);
+        }
+    }
+}
+
+static void add_dither(const lg_coding *out, const lg_plane *plane, const run *r)
+{
+    float pattern[16];
+    for (int i = 0; i < 16; i++)
+        pattern[i] = lg_dither(r->x + i, r->y);
+    for (int slot = 0; slot < plane->slots; slot++) {
+        const int c = plane->channel[slot];
+        for (int start = 0; c != LG_ALPHA && start < r->count; start += 16)
+            for (int i = 0; i < 16; i++)
+                r->values[c][start + i] += pattern[i] * out->levels[c].inverse;
+    }
+}
+
+static void write_strip(walk *w, lg_strip *strip)
+{
+    const lg_coding *out = &w->program->out;
+    for (int p = 0; p < out->plane_count; p++) {
+        for (int row = 0; row < rows_of(w, &out->planes[p]); row++) {
+            const run r = run_of(w, out, &w->job->out, p, strip, row);
+            if (w->program->dither)
+                add_dither(out, &out->planes[p], &r);
+            w->kernels->write(out, &out->planes[p], r.pixels, r.values, r.count);
+        }
+    }
+}
+
+static void apply_step(const lg_strip_kernels *kernels, const lg_step *step, lg_strip *rgb,
+                       lg_strip *spare, int count)
+{
+    lg_strip *graded = step->strength == 1 ? rgb : spare;
+    for (int t = 0; t < step->table_count; t++)
+        kernels->look_up[step->tables[t].lookup](&step->tables[t], t ? graded : rgb, graded, count);
+    if (graded != rgb)
+        kernels->mix(rgb, graded, step->strength, count);
+}
+
+static void divide_by_alpha(lg_strip *restrict rgb, const float *restrict alpha, int count)
+{
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < count; i++)
+            rgb->channel[c][i] /= lg_coverage(alpha[i]);
+}
+
+static void multiply_by_alpha(lg_strip *restrict rgb, const float *restrict alpha, int count)
+{
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < count; i++)
+            rgb->channel[c][i] *= alpha[i];
+}
+
+/* The last chroma sample of an odd row covers one pixel, so that pixel counts twice. */
+static void repeat_last_column(const walk *w, lg_strip *rgb)
+{
+    for (int c = 0; c < 3; c++)
+        for (int end = w->width; end < w->shape.rows * w->shape.pitch; end += w->shape.pitch)
+            rgb->channel[c][end] = rgb->channel[c][end - 1];
+}
+
+static void grade_strip(walk *w)
+{
+    const lg_program *program = w->program;
+    const int count = w->shape.rows * w->shape.pitch;
+    lg_strip *rgb = &w->strips[0], *spare = &w->strips[1];
+
+    read_strip(w, program->in.ycbcr ? spare : rgb);
+    if (program->in.ycbcr)
+        w->kernels->to_rgb(&program->in, spare, rgb, w->shape);
+    if (program->in.premultiplied)
+        divide_by_alpha(rgb, w->alpha, count);
+
+    for (int s = 0; s < program->step_count; s++)
+        apply_step(w->kernels, &program->steps[s], rgb, spare, count);
+
+    if (program->out.premultiplied)
+        multiply_by_alpha(rgb, w->alpha, count);
+    if (w->width % 2)
+        repeat_last_column(w, rgb);
+    if (program->out.ycbcr)
+        w->kernels->to_ycbcr(&program->out, rgb, spare, w->shape);
+    write_strip(w, program->out.ycbcr ? spare : rgb);
+}
+
+static void grade_rows(walk *w)
+{
+    w->shape.rows = w->y[0] == w->y[1] ? 1 : 2;
+    for (w->x = w->job->left; w->x < w->job->right; w->x += LG_STRIP_WIDTH) {
+        const int rest = w->job->right - w->x;
+        w->width = rest < LG_STRIP_WIDTH ? rest : LG_STRIP_WIDTH;
+        w->shape.pitch = (w->width + LG_STRIP_BLOCK - 1) / LG_STRIP_BLOCK * LG_STRIP_BLOCK;
+        grade_strip(w);
+    }
+}
+
+void lg_grade_cpu(const lg_strip_kernels *kernels, const lg_program *program, const lg_job *job)
+{
+    walk w = {.kernels = kernels, .program = program, .job = job};
+    for (int i = 0; i < 2 * LG_STRIP_WIDTH; i++)
+        w.alpha[i] = 1;
+
+    const bool paired = program->in.shift_y || program->out.shift_y;
+    for (int y = job->top; y < job->bottom; y += 2) {
+        w.pair = y / 2;
+        if (paired) {
+            lg_paired_rows(w.pair, job->height, program->interlaced, w.y);
+        } else {
+            w.y[0] = y;
+            w.y[1] = y + 1 < job->bottom ? y + 1 : y;
+        }
+        grade_rows(&w);
+    }
+}

@@ -20,4 +20,18 @@ __attribute__((format(printf, 3, 4))) void lg_error_set(lg_error *error, lg_stat
             return tried_;               \
     } while (0)
 
+/* Returns from the calling function if an argument is NULL. */
+#define LG_REQUIRE(argument, error)                                                          \
+    do {                                                                                     \
+        if (!(argument))                                                                     \
+            return lg_fail(error, LG_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #argument); \
+    } while (0)
+
+/* Begins a function that returns a handle, so that every failure leaves it NULL. */
+#define LG_CLEAR_OUTPUT(handle, error) \
+    do {                               \
+        LG_REQUIRE(handle, error);     \
+        *(handle) = NULL;              \
+    } while (0)
+
 #endif

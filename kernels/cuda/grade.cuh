@@ -1,0 +1,77 @@
+/* Grading on CUDA. A thread reads a block of pixels, grades it in registers and writes it back. */
+#ifndef LG_CUDA_GRADE_CUH
+#define LG_CUDA_GRADE_CUH
+
+#include <cuda_runtime.h>
+
+#include "grade.h"
+
+enum {
+    BLOCK_WIDTH = 32,
+    BLOCK_HEIGHT = 4
+};
+
+LG_INLINE lg_rgb look_up(const lg_lattice *table, lg_rgb x)
+{
+    switch (table->lookup) {
+    case LG_LOOKUP_TETRAHEDRAL:
+        return lg_tetrahedral(table, x);
+    case LG_LOOKUP_TRILINEAR:
+        return lg_trilinear(table, x);
+    default:
+        return lg_curves(table, x);
+    }
+}
+
+template <int COUNT> LG_INLINE void apply_steps(const lg_program &program, lg_rgb (&x)[COUNT])
+{
+    for (int s = 0; s < program.step_count; s++) {
+        const lg_step &step = program.steps[s];
+        lg_rgb y[COUNT];
+        LG_UNROLL
+        for (int i = 0; i < COUNT; i++)
+            y[i] = x[i];
+        for (int t = 0; t < step.table_count; t++) {
+            LG_UNROLL
+            for (int i = 0; i < COUNT; i++)
+                y[i] = look_up(&step.tables[t], y[i]);
+        }
+        LG_UNROLL
+        for (int i = 0; i < COUNT; i++)
+            x[i] = step.strength == 1 ? y[i] : lg_rgb_mix(x[i], y[i], step.strength);
+    }
+}
+
+/* The one or two rows that this thread grades. False if it has none. */
+LG_INLINE bool find_rows(const lg_program &program, const lg_job &job, bool paired, int rows[2])
+{
+    const int index = blockIdx.y * blockDim.y + threadIdx.y;
+    const int y = job.top + (paired ? 2 * index : index);
+    rows[0] = rows[1] = y;
+    if (paired)
+        lg_paired_rows(y / 2, job.height, program.interlaced, rows);
+    return y < job.bottom;
+}
+
+/* The row of 4:2:0 chroma that this thread grades. */
+LG_INLINE int find_pair(const lg_job &job)
+{
+    return job.top / 2 + blockIdx.y * blockDim.y + threadIdx.y;
+}
+
+typedef void grade_kernel(lg_program, lg_job);
+
+/* `width` is the pixels of a row that one thread takes. */
+static inline void launch(grade_kernel *kernel, const lg_program *program, const lg_job *job,
+                          int width, cudaStream_t stream)
+{
+    const int height = program->in.shift_y || program->out.shift_y ? 2 : 1;
+    const dim3 grid((job->right - job->left - 1) / (width * BLOCK_WIDTH) + 1,
+                    (job->bottom - job->top - 1) / (height * BLOCK_HEIGHT) + 1);
+    kernel<<<grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT), 0, stream>>>(*program, *job);
+}
+
+/* Takes as many of the job's leading columns as it can, and returns where the rest begin. */
+int lg_grade_video_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream);
+
+#endif

@@ -1,0 +1,154 @@
+/* 4:2:0 and 4:2:2 video whose rows are aligned, moved in whole words. */
+#include "cuda/grade.cuh"
+
+enum {
+    WIDTH = 4 /* the pixels of a row that one thread takes */
+};
+
+/* Samples that one instruction moves. */
+template <typename T, int COUNT> struct alignas(COUNT * sizeof(T)) word {
+    T sample[COUNT];
+};
+
+template <typename T, int COUNT>
+LG_INLINE word<T, COUNT> &word_at(const lg_frame &frame, int plane, int x, int y)
+{
+    return *(word<T, COUNT> *)(frame.planes[plane] + y * frame.strides[plane] + x * sizeof(T));
+}
+
+/* Cb and Cr in turn, however the frame keeps them. */
+template <typename T>
+LG_INLINE word<T, WIDTH> read_chroma(const lg_coding &coding, const lg_frame &frame, int x, int y)
+{
+    if (coding.plane_count == 2)
+        return word_at<T, WIDTH>(frame, 1, x, y);
+    const word<T, WIDTH / 2> halves[2] = {word_at<T, WIDTH / 2>(frame, 1, x / 2, y),
+                                          word_at<T, WIDTH / 2>(frame, 2, x / 2, y)};
+    word<T, WIDTH> chroma;
+    LG_UNROLL
+    for (int i = 0; i < WIDTH; i++)
+        chroma.sample[i] = halves[i % 2].sample[i / 2];
+    return chroma;
+}
+
+template <typename T>
+LG_INLINE void write_chroma(const lg_coding &coding, const lg_frame &frame, int x, int y,
+                            word<T, WIDTH> chroma)
+{
+    if (coding.plane_count == 2) {
+        word_at<T, WIDTH>(frame, 1, x, y) = chroma;
+        return;
+    }
+    word<T, WIDTH / 2> halves[2];
+    LG_UNROLL
+    for (int i = 0; i < WIDTH; i++)
+        halves[i % 2].sample[i / 2] = chroma.sample[i];
+    word_at<T, WIDTH / 2>(frame, 1, x / 2, y) = halves[0];
+    word_at<T, WIDTH / 2>(frame, 2, x / 2, y) = halves[1];
+}
+
+/* Bytes are never shifted, and saying so at compile time saves an instruction a sample. */
+template <typename T> LG_INLINE lg_levels levels_of(const lg_coding &coding, int channel)
+{
+    lg_levels levels = coding.levels[channel];
+    if (sizeof(T) == 1)
+        levels.shift = 0;
+    return levels;
+}
+
+LG_INLINE lg_rgb look_up_compact(const lg_program &program, lg_rgb x)
+{
+    const lg_tetrahedron t = lg_find_tetrahedron(&program.steps[0].tables[0], x);
+    lg_rgb y = {0, 0, 0};
+    LG_UNROLL
+    for (int i = 0; i < 4; i++)
+        y = lg_rgb_add_scaled(y, lg_compact_unpack(__ldg(program.compact + (unsigned)t.corner[i])),
+                              t.weight[i]);
+    return y;
+}
+
+/* ROWS is 2 for 4:2:0 and 1 for 4:2:2. COMPACT takes program.compact for the look. */
+template <typename T, int ROWS, bool COMPACT>
+static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
+                                    8) void grade_words(const __grid_constant__ lg_program program,
+                                                        const __grid_constant__ lg_job job)
+{
+    const lg_coding &in = program.in, &out = program.out;
+    const int left = job.left + WIDTH * (blockIdx.x * blockDim.x + threadIdx.x);
+    int rows[2];
+    if (!find_rows(program, job, ROWS == 2, rows) || left >= job.right)
+        return;
+    const int chroma_row = ROWS == 2 ? find_pair(job) : rows[0];
+    const lg_levels luma_in = levels_of<T>(in, 0), chroma_in = levels_of<T>(in, 1);
+    const lg_levels luma_out = levels_of<T>(out, 0), chroma_out = levels_of<T>(out, 1);
+
+    word<T, WIDTH> luma[ROWS], chroma = read_chroma<T>(in, job.in, left, chroma_row);
+    LG_UNROLL
+    for (int row = 0; row < ROWS; row++)
+        luma[row] = word_at<T, WIDTH>(job.in, 0, left, rows[row]);
+
+    LG_UNROLL
+    for (int column = 0; column < WIDTH; column += 2) {
+        T *cbcr = &chroma.sample[column];
+        const lg_rgb share = lg_chroma_share(&in.matrix, lg_dequantize(&chroma_in, cbcr[0]),
+                                             lg_dequantize(&chroma_in, cbcr[1]));
+        lg_rgb x[2 * ROWS], mean = {0, 0, 0};
+        LG_UNROLL
+        for (int i = 0; i < 2 * ROWS; i++) {
+            x[i] = lg_add_luma(share, lg_dequantize(&luma_in, luma[i / 2].sample[column + i % 2]));
+            if (COMPACT)
+                x[i] = look_up_compact(program, x[i]);
+        }
+        if (!COMPACT)
+            apply_steps(program, x);
+        LG_UNROLL
+        for (int i = 0; i < 2 * ROWS; i++) {
+            luma[i / 2].sample[column + i % 2] =
+                (T)lg_quantize(&luma_out, lg_luma(&out.matrix, x[i]));
+            mean = lg_rgb_add_scaled(mean, x[i], 0.5f / ROWS);
+        }
+        cbcr[0] = (T)lg_quantize(&chroma_out, lg_cb(&out.matrix, mean));
+        cbcr[1] = (T)lg_quantize(&chroma_out, lg_cr(&out.matrix, mean));
+    }
+
+    LG_UNROLL
+    for (int row = 0; row < ROWS; row++)
+        word_at<T, WIDTH>(job.out, 0, left, rows[row]) = luma[row];
+    write_chroma(out, job.out, left, chroma_row, chroma);
+}
+
+static bool holds_words(const lg_coding *coding, const lg_frame *frame)
+{
+    if (!coding->shift_x || coding->alpha || coding->slot_of[1] != 0)
+        return false;
+    for (int p = 0; p < coding->plane_count; p++) {
+        const lg_plane *plane = &coding->planes[p];
+        const int bytes =
+            (WIDTH >> plane->shift_x) * plane->slots * LG_STORAGE_BYTES(coding->storage);
+        if (((uintptr_t)frame->planes[p] | (uintptr_t)frame->strides[p]) % bytes)
+            return false;
+    }
+    return true;
+}
+
+template <typename T> static grade_kernel *choose_kernel(const lg_program *program)
+{
+    if (program->in.shift_y)
+        return program->compact ? grade_words<T, 2, true> : grade_words<T, 2, false>;
+    return program->compact ? grade_words<T, 1, true> : grade_words<T, 1, false>;
+}
+
+int lg_grade_video_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream)
+{
+    const lg_coding *in = &program->in, *out = &program->out;
+    lg_job words = *job;
+    words.right -= (job->right - job->left) % WIDTH;
+    if (words.right == words.left || job->left % WIDTH || program->dither ||
+        in->storage != out->storage || in->shift_y != out->shift_y || !holds_words(in, &job->in) ||
+        !holds_words(out, &job->out))
+        return job->left;
+    launch(in->storage == LG_STORAGE_U8 ? choose_kernel<uint8_t>(program)
+                                        : choose_kernel<uint16_t>(program),
+           program, &words, WIDTH, stream);
+    return words.right;
+}

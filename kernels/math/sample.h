@@ -1,0 +1,60 @@
+/* Stored samples, and the values that they stand for. */
+#ifndef LG_MATH_SAMPLE_H
+#define LG_MATH_SAMPLE_H
+
+#include "math/half.h"
+#include "math/rgb.h"
+
+typedef enum lg_storage {
+    LG_STORAGE_U8,
+    LG_STORAGE_U16,
+    LG_STORAGE_F16,
+    LG_STORAGE_F32
+} lg_storage;
+
+/* An integer channel's code is value * scale + offset. Floats are stored as they are. */
+typedef struct lg_levels {
+    float scale, offset;
+    float inverse; /* 1 / scale */
+    float top;     /* the largest code */
+    int shift;     /* unused bits below the code */
+} lg_levels;
+
+#define LG_STORAGE_BYTES(storage) \
+    ((storage) == LG_STORAGE_U8 ? 1 : (storage) == LG_STORAGE_F32 ? 4 : 2)
+
+/* On CUDA these two convert through the low bits of 2^23, for the reason given at lg_locate. */
+LG_INLINE float lg_dequantize(const lg_levels *levels, uint32_t stored)
+{
+    const uint32_t code = stored >> levels->shift;
+#ifdef __CUDACC__
+    return (__uint_as_float(code | 0x4b000000) - (0x1p23f + levels->offset)) * levels->inverse;
+#else
+    return ((float)(int)code - levels->offset) * levels->inverse;
+#endif
+}
+
+/* Rounds to nearest, ties to even, and clamps. NaN becomes 0. */
+LG_INLINE uint32_t lg_quantize(const lg_levels *levels, float value)
+{
+    const float code = lg_min(lg_max(value * levels->scale + levels->offset, 0), levels->top);
+    return (lg_float_to_bits(code + 0x1p23f) & 0xffff) << levels->shift;
+}
+
+/* A 16x16 Bayer pattern, in codes. It stays short of half a code, so exact codes do not move. */
+LG_INLINE float lg_dither(int x, int y)
+{
+    int rank = 0;
+    LG_UNROLL
+    for (int bit = 0; bit < 4; bit++)
+        rank = rank << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);
+    return ((float)rank - 127.5f) * (0.96f / 256);
+}
+
+/* What premultiplied colour is divided by. */
+LG_INLINE float lg_coverage(float alpha)
+{
+    return alpha > 0 ? alpha : 1;
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* Grading on the CPU. A picture is taken in strips of one or two short rows, each read, graded and
+ * written while it is in the first-level cache. Reading, the matrices and the tables are separate
+ * kernels on float arrays, so any layout meets any look at full speed. */
+#ifndef LG_KERNELS_STRIP_H
+#define LG_KERNELS_STRIP_H
+
+#include "grade.h"
+
+enum {
+    LG_STRIP_WIDTH = 128,
+    LG_STRIP_BLOCK = 32 /* kernels on strips may round a count up to a multiple of this */
+};
+
+/* Three channels. The second row, if there is one, follows the first at a distance of `pitch`. */
+typedef struct lg_strip {
+    _Alignas(64) float channel[3][2 * LG_STRIP_WIDTH];
+} lg_strip;
+
+/* `pitch` is a multiple of LG_STRIP_BLOCK. Subsampled chroma begins where its luma row does. */
+typedef struct lg_strip_shape {
+    int pitch, rows;
+} lg_strip_shape;
+
+/* These touch exactly `count` pixels of one plane; `values` is indexed by channel. */
+typedef void lg_read_kernel(const lg_coding *coding, const lg_plane *plane, const uint8_t *pixels,
+                            float *const values[4], int count);
+typedef void lg_write_kernel(const lg_coding *coding, const lg_plane *plane, uint8_t *pixels,
+                             float *const values[4], int count);
+
+/* `from` and `to` differ. */
+typedef void lg_matrix_kernel(const lg_coding *coding, const lg_strip *from, lg_strip *to,
+                              lg_strip_shape shape);
+
+/* `from` may be `to`. */
+typedef void lg_table_kernel(const lg_lattice *table, const lg_strip *from, lg_strip *to,
+                             int count);
+
+typedef struct lg_strip_kernels {
+    lg_read_kernel *read;
+    lg_matrix_kernel *to_rgb;
+    lg_table_kernel *look_up[LG_LOOKUP_COUNT];
+    void (*mix)(lg_strip *x, const lg_strip *graded, float strength, int count);
+    lg_matrix_kernel *to_ycbcr;
+    lg_write_kernel *write;
+} lg_strip_kernels;
+
+/* The first fills every slot. The others overwrite what they do faster. */
+void lg_strip_kernels_c(lg_strip_kernels *kernels);
+void lg_strip_kernels_avx2(lg_strip_kernels *kernels);
+void lg_strip_kernels_avx512(lg_strip_kernels *kernels);
+
+/* Expands `body(argument, storage)` once for each storage, as a constant to specialise on. */
+#define LG_SWITCH_STORAGE(storage, body, argument) \
+    switch (storage) {                             \
+    case LG_STORAGE_U8:                            \
+        body(argument, LG_STORAGE_U8) break;       \
+    case LG_STORAGE_U16:                           \
+        body(argument, LG_STORAGE_U16) break;      \
+    case LG_STORAGE_F16:                           \
+        body(argument, LG_STORAGE_F16) break;      \
+    case LG_STORAGE_F32:                           \
+        body(argument, LG_STORAGE_F32) break;      \
+    }
+
+void lg_grade_cpu(const lg_strip_kernels *kernels, const lg_program *program, const lg_job *job);
+
+#endif

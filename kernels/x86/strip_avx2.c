@@ -1,0 +1,6 @@
+#include "x86/strip_kernels.h"
+
+void lg_strip_kernels_avx2(lg_strip_kernels *kernels)
+{
+    overwrite_kernels(kernels);
+}

@@ -1,0 +1,16 @@
+/* The strip kernels at the width that the including file is compiled for. */
+#include "x86/strip_matrix.h"
+#include "x86/strip_samples.h"
+#include "x86/strip_tables.h"
+
+static void overwrite_kernels(lg_strip_kernels *kernels)
+{
+    kernels->read = read_plane;
+    kernels->to_rgb = to_rgb;
+    kernels->look_up[LG_LOOKUP_TETRAHEDRAL] = tetrahedral;
+    kernels->look_up[LG_LOOKUP_TRILINEAR] = trilinear;
+    kernels->look_up[LG_LOOKUP_CURVES] = curves;
+    kernels->mix = mix;
+    kernels->to_ycbcr = to_ycbcr;
+    kernels->write = write_plane;
+}

@@ -1,0 +1,177 @@
+/* math/lattice.h on strips, for either vector width.
+ *
+ * Gathering a corner's three floats takes three loads a pixel. These kernels load the whole node at
+ * once, blend nodes as they lie, four floats to a pixel, and transpose only the result. A first
+ * loop finds every pixel's nodes and weights, so that the second reads the indices from memory
+ * and never waits for them. */
+#include "x86/shuffle.h"
+#include "x86/strip_rgb.h"
+
+LG_INLINE vfloat vmix(vfloat from, vfloat to, vfloat amount)
+{
+    return vfma(to, amount, SIMD(fnmadd_ps)(from, amount, from));
+}
+
+static void mix(lg_strip *x, const lg_strip *graded, float strength, int count)
+{
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < count; i += LANES)
+            vstore(x->channel[c] + i, vfma(vload(graded->channel[c] + i), vsplat(strength),
+                                           vload(x->channel[c] + i) * vsplat(1 - strength)));
+}
+
+LG_INLINE vfloat locate(const lg_lattice *table, int axis, vfloat x, vfloat *part)
+{
+    const vfloat unit = vfma(x, vsplat(table->scale[axis]), vsplat(table->offset[axis]));
+    const vfloat at = vclamp(unit, vsplat(0), vsplat(1)) * vsplat(table->last[axis]);
+    const vfloat cell = vfloor(at);
+    *part = at - cell;
+    return cell;
+}
+
+LG_INLINE vfloat stride_bytes(const lg_lattice *table, int axis)
+{
+    return vsplat((float)(table->stride[axis] * (int)sizeof(lg_node)));
+}
+
+/* The byte offset of each cell's lowest corner. Floats hold it exactly: 256^3 is 2^24. */
+LG_INLINE vint locate_cell(const lg_lattice *table, vrgb x, vrgb *part)
+{
+    vfloat offset = locate(table, 0, x.r, &part->r) * vsplat(sizeof(lg_node));
+    offset = vfma(locate(table, 1, x.g, &part->g), stride_bytes(table, 1), offset);
+    return vtruncate(vfma(locate(table, 2, x.b, &part->b), stride_bytes(table, 2), offset));
+}
+
+/* The nodes of pixels 0, 4, 8 and so on, one in each group of four lanes. */
+LG_INLINE vfloat load_nodes(const char *base, const uint32_t *offsets)
+{
+#define NODE(k) _mm_load_ps((const float *)(base + offsets[4 * (k)]))
+#ifdef __AVX512F__
+    vfloat nodes = _mm512_broadcast_f32x4(NODE(0));
+    nodes = _mm512_mask_broadcast_f32x4(nodes, 0x00f0, NODE(1));
+    nodes = _mm512_mask_broadcast_f32x4(nodes, 0x0f00, NODE(2));
+    return _mm512_mask_broadcast_f32x4(nodes, 0xf000, NODE(3));
+#else
+    return _mm256_set_m128(NODE(1), NODE(0));
+#endif
+}
+
+/* The weights to go with load_nodes(base, offsets + k). */
+#define SPREAD(weights, k) SIMD(permute_ps)(weights, (k)*0x55)
+
+LG_INLINE vrgb transpose(vfloat p0, vfloat p1, vfloat p2, vfloat p3)
+{
+    const vfloat rg01 = SIMD(unpacklo_ps)(p0, p1), rg23 = SIMD(unpacklo_ps)(p2, p3);
+    const vfloat b01 = SIMD(unpackhi_ps)(p0, p1), b23 = SIMD(unpackhi_ps)(p2, p3);
+    return (vrgb){SIMD(shuffle_ps)(rg01, rg23, _MM_SHUFFLE(1, 0, 1, 0)),
+                  SIMD(shuffle_ps)(rg01, rg23, _MM_SHUFFLE(3, 2, 3, 2)),
+                  SIMD(shuffle_ps)(b01, b23, _MM_SHUFFLE(1, 0, 1, 0))};
+}
+
+typedef struct tetrahedra {
+    _Alignas(64) uint32_t corner[3][LANES]; /* the fourth is opposite the first */
+    vfloat weight[4];
+} tetrahedra;
+
+LG_INLINE void find_tetrahedra(const lg_lattice *table, vrgb x, tetrahedra *t)
+{
+    vrgb p;
+    const vint lowest = locate_cell(table, x, &p);
+    const vfloat red = vsplat(sizeof(lg_node)), green = stride_bytes(table, 1),
+                 blue = stride_bytes(table, 2);
+
+    const vfloat upper = vmax(p.r, p.g), lower = vmin(p.r, p.g);
+    const vfloat most = vmax(upper, p.b), least = vmin(lower, p.b);
+    const vfloat middle = vmax(lower, vmin(upper, p.b));
+    const vmask green_leads = vcompare(p.g, p.r, _CMP_GT_OQ);
+    const vfloat leader = vselect(green_leads, green, red);
+    const vfloat one_step = vselect(vcompare(p.b, upper, _CMP_GT_OQ), blue, leader);
+    const vfloat two_steps = vselect(vcompare(p.b, lower, _CMP_GT_OQ), blue + leader, red + green);
+
+    vstore_int(t->corner[0], lowest);
+    vstore_int(t->corner[1], SIMD(add_epi32)(lowest, vtruncate(one_step)));
+    vstore_int(t->corner[2], SIMD(add_epi32)(lowest, vtruncate(two_steps)));
+    t->weight[0] = vsplat(1) - most;
+    t->weight[1] = most - middle;
+    t->weight[2] = middle - least;
+    t->weight[3] = least;
+}
+
+static void tetrahedral(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
+{
+    const lg_lattice copy = *table;
+    tetrahedra found[2 * LG_STRIP_WIDTH / LANES];
+    for (int i = 0; i < count; i += LANES)
+        find_tetrahedra(&copy, get(from, i), &found[i / LANES]);
+
+    const char *near = (const char *)copy.nodes;
+    const char *far = (const char *)(copy.nodes + 1 + copy.stride[1] + copy.stride[2]);
+#define BLEND(k)                                                                  \
+    vfma(load_nodes(far, t->corner[0] + (k)), SPREAD(t->weight[3], k),            \
+         vfma(load_nodes(near, t->corner[2] + (k)), SPREAD(t->weight[2], k),      \
+              vfma(load_nodes(near, t->corner[1] + (k)), SPREAD(t->weight[1], k), \
+                   load_nodes(near, t->corner[0] + (k)) * SPREAD(t->weight[0], k))))
+    for (int i = 0; i < count; i += LANES) {
+        const tetrahedra *t = &found[i / LANES];
+        put(to, i, transpose(BLEND(0), BLEND(1), BLEND(2), BLEND(3)));
+    }
+}
+
+LG_INLINE vfloat blend_cube(const lg_lattice *table, const uint32_t *corner, vfloat r, vfloat g,
+                            vfloat b)
+{
+    vfloat edge[4];
+    LG_UNROLL
+    for (int e = 0; e < 4; e++) {
+        const lg_node *start = table->nodes + e % 2 * table->stride[1] + e / 2 * table->stride[2];
+        edge[e] = vmix(load_nodes((const char *)start, corner),
+                       load_nodes((const char *)(start + 1), corner), r);
+    }
+    return vmix(vmix(edge[0], edge[1], g), vmix(edge[2], edge[3], g), b);
+}
+
+static void trilinear(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
+{
+    const lg_lattice copy = *table;
+    uint32_t corner[2 * LG_STRIP_WIDTH];
+    for (int i = 0; i < count; i += LANES) {
+        vrgb part;
+        vstore_int(corner + i, locate_cell(&copy, get(from, i), &part));
+        put(to, i, part);
+    }
+#define CUBE(k) blend_cube(&copy, corner + i + (k), SPREAD(p.r, k), SPREAD(p.g, k), SPREAD(p.b, k))
+    for (int i = 0; i < count; i += LANES) {
+        const vrgb p = get(to, i);
+        put(to, i, transpose(CUBE(0), CUBE(1), CUBE(2), CUBE(3)));
+    }
+}
+
+/* Each channel takes its own lane of its own node. */
+LG_INLINE vfloat load_curve_nodes(const lg_node *nodes, const uint32_t *r, const uint32_t *g,
+                                  const uint32_t *b)
+{
+    const char *base = (const char *)nodes;
+    return vblend(vblend(load_nodes(base, r), load_nodes(base, g), 0x2222), load_nodes(base, b),
+                  0x4444);
+}
+
+static void curves(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
+{
+    const lg_lattice copy = *table;
+    uint32_t at[3][2 * LG_STRIP_WIDTH];
+    for (int c = 0; c < 3; c++) {
+        for (int i = 0; i < count; i += LANES) {
+            vfloat part;
+            const vfloat cell = locate(&copy, c, vload(from->channel[c] + i), &part);
+            vstore_int(at[c] + i, vtruncate(cell * vsplat(sizeof(lg_node))));
+            vstore(to->channel[c] + i, part);
+        }
+    }
+#define END(nodes, k) load_curve_nodes(nodes, at[0] + i + (k), at[1] + i + (k), at[2] + i + (k))
+#define ENDS(nodes) transpose(END(nodes, 0), END(nodes, 1), END(nodes, 2), END(nodes, 3))
+    for (int i = 0; i < count; i += LANES) {
+        const vrgb low = ENDS(copy.nodes), high = ENDS(copy.nodes + 1), p = get(to, i);
+        put(to, i,
+            (vrgb){vmix(low.r, high.r, p.r), vmix(low.g, high.g, p.g), vmix(low.b, high.b, p.b)});
+    }
+}

@@ -1,0 +1,91 @@
+/* Checks the caller's images and window, and hands them to a device. */
+#include "base/error.h"
+#include "base/sized.h"
+#include "device/cuda.h"
+#include "grade/plan.h"
+
+static lg_status take_image(const lg_image *image, const lg_coding *coding, const char *side,
+                            lg_frame *frame, lg_error *error)
+{
+    for (int p = 0; p < coding->plane_count; p++) {
+        const lg_plane *plane = &coding->planes[p];
+        const int columns = (image->width + plane->shift_x) >> plane->shift_x;
+        const int rows = (image->height + plane->shift_y) >> plane->shift_y;
+        const ptrdiff_t row_bytes =
+            (ptrdiff_t)columns * plane->slots * LG_STORAGE_BYTES(coding->storage);
+        const ptrdiff_t stride = image->strides[p];
+        if (!image->planes[p])
+            return lg_fail(error, LG_ERROR_ARGUMENT, "plane %d of the %s is NULL", p, side);
+        if (rows > 1 && stride < row_bytes && stride > -row_bytes)
+            return lg_fail(error, LG_ERROR_ARGUMENT,
+                           "plane %d of the %s has a stride of %td bytes, but rows of %td", p, side,
+                           stride, row_bytes);
+        frame->planes[p] = image->planes[p];
+        frame->strides[p] = stride;
+    }
+    return LG_OK;
+}
+
+static lg_status check_sizes(const lg_image *in, const lg_image *out, lg_error *error)
+{
+    if (in->width != out->width || in->height != out->height)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "the input is %dx%d, but the output %dx%d",
+                       in->width, in->height, out->width, out->height);
+    if (in->width < 0 || in->height < 0)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "an image cannot be %dx%d", in->width, in->height);
+    if (in->width > LG_MAX_IMAGE_SIDE || in->height > LG_MAX_IMAGE_SIDE)
+        return lg_fail(error, LG_ERROR_LIMIT, "the image is %dx%d; the limit is %d a side",
+                       in->width, in->height, LG_MAX_IMAGE_SIDE);
+    return LG_OK;
+}
+
+static lg_status check_span(const char *axis, int start, int length, int size, int unit,
+                            lg_error *error)
+{
+    if (start < 0 || length < 0 || length > size - start)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "the window lies outside the image in %s", axis);
+    if (length && (start % unit || (start + length < size && length % unit)))
+        return lg_fail(error, LG_ERROR_ARGUMENT,
+                       "the window splits chroma samples; its edges in %s must be multiples of %d",
+                       axis, unit);
+    return LG_OK;
+}
+
+static lg_status check_window(const lg_program *program, const lg_image *image, lg_window window,
+                              lg_error *error)
+{
+    const int across = program->in.shift_x || program->out.shift_x ? 2 : 1;
+    const int down = program->interlaced ? 4 : program->in.shift_y || program->out.shift_y ? 2 : 1;
+    LG_TRY(check_span("x", window.x, window.width, image->width, across, error));
+    return check_span("y", window.y, window.height, image->height, down, error);
+}
+
+lg_status lg_plan_apply(const lg_plan *plan, const lg_image *in, const lg_image *out,
+                        const lg_apply_options *options, lg_error *error)
+{
+    LG_REQUIRE(plan, error);
+    LG_REQUIRE(in, error);
+    LG_REQUIRE(out, error);
+    const lg_program *program = &plan->program;
+    lg_apply_options how;
+    LG_TRY(lg_sized_read(&how, sizeof how, options, "lg_apply_options", error));
+    LG_TRY(check_sizes(in, out, error));
+    const lg_window window = how.window ? *how.window : (lg_window){0, 0, in->width, in->height};
+    LG_TRY(check_window(program, in, window, error));
+    if (window.width == 0 || window.height == 0)
+        return LG_OK;
+
+    lg_job job = {.left = window.x,
+                  .top = window.y,
+                  .right = window.x + window.width,
+                  .bottom = window.y + window.height,
+                  .height = in->height};
+    LG_TRY(take_image(in, &program->in, "input", &job.in, error));
+    LG_TRY(take_image(out, &program->out, "output", &job.out, error));
+#if LG_HAVE_CUDA
+    if (plan->device == LG_DEVICE_CUDA)
+        return lg_cuda_check(lg_grade_cuda(program, &job, how.stream), "grade the image", error);
+#endif
+    lg_grade_cpu(&plan->kernels, program, &job);
+    return LG_OK;
+}

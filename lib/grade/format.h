@@ -1,0 +1,11 @@
+#ifndef LG_GRADE_FORMAT_H
+#define LG_GRADE_FORMAT_H
+
+#include <lutgrade/lutgrade.h>
+
+#include "grade.h"
+
+/* Checks a format, and spells it out for the kernels. */
+lg_status lg_format_compile(const lg_format *format, lg_coding *coding, lg_error *error);
+
+#endif

@@ -1,0 +1,16 @@
+#ifndef LG_GRADE_LOOK_H
+#define LG_GRADE_LOOK_H
+
+#include <lutgrade/lutgrade.h>
+
+typedef struct lg_look_step {
+    lg_lut *lut;
+    float strength;
+} lg_look_step;
+
+struct lg_look {
+    int step_count;
+    lg_look_step steps[LG_MAX_STEPS];
+};
+
+#endif

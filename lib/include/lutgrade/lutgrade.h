@@ -1,0 +1,170 @@
+/* Colour grading. A look (LUTs in order) and two pixel formats compile into a plan, which runs on
+ * memory, threads and CUDA streams that the caller owns. base.h has the rules for every call.
+ *
+ *     lg_format rgba8 = {sizeof rgba8, LG_LAYOUT_RGBA, LG_SAMPLE_U8};
+ *     lg_image frame = {width, height, {pixels}, {4 * width}};
+ *
+ *     lg_look_create(&look, &error);
+ *     lg_look_add_file(look, "film.cube", 1.0f, &error);
+ *     lg_plan_create(look, &rgba8, &rgba8, NULL, &plan, &error);
+ *     lg_plan_apply(plan, &frame, &frame, NULL, &error);
+ */
+#ifndef LUTGRADE_LUTGRADE_H
+#define LUTGRADE_LUTGRADE_H
+
+#include <lutgrade/base.h>
+#include <lutgrade/lut.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define LG_MAX_STEPS 16
+#define LG_MAX_IMAGE_SIDE 131072
+
+/* ---- Looks ---- */
+
+/* Steps that apply in order, each as y = x + strength * (LUT(x) - x). Values pass between them
+ * unrounded and unclamped. A look with no steps only converts between formats. */
+typedef struct lg_look lg_look;
+
+LG_API lg_status lg_look_create(lg_look **look, lg_error *error);
+
+/* Accepts NULL. Plans made from the look stay valid. */
+LG_API void lg_look_destroy(lg_look *look);
+
+/* Appends a step with a strength from 0 to 1. The look keeps its own reference to `lut`. */
+LG_API lg_status lg_look_add_lut(lg_look *look, const lg_lut *lut, float strength, lg_error *error);
+
+/* lg_lut_read_file with the default options, then lg_look_add_lut. */
+LG_API lg_status lg_look_add_file(lg_look *look, const char *path, float strength, lg_error *error);
+
+/* Changes step `step`, counted from 0, for plans made from now on. */
+LG_API lg_status lg_look_set_strength(lg_look *look, int step, float strength, lg_error *error);
+
+/* ---- Formats ---- */
+
+/* Channels are named in the order in which they lie in memory. Use an alpha layout for padding. */
+typedef enum lg_layout {
+    LG_LAYOUT_RGB = 1, /* one plane */
+    LG_LAYOUT_BGR = 2,
+    LG_LAYOUT_RGBA = 3,
+    LG_LAYOUT_BGRA = 4,
+    LG_LAYOUT_ARGB = 5,
+    LG_LAYOUT_ABGR = 6,
+    LG_LAYOUT_R_G_B = 7, /* an underscore begins a new plane */
+    LG_LAYOUT_R_G_B_A = 8,
+    LG_LAYOUT_Y_CB_CR = 9,
+    LG_LAYOUT_Y_CB_CR_A = 10,
+    LG_LAYOUT_Y_CBCR = 11, /* NV12, P010 and their kin */
+    LG_LAYOUT_Y_CRCB = 12, /* NV21 */
+    LG_LAYOUT_Y_CBCR_A = 13
+} lg_layout;
+
+/* In the machine's byte order. Y'CbCr takes the integer types only. */
+typedef enum lg_sample {
+    LG_SAMPLE_U8 = 1,
+    LG_SAMPLE_U16 = 2,
+    LG_SAMPLE_F16 = 3,
+    LG_SAMPLE_F32 = 4
+} lg_sample;
+
+/* Chroma planes of an odd size round up. */
+typedef enum lg_chroma {
+    LG_CHROMA_444 = 0,
+    LG_CHROMA_422 = 1,
+    LG_CHROMA_420 = 2
+} lg_chroma;
+
+typedef enum lg_matrix {
+    LG_MATRIX_NONE = 0, /* for RGB */
+    LG_MATRIX_BT601 = 1,
+    LG_MATRIX_BT709 = 2,
+    LG_MATRIX_BT2020 = 3, /* non-constant luminance */
+    LG_MATRIX_SMPTE240M = 4,
+    LG_MATRIX_FCC = 5
+} lg_matrix;
+
+/* Applies to integer samples. Floats have black at 0 and white at 1, and are never clamped. */
+typedef enum lg_range {
+    LG_RANGE_USUAL = 0,   /* limited for Y'CbCr, full for RGB */
+    LG_RANGE_LIMITED = 1, /* black at 16 and white at 235, of 8 bits */
+    LG_RANGE_FULL = 2
+} lg_range;
+
+/* How pixels store colour. No transfer function is involved: a LUT takes the values as stored. */
+typedef struct lg_format {
+    size_t struct_size;
+    lg_layout layout;
+    lg_sample sample;
+    int depth; /* LG_SAMPLE_U16: the bits in use, 8 to 16. 0 means the whole sample */
+    int shift; /* LG_SAMPLE_U16: the unused low bits, such as 6 for P010 */
+    lg_chroma chroma;
+    lg_matrix matrix; /* required for Y'CbCr */
+    lg_range range;
+    int premultiplied; /* nonzero if colour has been multiplied by alpha */
+    int interlaced;    /* nonzero if 4:2:0 chroma rows alternate between two fields */
+} lg_format;
+
+/* The matrix of untagged video: BT.709 if wider than 1279 or taller than 576, else BT.601. */
+LG_API lg_matrix lg_matrix_for_size(int width, int height);
+
+/* A view of the caller's pixels, in the memory of the plan's device. Strides are in bytes and may
+ * be negative. Nothing needs alignment or padding, though CUDA is faster on multiples of 16. */
+typedef struct lg_image {
+    int width, height;
+    void *planes[4];
+    ptrdiff_t strides[4];
+} lg_image;
+
+/* ---- Plans ---- */
+
+typedef enum lg_interpolation {
+    LG_INTERPOLATION_TETRAHEDRAL = 0,
+    LG_INTERPOLATION_TRILINEAR = 1
+} lg_interpolation;
+
+typedef struct lg_plan_options {
+    size_t struct_size;
+    lg_device device;
+    lg_cpu_level cpu_level;
+    lg_interpolation interpolation;
+    int dither; /* nonzero for ordered dither on integer output */
+} lg_plan_options;
+
+/* Immutable. On the CPU it shares the look's tables; on CUDA it holds a copy on the card. */
+typedef struct lg_plan lg_plan;
+
+/* Alpha passes through. It is opaque where only `out` has it, and dropped where only `in` has. */
+LG_API lg_status lg_plan_create(const lg_look *look, const lg_format *in, const lg_format *out,
+                                const lg_plan_options *options, lg_plan **plan, lg_error *error);
+
+/* Accepts NULL. On CUDA, the plan's work must have finished. */
+LG_API void lg_plan_destroy(lg_plan *plan);
+
+/* Unless it lies on the image's border, an edge must not split a chroma sample of either format.
+ * Multiples of 4 always do. */
+typedef struct lg_window {
+    int x, y, width, height;
+} lg_window;
+
+typedef struct lg_apply_options {
+    size_t struct_size;
+    const lg_window *window; /* the only pixels read and written; NULL for all */
+    void *stream;            /* CUDA: the stream to enqueue on; NULL for the default stream */
+} lg_apply_options;
+
+/* Grades `in` into `out`, which has the same size. They may be the same image if the formats have
+ * the same layout, sample and chroma; otherwise they must not overlap. Allocates nothing. Threads
+ * may share a plan and an image if their windows are disjoint.
+ *
+ * On the CPU the work is done on return. On CUDA it is only enqueued, with the context current in
+ * which the plan was made. */
+LG_API lg_status lg_plan_apply(const lg_plan *plan, const lg_image *in, const lg_image *out,
+                               const lg_apply_options *options, lg_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,155 @@
+#include "lut/cube.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+
+/* Where LUT_IN_VIDEO_RANGE and LUT_OUT_VIDEO_RANGE put black and white. */
+#define VIDEO_BLACK (64.0 / 1023)
+#define VIDEO_SPAN (876.0 / 1023)
+
+typedef struct domain {
+    bool stated;
+    float min[3], max[3];
+} domain;
+
+typedef struct cube {
+    int size_1d, size_3d; /* 0 if there is no such table */
+    domain adobe, range_1d, range_3d;
+    bool video_in, video_out;
+    float *rows; /* the 1D table's, then the 3D table's */
+    size_t row_count, capacity;
+} cube;
+
+static lg_status read_size(lg_text *text, const char *keyword, int largest, int *size)
+{
+    const lg_excerpt written = lg_span_excerpt(text->line);
+    float number;
+    LG_TRY(lg_text_numbers(text, 1, &number));
+    if (number < 2 || number > (float)largest || number != floorf(number))
+        return lg_text_fail(text, number > (float)largest ? LG_ERROR_LIMIT : LG_ERROR_DATA,
+                            "%s is %s; it must be a whole number from 2 to %d", keyword,
+                            written.text, largest);
+    if (*size && *size != (int)number)
+        return lg_text_fail(text, LG_ERROR_DATA, "%s was already given as %d", keyword, *size);
+    *size = (int)number;
+    return LG_OK;
+}
+
+static lg_status read_range(lg_text *text, domain *range)
+{
+    float ends[2];
+    LG_TRY(lg_text_numbers(text, 2, ends));
+    *range = (domain){true, {ends[0], ends[0], ends[0]}, {ends[1], ends[1], ends[1]}};
+    return LG_OK;
+}
+
+static lg_status read_keyword(lg_text *text, cube *c)
+{
+    const lg_span word = lg_text_word(text);
+    if (lg_span_is(word, "LUT_1D_SIZE"))
+        return read_size(text, "LUT_1D_SIZE", LG_MAX_1D_SIZE, &c->size_1d);
+    if (lg_span_is(word, "LUT_3D_SIZE"))
+        return read_size(text, "LUT_3D_SIZE", LG_MAX_3D_SIZE, &c->size_3d);
+    if (lg_span_is(word, "LUT_1D_INPUT_RANGE"))
+        return read_range(text, &c->range_1d);
+    if (lg_span_is(word, "LUT_3D_INPUT_RANGE"))
+        return read_range(text, &c->range_3d);
+    if (lg_span_is(word, "DOMAIN_MIN") || lg_span_is(word, "DOMAIN_MAX")) {
+        c->adobe.stated = true;
+        return lg_text_numbers(text, 3,
+                               lg_span_is(word, "DOMAIN_MIN") ? c->adobe.min : c->adobe.max);
+    }
+    if (lg_span_is(word, "LUT_IN_VIDEO_RANGE"))
+        c->video_in = true;
+    else if (lg_span_is(word, "LUT_OUT_VIDEO_RANGE"))
+        c->video_out = true;
+    else if (!lg_span_is(word, "TITLE"))
+        lg_text_warn(text, "ignored the unknown keyword \"%s\"", lg_span_excerpt(word).text);
+    return LG_OK;
+}
+
+/* Storage grows with the rows that are there, not with the size that the file claims. */
+static lg_status read_row(lg_text *text, cube *c)
+{
+    if (c->row_count == c->capacity) {
+        c->capacity = c->capacity ? 2 * c->capacity : 4096;
+        float *rows = realloc(c->rows, c->capacity * sizeof(float[3]));
+        if (!rows)
+            return lg_fail_memory(text->error);
+        c->rows = rows;
+    }
+    return lg_text_numbers(text, 3, c->rows + 3 * c->row_count++);
+}
+
+static lg_status describe_table(const lg_text *text, const domain *input, bool video_range,
+                                int dimensions, int size, const float *rows, lg_table *table)
+{
+    *table = (lg_table){sizeof *table, dimensions, {size, size, size}, .values = rows};
+    for (int c = 0; c < 3; c++) {
+        if (!(input->max[c] - input->min[c] >= 1e-30f && input->max[c] - input->min[c] <= 1e30f))
+            return lg_fail(
+                text->error, LG_ERROR_DATA,
+                "%s: the input range of the %dD table is empty, reversed or beyond reason",
+                text->name, dimensions);
+        table->domain_min[c] =
+            video_range ? (float)((input->min[c] - VIDEO_BLACK) / VIDEO_SPAN) : input->min[c];
+        table->domain_max[c] =
+            video_range ? (float)((input->max[c] - VIDEO_BLACK) / VIDEO_SPAN) : input->max[c];
+    }
+    return LG_OK;
+}
+
+static lg_status check_counts(const lg_text *text, const cube *c)
+{
+    const size_t wanted = c->size_1d + (size_t)c->size_3d * c->size_3d * c->size_3d;
+    if (!wanted)
+        return lg_fail(text->error, LG_ERROR_DATA,
+                       "%s: not a .cube file: it has no LUT_3D_SIZE or LUT_1D_SIZE line",
+                       text->name);
+    if (c->row_count != wanted)
+        return lg_text_fail(text, LG_ERROR_DATA,
+                            "the file has %zu rows, but its size calls for %zu", c->row_count,
+                            wanted);
+    return LG_OK;
+}
+
+static lg_status build(lg_text *text, cube *c, lg_lut **lut)
+{
+    if (c->range_1d.stated && !c->size_1d && !c->range_3d.stated && !c->adobe.stated) {
+        lg_text_warn(text,
+                     "LUT_1D_INPUT_RANGE is given, but the only table is 3D; applied it to that");
+        c->range_3d = c->range_1d;
+    }
+    /* DOMAIN_MIN and DOMAIN_MAX describe the file's input, so they go with its first table. */
+    if (c->adobe.stated)
+        *(c->size_1d ? &c->range_1d : &c->range_3d) = c->adobe;
+    if (c->video_out)
+        for (size_t i = c->size_3d ? 3 * c->size_1d : 0; i < 3 * c->row_count; i++)
+            c->rows[i] = (float)((c->rows[i] - VIDEO_BLACK) / VIDEO_SPAN);
+
+    lg_table curves, lattice;
+    if (c->size_1d)
+        LG_TRY(describe_table(text, &c->range_1d, c->video_in, 1, c->size_1d, c->rows, &curves));
+    if (!c->size_3d)
+        return lg_lut_create(NULL, &curves, lut, text->error);
+    LG_TRY(describe_table(text, &c->range_3d, c->video_in && !c->size_1d, 3, c->size_3d,
+                          c->rows + 3 * c->size_1d, &lattice));
+    return lg_lut_create(c->size_1d ? &curves : NULL, &lattice, lut, text->error);
+}
+
+lg_status lg_cube_read(lg_text *text, lg_lut **lut)
+{
+    const domain unit = {.max = {1, 1, 1}};
+    cube c = {.adobe = unit, .range_1d = unit, .range_3d = unit};
+    lg_status status = LG_OK;
+    while (status == LG_OK && lg_text_next_line(text))
+        status = lg_text_at_number(text) ? read_row(text, &c) : read_keyword(text, &c);
+    if (status == LG_OK)
+        status = check_counts(text, &c);
+    if (status == LG_OK)
+        status = build(text, &c, lut);
+    free(c.rows);
+    return status;
+}

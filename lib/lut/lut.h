@@ -1,0 +1,33 @@
+#ifndef LG_LUT_LUT_H
+#define LG_LUT_LUT_H
+
+#include <stdatomic.h>
+
+#include <lutgrade/lut.h>
+
+#include "math/lattice.h"
+
+/* A table as the kernels read it. */
+typedef struct lg_stored_table {
+    int dimensions;
+    int size[3]; /* 1D: the length, 1, 1 */
+    float domain_min[3], domain_max[3];
+    lg_node *nodes;     /* padded as lg_lattice demands */
+    lg_node *positions; /* NULL, or within the allocation of `nodes` */
+    size_t bytes;       /* of that allocation */
+} lg_stored_table;
+
+struct lg_lut {
+    atomic_int references;
+    int table_count;
+    lg_stored_table tables[2];
+};
+
+/* Another reference, to be dropped with lg_lut_destroy. */
+lg_lut *lg_lut_share(const lg_lut *lut);
+
+/* Describes `table` to the kernels. `nodes` is its allocation, or a copy on a device. */
+lg_lattice lg_table_lattice(const lg_stored_table *table, const lg_node *nodes,
+                            lg_lookup lookup_3d);
+
+#endif

@@ -1,0 +1,148 @@
+/* The kernels against the float64 oracle. */
+#include <math.h>
+
+#include "grade/cases.h"
+#include "support/grade_cases.h"
+
+static verdict assert_matches(const recipe *look, const picture *in, const picture *out)
+{
+    const verdict v = oracle_judge(look, in, out, 1);
+    ck_assert_msg(v.worst <= 1, "channel %d at (%d, %d) is off by %g times the allowance",
+                  v.channel, v.x, v.y, v.worst);
+    return v;
+}
+
+START_TEST(usual_jobs_are_exact_and_unbiased)
+{
+    rng r = rng_start(_i);
+    recipe look = grade_case_recipe(&grade_cases[_i], &r);
+    picture in = picture_create(&grade_cases[_i].format, 272, 66, NULL), out = picture_clone(&in);
+    picture_randomize(&in, &r);
+    grade(&look, &in, &out);
+    ck_assert_double_le(assert_matches(&look, &in, &out).bias, 0.05);
+    picture_free(&in);
+    picture_free(&out);
+    recipe_free(&look);
+}
+END_TEST
+
+/* Writing zero into every sample of both pictures leaves only the gaps to differ. */
+static void assert_gaps_untouched(picture *before, picture *after)
+{
+    for (int c = 0; c < after->channels; c++) {
+        for (int y = 0; y < picture_rows(after, c); y++) {
+            for (int x = 0; x < picture_columns(after, c); x++) {
+                picture_set(before, c, x, y, 0);
+                picture_set(after, c, x, y, 0);
+            }
+        }
+    }
+    ck_assert_mem_eq(before->memory, after->memory, after->bytes);
+}
+
+START_TEST(any_format_meets_any_look)
+{
+    rng r = rng_start(_i);
+    recipe look = random_recipe(&r);
+    lg_format from = random_format(&r), to = rng_int(&r, 0, 1) ? from : random_format(&r);
+    from.interlaced = to.interlaced = rng_int(&r, 0, 3) == 0;
+    const int width = rng_int(&r, 1, rng_int(&r, 0, 1) ? 20 : 300), height = rng_int(&r, 1, 11);
+    picture in = picture_create(&from, width, height, &r),
+            out = picture_create(&to, width, height, &r);
+    picture blank = picture_clone(&out);
+    picture_randomize(&in, &r);
+    grade(&look, &in, &out);
+    assert_matches(&look, &in, &out);
+    assert_gaps_untouched(&blank, &out);
+    picture_free(&in);
+    picture_free(&out);
+    picture_free(&blank);
+    recipe_free(&look);
+}
+END_TEST
+
+START_TEST(premultiplied_colour_is_divided_first)
+{
+    static const lg_sample samples[] = {LG_SAMPLE_U8, LG_SAMPLE_U16, LG_SAMPLE_F16, LG_SAMPLE_F32};
+    const lg_format format = {.layout = LG_LAYOUT_BGRA, .sample = samples[_i], .premultiplied = 1};
+    rng r = rng_start(_i);
+    recipe look = {0};
+    recipe_add(&look, table_random(&r, 3, 9, 9, 9), 0.8f);
+    picture in = picture_create(&format, 77, 9, &r), out = picture_clone(&in);
+    picture_randomize(&in, &r);
+    picture_set(&in, 3, 0, 0, 0);
+    for (int y = 0; y < in.height; y++)
+        for (int i = 0; i < 3 * in.width; i++)
+            picture_set(&in, i % 3, i / 3, y,
+                        rng_uniform(&r, 0, 1) * picture_get(&in, 3, i / 3, y));
+    grade(&look, &in, &out);
+    assert_matches(&look, &in, &out);
+    ck_assert_double_eq(picture_get(&out, 0, 0, 0), 0);
+    picture_free(&in);
+    picture_free(&out);
+    recipe_free(&look);
+}
+END_TEST
+
+START_TEST(wild_floats_stay_inside_the_table)
+{
+    static const double wild[] = {NAN, INFINITY, -INFINITY, 3e38, -3e38, 1, 0, 1e-42};
+    const lg_format format = {.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32};
+    rng r = rng_start(_i);
+    recipe look = {.interpolation = _i % 2};
+    recipe_add(&look, table_random(&r, _i < 2 ? 3 : 1, 5, 6, 7), 1);
+    picture in = picture_create(&format, 512, 1, NULL), out = picture_clone(&in);
+    for (int x = 0; x < 512; x++)
+        for (int c = 0; c < 3; c++)
+            picture_set(&in, c, x, 0, wild[x >> 3 * c & 7]);
+    grade(&look, &in, &out);
+    assert_matches(&look, &in, &out);
+    picture_free(&in);
+    picture_free(&out);
+    recipe_free(&look);
+}
+END_TEST
+
+START_TEST(the_largest_tables_reach_their_last_node)
+{
+    const lg_format format = {.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32};
+    const int size = _i ? LG_MAX_3D_SIZE : LG_MAX_1D_SIZE;
+    rng r = rng_start(_i);
+    recipe look = {0};
+    recipe_add(&look, table_identity(_i ? 3 : 1, size, size, size), 1);
+    picture in = picture_create(&format, 4000, 1, NULL), out = picture_clone(&in);
+    picture_randomize(&in, &r);
+    for (int c = 0; c < 3; c++)
+        picture_set(&in, c, 0, 0, 1);
+    grade(&look, &in, &out);
+    assert_matches(&look, &in, &out);
+    picture_free(&in);
+    picture_free(&out);
+    recipe_free(&look);
+}
+END_TEST
+
+START_TEST(every_half_survives_the_trip_through_float)
+{
+    const lg_format format = {.layout = LG_LAYOUT_RGBA, .sample = LG_SAMPLE_F16};
+    const recipe nothing = {0};
+    picture in = picture_create(&format, 128, 128, NULL), out = picture_clone(&in);
+    for (int i = 0; i < 65536; i++)
+        ((uint16_t *)in.memory)[i] = (i & 0x7fff) > 0x7c00 ? 0 : (uint16_t)i; /* all but NaN */
+    grade(&nothing, &in, &out);
+    ck_assert_mem_eq(in.memory, out.memory, in.bytes);
+    picture_free(&in);
+    picture_free(&out);
+}
+END_TEST
+
+void add_accuracy_tests(Suite *suite)
+{
+    TCase *tests = add_case(suite, "accuracy");
+    tcase_add_loop_test(tests, usual_jobs_are_exact_and_unbiased, 0, grade_case_count);
+    tcase_add_loop_test(tests, any_format_meets_any_look, 0, 500);
+    tcase_add_loop_test(tests, premultiplied_colour_is_divided_first, 0, 4);
+    tcase_add_loop_test(tests, wild_floats_stay_inside_the_table, 0, 3);
+    tcase_add_loop_test(tests, the_largest_tables_reach_their_last_node, 0, 2);
+    tcase_add_test(tests, every_half_survives_the_trip_through_float);
+}

@@ -1,0 +1,1 @@
+add_suite(lut TARGETS c SOURCES main.c cube.c tables.c)

@@ -1,0 +1,32 @@
+#include "lut/cases.h"
+
+void evaluate(const lg_lut *lut, float rgb[3]) /* NOLINT(readability-non-const-parameter) */
+{
+    const lg_format format = {sizeof format, .layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32};
+    const lg_image pixel = {1, 1, {rgb}, {0}};
+    lg_error error;
+    lg_look *look;
+    lg_plan *plan;
+    assert_ok(lg_look_create(&look, &error));
+    assert_ok(lg_look_add_lut(look, lut, 1, &error));
+    assert_ok(lg_plan_create(look, &format, &format, NULL, &plan, &error));
+    assert_ok(lg_plan_apply(plan, &pixel, &pixel, NULL, &error));
+    lg_plan_destroy(plan);
+    lg_look_destroy(look);
+}
+
+void assert_maps(const lg_lut *lut, const float from[3], const float to[3])
+{
+    float rgb[3] = {from[0], from[1], from[2]};
+    evaluate(lut, rgb);
+    for (int c = 0; c < 3; c++)
+        ck_assert_float_eq_tol(rgb[c], to[c], 1e-5);
+}
+
+Suite *make_suite(void)
+{
+    Suite *suite = suite_create("lut");
+    add_cube_tests(suite);
+    add_table_tests(suite);
+    return suite;
+}

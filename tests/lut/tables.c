@@ -1,0 +1,73 @@
+/* Tables from memory, and by name. */
+#include <math.h>
+
+#include "lut/cases.h"
+
+static lg_error error;
+
+START_TEST(bad_tables_are_refused)
+{
+    static const float ramp[] = {0, 0, 0, 1, 1, 1}, falling[] = {0, 1, 0, 1, 0, 1},
+                       hole[] = {0, 0, 0, 1, NAN, 1};
+    static const struct {
+        lg_table table;
+        lg_status status;
+        const char *words;
+    } bad[] = {
+        {{.dimensions = 2, .size = {2}, .values = ramp}, LG_ERROR_ARGUMENT, "1 or 3"},
+        {{.dimensions = 1, .size = {2}}, LG_ERROR_ARGUMENT, "no values"},
+        {{.dimensions = 1, .size = {1}, .values = ramp}, LG_ERROR_ARGUMENT, "not 1"},
+        {{.dimensions = 3, .size = {2, 2, 257}, .values = ramp}, LG_ERROR_LIMIT, "257"},
+        {{.dimensions = 1, .size = {2}, .values = hole}, LG_ERROR_ARGUMENT, "value 1"},
+        {{.dimensions = 1, .size = {2}, .values = ramp, .domain_min = {1}},
+         LG_ERROR_ARGUMENT,
+         "domain"},
+        {{.dimensions = 1, .size = {2}, .values = ramp, .positions = falling},
+         LG_ERROR_ARGUMENT,
+         "fall"},
+    };
+    lg_table table = bad[_i].table;
+    table.struct_size = sizeof table;
+    lg_lut *lut;
+    assert_refused(lg_lut_create(NULL, &table, &lut, &error), bad[_i].status, bad[_i].words);
+    ck_assert_ptr_null(lut);
+}
+END_TEST
+
+START_TEST(positions_may_repeat)
+{
+    const lg_table table = {sizeof table,
+                            1,
+                            {3},
+                            .values = (float[]){0, 0, 0, 0.5f, 1, 0.5f, 1, 1, 1},
+                            .positions = (float[]){0, 0, -1, 0.2f, 2, 0, 1, 2, 1}};
+    lg_lut *lut;
+    assert_ok(lg_lut_create(NULL, &table, &lut, &error));
+    assert_maps(lut, RGB(0.1f, 0.5f, -0.5f), RGB(0.25f, 0.25f, 0.25f));
+    assert_maps(lut, RGB(0.6f, 2, -7), RGB(0.75f, 1, 0));
+    lg_lut_destroy(lut);
+}
+END_TEST
+
+START_TEST(built_in_luts_work_by_name)
+{
+    lg_lut *lut;
+    int count = 0;
+    for (const char *name; (name = lg_lut_builtin_name(count)); count++) {
+        assert_ok(lg_lut_create_builtin(name, &lut, &error));
+        assert_maps(lut, RGB(0, 0, 0), RGB(0, 0, 0));
+        assert_maps(lut, RGB(1, 1, 1), RGB(1, 1, 1));
+        lg_lut_destroy(lut);
+    }
+    ck_assert_int_ge(count, 2);
+    assert_refused(lg_lut_create_builtin("teal", &lut, &error), LG_ERROR_ARGUMENT, "teal");
+}
+END_TEST
+
+void add_table_tests(Suite *suite)
+{
+    TCase *tests = add_case(suite, "tables");
+    tcase_add_loop_test(tests, bad_tables_are_refused, 0, 7);
+    tcase_add_test(tests, positions_may_repeat);
+    tcase_add_test(tests, built_in_luts_work_by_name);
+}

@@ -1,0 +1,48 @@
+#include "support/grade_cases.h"
+
+#define RGB(layout_, sample_)                                                           \
+    {                                                                                   \
+        sizeof(lg_format), .layout = LG_LAYOUT_##layout_, .sample = LG_SAMPLE_##sample_ \
+    }
+#define VIDEO(layout_, chroma_, bits, low_bits)                                                  \
+    {                                                                                            \
+        sizeof(lg_format), .layout = LG_LAYOUT_##layout_,                                        \
+                           .sample = (bits) > 8 ? LG_SAMPLE_U16 : LG_SAMPLE_U8, .depth = (bits), \
+                           .shift = (low_bits), .chroma = LG_CHROMA_##chroma_,                   \
+                           .matrix = LG_MATRIX_BT709                                             \
+    }
+
+const grade_case grade_cases[] = {
+    {"nv12", VIDEO(Y_CBCR, 420, 8, 0), ONE_TABLE, 33, false},
+    {"nv12, noise", VIDEO(Y_CBCR, 420, 8, 0), ONE_TABLE, 33, true},
+    {"nv12, 65 nodes", VIDEO(Y_CBCR, 420, 8, 0), ONE_TABLE, 65, false},
+    {"nv12, trilinear", VIDEO(Y_CBCR, 420, 8, 0), TRILINEAR, 33, false},
+    {"nv12, shaper and table", VIDEO(Y_CBCR, 420, 8, 0), WITH_SHAPER, 33, false},
+    {"p010", VIDEO(Y_CBCR, 420, 10, 6), ONE_TABLE, 33, false},
+    {"yuv420p", VIDEO(Y_CB_CR, 420, 8, 0), ONE_TABLE, 33, false},
+    {"yuv420p10", VIDEO(Y_CB_CR, 420, 10, 0), ONE_TABLE, 33, false},
+    {"yuv422p10", VIDEO(Y_CB_CR, 422, 10, 0), ONE_TABLE, 33, false},
+    {"yuv422p10, two steps", VIDEO(Y_CB_CR, 422, 10, 0), CHAIN, 33, false},
+    {"yuva444p12", VIDEO(Y_CB_CR_A, 444, 12, 0), ONE_TABLE, 33, false},
+    {"rgb, 8-bit", RGB(RGB, U8), ONE_TABLE, 33, false},
+    {"rgba, 8-bit", RGB(RGBA, U8), ONE_TABLE, 33, false},
+    {"rgb, 16-bit", RGB(RGB, U16), ONE_TABLE, 33, false},
+    {"rgba, half", RGB(RGBA, F16), ONE_TABLE, 33, false},
+    {"rgba, float", RGB(RGBA, F32), ONE_TABLE, 33, false},
+    {"planar rgb, float", RGB(R_G_B, F32), ONE_TABLE, 33, false},
+};
+
+const int grade_case_count = sizeof grade_cases / sizeof *grade_cases;
+
+recipe grade_case_recipe(const grade_case *c, rng *r)
+{
+    recipe look = {0};
+    recipe_step *step = recipe_add(&look, table_random(r, 3, c->size, c->size, c->size), 1);
+    if (c->look == TRILINEAR)
+        look.interpolation = LG_INTERPOLATION_TRILINEAR;
+    if (c->look == WITH_SHAPER)
+        step->shaper = table_random(r, 1, 1024, 1, 1);
+    if (c->look == CHAIN)
+        recipe_add(&look, table_random(r, 3, 33, 33, 33), 0.6f);
+    return look;
+}

@@ -1,0 +1,25 @@
+/* The jobs that matter most. The tests check each one, and lutgrade-bench checks and times it. */
+#ifndef TESTS_SUPPORT_GRADE_CASES_H
+#define TESTS_SUPPORT_GRADE_CASES_H
+
+#include "support/recipe.h"
+
+typedef struct grade_case {
+    const char *name;
+    lg_format format;
+    enum {
+        ONE_TABLE,
+        TRILINEAR,
+        WITH_SHAPER,
+        CHAIN /* the table, then a 33-node look at 60% */
+    } look;
+    int size;
+    bool noise; /* for timing: noise in place of a photograph */
+} grade_case;
+
+extern const grade_case grade_cases[];
+extern const int grade_case_count;
+
+recipe grade_case_recipe(const grade_case *c, rng *r);
+
+#endif

@@ -1,0 +1,227 @@
+#include "support/oracle.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static double clamp(double x, double low, double high)
+{
+    return x > low ? fmin(x, high) : low;
+}
+
+/* Where `x` falls on an axis, in nodes. */
+static double coordinate(const lg_table *table, int c, double x)
+{
+    const int last = table->size[table->dimensions == 3 ? c : 0] - 1;
+    if (!table->positions)
+        return last * clamp((x - table->domain_min[c]) /
+                                ((double)table->domain_max[c] - table->domain_min[c]),
+                            0, 1);
+    for (int i = 0; i <= last; i++) {
+        const float *here = table->positions + 3 * i + c;
+        if (!(x >= *here))
+            return i ? i - (*here - x) / ((double)*here - here[-3]) : 0;
+    }
+    return last;
+}
+
+static void look_up_curves(const lg_table *table, double rgb[3])
+{
+    for (int c = 0; c < 3; c++) {
+        const double at = coordinate(table, c, rgb[c]);
+        const double low = table->values[3 * (int)floor(at) + c],
+                     high = table->values[3 * (int)ceil(at) + c];
+        rgb[c] = low + (at - floor(at)) * (high - low);
+    }
+}
+
+/* A corner's tetrahedral weight is the gap between the axes that it has climbed and the rest. */
+static double corner_weight(lg_interpolation interpolation, int corner, const double part[3])
+{
+    double product = 1, climbed = 1, rest = 0;
+    for (int c = 0; c < 3; c++) {
+        if (corner >> c & 1)
+            climbed = part[c] < climbed ? part[c] : climbed;
+        else
+            rest = part[c] > rest ? part[c] : rest;
+        product *= corner >> c & 1 ? part[c] : 1 - part[c];
+    }
+    return interpolation == LG_INTERPOLATION_TRILINEAR ? product : climbed - rest;
+}
+
+static void look_up(const lg_table *table, lg_interpolation interpolation, double rgb[3])
+{
+    if (table->dimensions == 1) {
+        look_up_curves(table, rgb);
+        return;
+    }
+    int cell[3];
+    double part[3];
+    for (int c = 0; c < 3; c++) {
+        const double at = coordinate(table, c, rgb[c]);
+        cell[c] = (int)fmin(at, table->size[c] - 2);
+        part[c] = at - cell[c];
+        rgb[c] = 0;
+    }
+    for (int corner = 0; corner < 8; corner++) {
+        const double weight = corner_weight(interpolation, corner, part);
+        const int r = cell[0] + (corner & 1), g = cell[1] + (corner >> 1 & 1),
+                  b = cell[2] + (corner >> 2);
+        for (int c = 0; c < 3 && weight > 0; c++)
+            rgb[c] +=
+                weight * table->values[3 * ((b * table->size[1] + g) * table->size[0] + r) + c];
+    }
+}
+
+void oracle_look(const recipe *look, double rgb[3])
+{
+    for (const recipe_step *step = look->steps; step < look->steps + look->step_count; step++) {
+        double y[3] = {rgb[0], rgb[1], rgb[2]};
+        if (step->shaper.values)
+            look_up_curves(&step->shaper, y);
+        look_up(&step->table, look->interpolation, y);
+        for (int c = 0; c < 3; c++)
+            rgb[c] = step->strength == 1 ? y[c] : rgb[c] + step->strength * (y[c] - rgb[c]);
+    }
+}
+
+static const double luma_weights[][3] = {
+    [LG_MATRIX_BT601] = {0.299, 0.587, 0.114},     [LG_MATRIX_BT709] = {0.2126, 0.7152, 0.0722},
+    [LG_MATRIX_BT2020] = {0.2627, 0.6780, 0.0593}, [LG_MATRIX_SMPTE240M] = {0.212, 0.701, 0.087},
+    [LG_MATRIX_FCC] = {0.30, 0.59, 0.11},
+};
+
+static void find_levels(const lg_format *format, int c, double *zero, double *span)
+{
+    const bool ycbcr = format_is_ycbcr(format), chroma = ycbcr && c > 0;
+    const bool full = format->range == LG_RANGE_FULL || (format->range == LG_RANGE_USUAL && !ycbcr);
+    const double codes = format_top(format) + 1;
+    *zero = chroma ? codes / 2 : full ? 0 : codes / 16;
+    *span = full ? codes - 1 : codes * (chroma ? 224 : 219) / 256;
+}
+
+void oracle_decode(const lg_format *format, const double codes[3], double rgb[3])
+{
+    for (int c = 0; c < 3; c++) {
+        double zero, span;
+        find_levels(format, c, &zero, &span);
+        rgb[c] = (codes[c] - zero) / span;
+    }
+    if (format_is_ycbcr(format)) {
+        const double *k = luma_weights[format->matrix], y = rgb[0];
+        rgb[0] = y + 2 * (1 - k[0]) * rgb[2];
+        rgb[2] = y + 2 * (1 - k[2]) * rgb[1];
+        rgb[1] = (y - k[0] * rgb[0] - k[2] * rgb[2]) / k[1];
+    }
+}
+
+void oracle_encode(const lg_format *format, const double rgb[3], double codes[3])
+{
+    memcpy(codes, rgb, sizeof(double[3]));
+    if (format_is_ycbcr(format)) {
+        const double *k = luma_weights[format->matrix];
+        codes[0] = k[0] * rgb[0] + k[1] * rgb[1] + k[2] * rgb[2];
+        codes[1] = (rgb[2] - codes[0]) / (2 * (1 - k[2]));
+        codes[2] = (rgb[0] - codes[0]) / (2 * (1 - k[0]));
+    }
+    for (int c = 0; c < 3; c++) {
+        double zero, span;
+        find_levels(format, c, &zero, &span);
+        codes[c] = zero + span * codes[c];
+    }
+}
+
+int oracle_chroma_row(const picture *p, int y)
+{
+    if (p->format.chroma != LG_CHROMA_420)
+        return y;
+    const bool left_over = y >= p->height / 4 * 4 && p->height % 4 <= 2;
+    return p->format.interlaced && !left_over ? y / 4 * 2 + y % 2 : y / 2;
+}
+
+static int column_of(const picture *p, int channel, int x)
+{
+    return channel % 3 && p->format.chroma != LG_CHROMA_444 ? x / 2 : x;
+}
+
+static int row_of(const picture *p, int channel, int y)
+{
+    return channel % 3 ? oracle_chroma_row(p, y) : y;
+}
+
+static void grade_pixel(const recipe *look, const picture *in, const picture *out, int x, int y,
+                        double codes[4])
+{
+    double rgb[3];
+    const double alpha = in->channels == 4 ? picture_get(in, 3, x, y) / format_top(&in->format) : 1;
+    for (int c = 0; c < 3; c++)
+        codes[c] = picture_get(in, c, column_of(in, c, x), row_of(in, c, y));
+    oracle_decode(&in->format, codes, rgb);
+    for (int c = 0; c < 3 && in->format.premultiplied && alpha > 0; c++)
+        rgb[c] /= alpha;
+    oracle_look(look, rgb);
+    for (int c = 0; c < 3 && out->format.premultiplied && out->channels == 4; c++)
+        rgb[c] *= alpha;
+    oracle_encode(&out->format, rgb, codes);
+    codes[3] = alpha * format_top(&out->format);
+}
+
+/* Integers are held to the rounding itself plus what arithmetic may add, which is tighter than the
+ * one code that the manual promises. */
+static double allowance(const recipe *look, const lg_format *format, double want)
+{
+    if (format_is_float(format))
+        return fmax(1, fabs(want)) * 1e-5 +
+               (format->sample == LG_SAMPLE_F16 ? fabs(want) * 0x1p-11 : 0);
+    return (look->dither ? 0.98 : 0.5) +
+           format_top(format) * (format_top(format) < 1024 ? 0x1p-13 : 4e-6);
+}
+
+typedef struct tally {
+    double sum, count;
+} tally;
+
+static void judge_band(const recipe *look, const picture *in, const picture *out, int top,
+                       verdict *v, tally errors[4])
+{
+    tally *wanted = must_alloc(16 * (size_t)in->width, sizeof *wanted);
+#define WANTED(c, x, y) wanted[(4 * (c) + (y) % 4) * in->width + (x)]
+    const int bottom = top + 4 < in->height ? top + 4 : in->height;
+    for (int y = top; y < bottom; y++) {
+        for (int x = 0; x < in->width; x++) {
+            double codes[4];
+            grade_pixel(look, in, out, x, y, codes);
+            for (int c = 0; c < 4; c++) {
+                tally *t = &WANTED(c, column_of(out, c, x), row_of(out, c, y));
+                *t = (tally){t->sum + codes[c], t->count + 1};
+            }
+        }
+    }
+    for (int c = 0; c < out->channels; c++) {
+        for (int y = row_of(out, c, top); y < picture_rows(out, c) && y < row_of(out, c, top) + 4;
+             y++) {
+            for (int x = 0; x < in->width && WANTED(c, x, y).count > 0; x++) {
+                double want = WANTED(c, x, y).sum / WANTED(c, x, y).count;
+                if (!format_is_float(&out->format))
+                    want = clamp(want, 0, format_top(&out->format));
+                const double error = picture_get(out, c, x, y) - want;
+                const double share = fabs(error) / allowance(look, &out->format, want);
+                errors[c] = (tally){errors[c].sum + error, errors[c].count + 1};
+                if (!(share <= v->worst) && !isnan(v->worst))
+                    *v = (verdict){.worst = share, .channel = c, .x = x, .y = y};
+            }
+        }
+    }
+    free(wanted);
+}
+
+verdict oracle_judge(const recipe *look, const picture *in, const picture *out, int step)
+{
+    verdict v = {0};
+    tally errors[4] = {{0}};
+    for (int top = 0; top < in->height; top += 4 * step)
+        judge_band(look, in, out, top, &v, errors);
+    for (int c = 0; c < out->channels; c++)
+        v.bias = fmax(v.bias, fabs(errors[c].sum / errors[c].count));
+    return v;
+}

@@ -1,0 +1,90 @@
+#include "support/recipe.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static int node_count(const lg_table *table)
+{
+    return table->dimensions == 1 ? table->size[0]
+                                  : table->size[0] * table->size[1] * table->size[2];
+}
+
+lg_table table_identity(int dimensions, int red, int green, int blue)
+{
+    lg_table table = {sizeof table, dimensions, {red, green, blue}, .domain_max = {1, 1, 1}};
+    float *values = must_alloc(node_count(&table), sizeof(float[3]));
+    for (int i = 0; i < node_count(&table); i++) {
+        const int node[3] = {i % red, i / red % green, i / red / green};
+        for (int c = 0; c < 3; c++)
+            values[3 * i + c] =
+                (float)(dimensions == 1 ? i / (red - 1.0) : node[c] / (table.size[c] - 1.0));
+    }
+    table.values = values;
+    return table;
+}
+
+lg_table table_random(rng *r, int dimensions, int red, int green, int blue)
+{
+    const lg_table table = table_identity(dimensions, red, green, blue);
+    double phase[3], leak[3];
+    for (int c = 0; c < 3; c++) {
+        phase[c] = rng_uniform(r, 0, 6);
+        leak[c] = rng_uniform(r, 0.05, 0.25);
+    }
+    for (int i = 0; i < node_count(&table); i++) {
+        float *node = (float *)table.values + 3 * i;
+        const double x[3] = {node[0], node[1], node[2]};
+        for (int c = 0; c < 3; c++) {
+            const double mixed = x[c] + leak[c] * (x[(c + 1) % 3] - x[c]);
+            node[c] = (float)(0.1 - 0.03 * c + 0.85 * mixed +
+                              0.06 * sin(6 * mixed + phase[c]) * sin(3 * x[(c + 2) % 3]));
+        }
+    }
+    return table;
+}
+
+recipe_step *recipe_add(recipe *look, lg_table table, float strength)
+{
+    recipe_step *step = &look->steps[look->step_count++];
+    *step = (recipe_step){.table = table, .strength = strength};
+    return step;
+}
+
+void recipe_free(recipe *look)
+{
+    for (recipe_step *step = look->steps; step < look->steps + look->step_count; step++) {
+        free((void *)step->shaper.values);
+        free((void *)step->shaper.positions);
+        free((void *)step->table.values);
+        free((void *)step->table.positions);
+    }
+}
+
+static void must(lg_status status, const lg_error *error)
+{
+    if (status != LG_OK) {
+        fprintf(stderr, "%s\n", error->message);
+        abort();
+    }
+}
+
+lg_plan *recipe_plan(const recipe *look, const target *t, const lg_format *in, const lg_format *out)
+{
+    lg_error error;
+    lg_look *made;
+    must(lg_look_create(&made, &error), &error);
+    for (const recipe_step *step = look->steps; step < look->steps + look->step_count; step++) {
+        lg_lut *lut;
+        must(lg_lut_create(step->shaper.values ? &step->shaper : NULL, &step->table, &lut, &error),
+             &error);
+        must(lg_look_add_lut(made, lut, step->strength, &error), &error);
+        lg_lut_destroy(lut);
+    }
+    const lg_plan_options options = {sizeof options, t->device, t->cpu_level, look->interpolation,
+                                     look->dither};
+    lg_plan *plan;
+    must(lg_plan_create(made, in, out, &options, &plan, &error), &error);
+    lg_look_destroy(made);
+    return plan;
+}

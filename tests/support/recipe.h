@@ -1,0 +1,37 @@
+/* A look as plain tables, which both the oracle and the library can be given. */
+#ifndef TESTS_SUPPORT_RECIPE_H
+#define TESTS_SUPPORT_RECIPE_H
+
+#include <lutgrade/lutgrade.h>
+
+#include "support/random.h"
+#include "support/target.h"
+
+typedef struct recipe_step {
+    lg_table shaper; /* absent if it has no values */
+    lg_table table;
+    float strength;
+} recipe_step;
+
+typedef struct recipe {
+    int step_count;
+    recipe_step steps[LG_MAX_STEPS];
+    lg_interpolation interpolation;
+    bool dither;
+} recipe;
+
+/* A table on the domain 0..1 that changes nothing. */
+lg_table table_identity(int dimensions, int red, int green, int blue);
+
+/* A smooth grade that treats every channel differently and lifts black. */
+lg_table table_random(rng *r, int dimensions, int red, int green, int blue);
+
+/* The recipe takes over the table's memory. */
+recipe_step *recipe_add(recipe *look, lg_table table, float strength);
+void recipe_free(recipe *look);
+
+/* Ends the process if the library refuses. */
+lg_plan *recipe_plan(const recipe *look, const target *t, const lg_format *in,
+                     const lg_format *out);
+
+#endif
