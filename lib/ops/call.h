@@ -1,0 +1,39 @@
+/* One call of an operator: its options, the kernels it needs, and their scratch memory. */
+#ifndef LG_OPS_CALL_H
+#define LG_OPS_CALL_H
+
+#include <lutgrade/ops.h>
+
+#include "operators.h"
+
+typedef struct lg_op_call {
+    lg_op_options options;
+    int count;
+    struct {
+        const lg_op_kernel *kernel;
+        const void *job;
+    } steps[2];
+} lg_op_call;
+
+/* Checks the options. Only the second accepts `accumulate`. */
+lg_status lg_op_begin(lg_op_call *call, const lg_op_options *options, lg_error *error);
+lg_status lg_op_begin_accumulating(lg_op_call *call, const lg_op_options *options, lg_error *error);
+
+/* Appends a step, given a kernel's name from operators.h. The job must last until lg_op_run. */
+#if LG_HAVE_CUDA
+#define lg_op_add(call, name, job) lg_op_add_kernel(call, &lg_c_##name, &lg_cuda_##name, job)
+#else
+#define lg_op_add(call, name, job) lg_op_add_kernel(call, &lg_c_##name, NULL, job)
+#endif
+void lg_op_add_kernel(lg_op_call *call, const lg_op_kernel *cpu, const lg_op_kernel *cuda,
+                      const void *job);
+
+/* Runs the steps, if any. Memory is found first, so that running out of it changes nothing. */
+lg_status lg_op_run(const lg_op_call *call, lg_error *error);
+
+/* Copies a checked, dense i32 tensor to the host, for the caller to free. On CUDA this waits for
+ * the stream. An absent or empty tensor gives NULL. */
+lg_status lg_op_fetch_indices(const lg_op_call *call, const lg_tensor *tensor, int32_t **indices,
+                              lg_error *error);
+
+#endif
