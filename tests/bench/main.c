@@ -16,6 +16,7 @@ static void run_target(bench *b, const char *name)
         return;
     }
     bench_grade(b);
+    bench_ops(b);
 }
 
 int main(int argc, char **argv)
