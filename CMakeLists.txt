@@ -43,7 +43,7 @@ add_compile_definitions(LG_HAVE_X86=$<BOOL:${LG_HAVE_X86}> LG_HAVE_CUDA=$<BOOL:$
 
 add_subdirectory(kernels)
 add_subdirectory(lib)
-if(LUTGRADE_APP AND EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
+if(LUTGRADE_APP)
     add_subdirectory(app)
 endif()
 if(LUTGRADE_TESTS)

@@ -8,7 +8,6 @@
 /* (r, g, b) -> (g, b, r / 2), which shows up any mix-up of axes. */
 #define ROWS "0 0 0\n0 0 0.5\n1 0 0\n1 0 0.5\n0 1 0\n0 1 0.5\n1 1 0\n1 1 0.5\n"
 #define PLAIN "LUT_3D_SIZE 2\n" ROWS
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 static lg_error error;
 static char warning[sizeof error.message];

@@ -6,6 +6,8 @@
 
 #include "support/target.h"
 
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
 /* Where this run's kernels execute. */
 extern target test_target;
 

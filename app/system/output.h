@@ -1,0 +1,30 @@
+/* Output files that are complete or absent. The data goes to a file with no name, or a hidden one
+ * where the file system has no such thing, and gets its name once it is safely on disk. */
+#ifndef APP_SYSTEM_OUTPUT_H
+#define APP_SYSTEM_OUTPUT_H
+
+#include <limits.h>
+
+#include "cli/options.h"
+
+typedef struct output {
+    const char *name;      /* as the user gave it */
+    char target[PATH_MAX]; /* the same, past any symbolic link */
+    char draft[PATH_MAX];  /* write here, or to `descriptor` */
+    int descriptor;
+    bool overwrite, draft_has_name;
+    struct output *next;
+} output;
+
+/* Refuses to replace an input or a step of `o`, and anything else without --overwrite.
+ * After success, `out` must stay where it is until it is committed or abandoned. */
+bool output_begin(output *out, const char *name, const options *o, lg_error *error);
+
+/* Close any other handle on the draft first. A failure abandons the output. */
+bool output_commit(output *out, lg_error *error);
+void output_abandon(output *out);
+
+/* For a process about to exit: removes every draft, and blocks any thread that would make one. */
+void output_abandon_all(void);
+
+#endif

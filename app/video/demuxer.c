@@ -1,0 +1,324 @@
+#include "video/demuxer.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "video/log.h"
+
+/* Playlists, patterns and anything else that names other files are not here. */
+static const char known_formats[] = "mov,matroska,avi,mpegts,mpeg,mxf,yuv4mpegpipe,nut,flv,ogg,asf,"
+                                    "dv,ivf,gif,h264,hevc,obu,m4v,mpegvideo,dnxhd";
+
+enum {
+    LARGEST_BACKLOG = 1 << 30,
+    MOST_FAILED_READS = 1 << 16 /* in a row, when salvaging */
+};
+
+static const char cut_short[] = "the file is cut short", damaged[] = "the file is damaged";
+
+bool demuxer_is(const demuxer *d, const char *format_name)
+{
+    return av_match_name(format_name, d->format->iformat->name);
+}
+
+int64_t demuxer_start(const demuxer *d)
+{
+    return FFMAX(d->format->start_time, 0);
+}
+
+int64_t demuxer_length(const demuxer *d)
+{
+    const bool guessed = d->format->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE;
+    /* Matroska states when it ends, not how long it lasts. */
+    return guessed || d->format->duration <= 0
+               ? 0
+               : FFMAX(d->format->duration - (demuxer_is(d, "matroska") ? demuxer_start(d) : 0), 0);
+}
+
+static bool report_damage_at(demuxer *d, const char *what, int64_t time)
+{
+    char place[96];
+    const double reached = (double)FFMAX(time - demuxer_start(d), 0) / AV_TIME_BASE,
+                 length = (double)demuxer_length(d) / AV_TIME_BASE;
+    snprintf(place, sizeof place, length > reached ? "%.2f s of %.2f s" : "%.2f s", reached,
+             length);
+    if (!d->task->options->video.salvage)
+        return task_fail(d->task, "%s: %s after %s; add --salvage to keep what can be read",
+                         task_input_name(d->task), what, place);
+    if (!d->damaged)
+        task_warn(d->task, "%s after %s; keeping what can be read", what, place);
+    d->damaged = true;
+    return true;
+}
+
+bool demuxer_report_damage(demuxer *d, const char *what)
+{
+    return report_damage_at(d, what, d->reached);
+}
+
+/* MP4 lists every packet, so a missing end shows before any work is spent. */
+static bool check_index(demuxer *d)
+{
+    const int64_t size = avio_size(d->format->pb);
+    int64_t first_missing = INT64_MAX;
+    for (unsigned s = 0; size > 0 && s < d->format->nb_streams; s++) {
+        AVStream *stream = d->format->streams[s];
+        for (int i = avformat_index_get_entries_count(stream) - 1; i >= 0; i--) {
+            const AVIndexEntry *entry = avformat_index_get_entry(stream, i);
+            if (entry->pos + entry->size <= size)
+                break;
+            first_missing = FFMIN(
+                first_missing, av_rescale_q(entry->timestamp, stream->time_base, AV_TIME_BASE_Q));
+        }
+    }
+    return first_missing == INT64_MAX || report_damage_at(d, cut_short, first_missing);
+}
+
+/* The default track if the file marks one, else the largest picture. */
+static AVStream *find_video(const AVFormatContext *format)
+{
+    AVStream *best = NULL;
+    int64_t best_rank = -1;
+    for (unsigned s = 0; s < format->nb_streams; s++) {
+        AVStream *stream = format->streams[s];
+        const int64_t rank = (int64_t)stream->codecpar->width * stream->codecpar->height +
+                             (stream->disposition & AV_DISPOSITION_DEFAULT ? INT64_MAX / 2 : 0);
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) && rank > best_rank) {
+            best = stream;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static bool open_input(demuxer *d)
+{
+    const char *name = task_input_name(d->task);
+    const bool stream = strcmp(d->task->input, "-") == 0;
+    struct stat facts;
+    if (!stream && stat(name, &facts) != 0)
+        return task_fail(d->task, "%s: %s", name, strerror(errno));
+    if (!stream && (S_ISDIR(facts.st_mode) || (S_ISREG(facts.st_mode) && facts.st_size == 0)))
+        return task_fail(d->task, "%s is %s", name, S_ISDIR(facts.st_mode) ? "a folder" : "empty");
+
+    char *url = av_asprintf("%s:%s", stream ? "pipe" : "file", stream ? "0" : name);
+    AVDictionary *settings = NULL;
+    int code = AVERROR(ENOMEM);
+    log_clear();
+    if (url && av_dict_set(&settings, "protocol_whitelist", stream ? "pipe" : "file", 0) >= 0 &&
+        av_dict_set(&settings, "format_whitelist", known_formats, 0) >= 0)
+        code = avformat_open_input(&d->format, url,
+                                   stream ? av_find_input_format("yuv4mpegpipe") : NULL, &settings);
+    av_dict_free(&settings);
+    av_free(url);
+    if (code >= 0)
+        return true;
+    if (stream)
+        return task_fail(d->task, "stdin is not a YUV4MPEG2 stream: %s", log_reason(code));
+    if (strstr(log_reason(code), "whitelist"))
+        return task_fail(d->task, "%s is not a clip in a format that lutgrade reads", name);
+    if (strstr(log_reason(code), "moov atom not found"))
+        return task_fail(d->task,
+                         "%s has no index: it is cut short, unfinished or not a clip, and none of "
+                         "it can be read",
+                         name);
+    return task_fail(d->task, "%s: cannot read it as a clip: %s", name, log_reason(code));
+}
+
+/* Matroska's demuxer skips damage, and ends a cut file as if it were whole, with only a log line.
+ */
+static void note_complaint(demuxer *d)
+{
+    const char *complaint = log_demuxer_complaint();
+    if (complaint && !d->complaint && demuxer_is(d, "matroska"))
+        d->complaint = strstr(complaint, "prematurely") ? cut_short : damaged;
+}
+
+bool demuxer_open(demuxer *d, task *t)
+{
+    *d = (demuxer){.task = t, .recording = true};
+    if (!open_input(d))
+        return false;
+    d->video_bytes_end = avio_tell(d->format->pb);
+    log_clear();
+    const int code = avformat_find_stream_info(d->format, NULL);
+    if (code < 0)
+        return task_fail(t, "%s: cannot read it as a clip: %s", task_input_name(t),
+                         log_reason(code));
+    note_complaint(d);
+    d->video = find_video(d->format);
+    if (!d->video)
+        return task_fail(t, "%s has no video", task_input_name(t));
+
+    d->stream_count = (int)d->format->nb_streams;
+    d->next_dts = av_malloc_array(d->stream_count, sizeof *d->next_dts);
+    if (!d->next_dts)
+        return task_fail_memory(t);
+    for (int s = 0; s < d->stream_count; s++)
+        d->next_dts[s] = AV_NOPTS_VALUE;
+    return !demuxer_is(d, "mov") || t->options->video.duration > 0 || check_index(d);
+}
+
+static void drop_backlog(demuxer *d)
+{
+    for (int i = 0; i < d->backlog_count; i++)
+        av_packet_free(&d->backlog[i]);
+    av_freep(&d->backlog);
+    d->backlog_count = d->backlog_next = 0;
+    d->backlog_bytes = 0;
+}
+
+void demuxer_close(demuxer *d)
+{
+    drop_backlog(d);
+    av_freep(&d->next_dts);
+    avformat_close_input(&d->format);
+}
+
+void demuxer_replay(demuxer *d)
+{
+    d->backlog_next = 0;
+}
+
+bool demuxer_seek(demuxer *d, int64_t time)
+{
+    if (d->format->iformat->flags & AVFMT_NOTIMESTAMPS ||
+        !(d->format->pb->seekable & AVIO_SEEKABLE_NORMAL))
+        return false;
+    const int64_t stamp = av_rescale_q(time, AV_TIME_BASE_Q, d->video->time_base);
+    if (av_seek_frame(d->format, d->video->index, stamp, AVSEEK_FLAG_BACKWARD) < 0)
+        return false;
+    drop_backlog(d);
+    for (int s = 0; s < d->stream_count; s++)
+        d->next_dts[s] = AV_NOPTS_VALUE;
+    d->offset = 0;
+    d->complaint = NULL;
+    d->ended = false;
+    d->video_bytes_end = -1;
+    return true;
+}
+
+/* A broadcast's clock may jump at a splice or between joined files. */
+static void keep_time(demuxer *d, AVPacket *packet)
+{
+    const AVStream *stream = d->format->streams[packet->stream_index];
+    const enum AVMediaType type = stream->codecpar->codec_type;
+    if (packet->dts != AV_NOPTS_VALUE &&
+        (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO)) {
+        int64_t *expected = &d->next_dts[packet->stream_index];
+        const int64_t dts = av_rescale_q(packet->dts, stream->time_base, AV_TIME_BASE_Q);
+        const int64_t jump = *expected == AV_NOPTS_VALUE ? 0 : dts + d->offset - *expected;
+        if (d->format->iformat->flags & AVFMT_TS_DISCONT &&
+            (jump < -AV_TIME_BASE / 2 || jump > 10 * AV_TIME_BASE)) {
+            task_warn(d->task, "its clock jumps; the parts were joined end to end");
+            d->offset -= jump;
+        }
+        *expected =
+            dts + d->offset + av_rescale_q(packet->duration, stream->time_base, AV_TIME_BASE_Q);
+        d->reached = FFMAX(d->reached, *expected);
+    }
+    const int64_t shift = av_rescale_q(d->offset, AV_TIME_BASE_Q, stream->time_base);
+    if (packet->dts != AV_NOPTS_VALUE)
+        packet->dts += shift;
+    if (packet->pts != AV_NOPTS_VALUE)
+        packet->pts += shift;
+}
+
+/* A truncated file ends with an ordinary end-of-file, so each format needs its own evidence. */
+static bool ended_early(const demuxer *d)
+{
+    if (demuxer_is(d, "yuv4mpegpipe"))
+        return d->video_bytes_end >= 0 && avio_tell(d->format->pb) > d->video_bytes_end;
+    if (demuxer_is(d, "mov") || demuxer_is(d, "matroska"))
+        return false;
+    /* AVI's demuxer shortens the duration to fit the file, but not the frame count. */
+    const int64_t stated =
+        demuxer_is(d, "avi")
+            ? av_rescale_q(d->video->nb_frames, d->video->time_base, AV_TIME_BASE_Q)
+        : d->format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM ? demuxer_length(d)
+                                                                              : 0;
+    return d->reached < stated - AV_TIME_BASE / 2;
+}
+
+static read_result out_of_memory(demuxer *d)
+{
+    (void)task_fail_memory(d->task);
+    return READ_FAILED;
+}
+
+static read_result read_end(demuxer *d)
+{
+    d->ended = true;
+    if (d->format->pb->error && d->format->pb->error != AVERROR_EOF)
+        return demuxer_report_damage(d, av_err2str(d->format->pb->error)) ? READ_END : READ_FAILED;
+    const char *damage = d->complaint ? d->complaint : ended_early(d) ? cut_short : NULL;
+    return !damage || demuxer_report_damage(d, damage) ? READ_END : READ_FAILED;
+}
+
+static read_result read_file(demuxer *d, AVPacket *packet)
+{
+    for (int failures = 0; !d->ended && failures < MOST_FAILED_READS;) {
+        log_clear();
+        const int code = av_read_frame(d->format, packet);
+        const bool knew = d->complaint;
+        note_complaint(d);
+        if (code == AVERROR_EOF)
+            return read_end(d);
+        if (code == AVERROR(ENOMEM))
+            return out_of_memory(d);
+        const bool broken = code < 0 || packet->flags & AV_PKT_FLAG_CORRUPT;
+        if ((broken || (d->complaint && !knew)) &&
+            !demuxer_report_damage(d, avio_feof(d->format->pb) ? cut_short : damaged))
+            return READ_FAILED;
+        failures += code < 0;
+        if (code >= 0 && packet->stream_index >= d->stream_count)
+            task_warn(d->task, "dropped track %d, which begins in mid-clip", packet->stream_index);
+        /* A decoder makes something of half a picture; half a packet of sound is only noise. */
+        else if (code >= 0 && (!broken || packet->stream_index == d->video->index))
+            return READ_PACKET;
+        av_packet_unref(packet);
+    }
+    return READ_END;
+}
+
+static bool record(demuxer *d, const AVPacket *packet)
+{
+    d->backlog_bytes += packet->size + sizeof *packet;
+    if (d->backlog_bytes > LARGEST_BACKLOG)
+        return task_fail(d->task, "%s: found no picture to start from within %d MiB",
+                         task_input_name(d->task), LARGEST_BACKLOG >> 20);
+    AVPacket *copy = av_packet_clone(packet);
+    if (!copy || av_dynarray_add_nofree(&d->backlog, &d->backlog_count, copy) < 0) {
+        av_packet_free(&copy);
+        return task_fail_memory(d->task);
+    }
+    d->backlog_next = d->backlog_count;
+    return true;
+}
+
+/* Frames of y4m stand alone, so those before --start need not be remembered. */
+static bool is_skipped(const demuxer *d, const AVPacket *packet)
+{
+    const double end = (double)(packet->pts + 1) * av_q2d(d->video->time_base);
+    return demuxer_is(d, "yuv4mpegpipe") && end < d->task->options->video.start;
+}
+
+read_result demuxer_read(demuxer *d, AVPacket *packet)
+{
+    if (d->backlog_next < d->backlog_count) {
+        if (av_packet_ref(packet, d->backlog[d->backlog_next++]) < 0)
+            return out_of_memory(d);
+        return READ_PACKET;
+    }
+    if (!d->recording && d->backlog)
+        drop_backlog(d);
+    const read_result result = read_file(d, packet);
+    if (result != READ_PACKET)
+        return result;
+    keep_time(d, packet);
+    if (packet->stream_index == d->video->index)
+        d->video_bytes_end = packet->pos + packet->size;
+    return !d->recording || is_skipped(d, packet) || record(d, packet) ? READ_PACKET : READ_FAILED;
+}

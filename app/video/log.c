@@ -1,0 +1,64 @@
+#include "video/log.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/report.h"
+#include "video/libav.h"
+
+static _Thread_local char first_error[256], demuxer_error[sizeof first_error];
+
+__attribute__((format(printf, 3, 0))) static void hear(void *context, int level, const char *format,
+                                                       va_list arguments)
+{
+    level &= 0xff; /* the rest is a colour */
+    if (level > (report_is_verbose() ? AV_LOG_WARNING : AV_LOG_ERROR))
+        return;
+    char line[sizeof first_error];
+    vsnprintf(line, sizeof line, format, arguments);
+    for (char *end = strchr(line, '\0'); end > line && strchr("\n .!", end[-1]);)
+        *--end = '\0';
+    if (!line[0])
+        return;
+
+    const AVClass *class = context ? *(const AVClass **)context : NULL;
+    report_detail("%s: %s", class && class->item_name ? class->item_name(context) : "libav", line);
+    if (level <= AV_LOG_ERROR && !first_error[0])
+        av_strlcpy(first_error, line, sizeof line);
+    if (level <= AV_LOG_ERROR && !demuxer_error[0] && class == avformat_get_class())
+        av_strlcpy(demuxer_error, line, sizeof line);
+}
+
+static void install(void)
+{
+    av_log_set_callback(hear);
+    if (!report_is_verbose())
+        setenv("SVT_LOG", "1", 0); /* SVT-AV1 prints for itself */
+}
+
+void log_capture(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install);
+}
+
+void log_clear(void)
+{
+    first_error[0] = demuxer_error[0] = '\0';
+}
+
+const char *log_reason(int code)
+{
+    /* These codes say it all, and what was logged about them says less. */
+    const bool plain = code == AVERROR(ENOMEM) || code == AVERROR(ENOSPC) ||
+                       code == AVERROR(EFBIG) || code == AVERROR(EDQUOT) || code == AVERROR(EPIPE);
+    if (plain || !first_error[0])
+        av_strerror(code, first_error, sizeof first_error);
+    return first_error;
+}
+
+const char *log_demuxer_complaint(void)
+{
+    return demuxer_error[0] ? demuxer_error : NULL;
+}

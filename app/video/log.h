@@ -1,0 +1,19 @@
+/* libav* explains most failures only in its log. This keeps each thread's latest explanation, and
+ * shows the rest of the log under --verbose. */
+#ifndef APP_VIDEO_LOG_H
+#define APP_VIDEO_LOG_H
+
+/* Safe to call again, and from any thread. */
+void log_capture(void);
+
+/* Forgets what this thread has logged. */
+void log_clear(void);
+
+/* Why this thread's last call failed with `code`: the first error logged since log_clear, if any.
+ */
+const char *log_reason(int code);
+
+/* The same for errors that a demuxer logged and then carried on from. NULL if there is none. */
+const char *log_demuxer_complaint(void);
+
+#endif

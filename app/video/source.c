@@ -1,0 +1,252 @@
+#include "video/source.h"
+
+#include <math.h>
+
+#include "video/pixels.h"
+
+enum {
+    LARGEST_SIDE = 16384,
+    SEEK_MARGIN = AV_TIME_BASE,   /* sound for the first frame may be stored before it */
+    TRACK_LAG = 10 * AV_TIME_BASE /* and sound for the last, this far after it */
+};
+
+static int64_t file_time(const AVStream *stream, int64_t stamp)
+{
+    return av_rescale_q(stamp, stream->time_base, AV_TIME_BASE_Q);
+}
+
+/* Passes over frames before the start. Once one is kept, errors are no longer to be expected. */
+static read_result read_from_start(source *s, decoder *d, AVFrame *frame, AVPacket *packet)
+{
+    for (;; av_frame_unref(frame)) {
+        const read_result result = decoder_read(d, frame, packet);
+        if (result != READ_FRAME)
+            return result;
+        s->overshot &= file_time(s->input.video, frame->pts) > s->start;
+        if (file_time(s->input.video, frame->pts) >= s->start) {
+            d->lenient = false;
+            return READ_FRAME;
+        }
+    }
+}
+
+/* Decodes the first frame with a decoder of its own, and leaves the packets to be read again. */
+static read_result probe(source *s, AVBufferRef *nvdec, AVFrame *frame)
+{
+    decoder d = {0};
+    AVPacket *packet = av_packet_alloc();
+    read_result result = READ_FAILED;
+    /* Frame threads would hold the first frame back until each had one in hand. */
+    const int threads = s->start == INT64_MIN ? 1 : s->task->threads;
+    if (packet ? decoder_open(&d, &s->input, nvdec, threads, nvdec != NULL)
+               : task_fail_memory(s->task))
+        while ((result = read_from_start(s, &d, frame, packet)) == READ_PACKET)
+            av_packet_unref(packet);
+    av_packet_free(&packet);
+    decoder_close(&d);
+    demuxer_replay(&s->input);
+    return result;
+}
+
+/* Some formats can only seek to a byte, and decoding then resumes at the next key frame. */
+static read_result seek_and_probe(source *s)
+{
+    for (int64_t margin = SEEK_MARGIN;; margin *= 4) {
+        const bool at_beginning =
+            s->start - margin <= FFMAX(demuxer_start(&s->input) - SEEK_MARGIN, 0);
+        const bool already_there = at_beginning && margin == SEEK_MARGIN;
+        const bool moved = !already_there && demuxer_seek(&s->input, FFMAX(s->start - margin, 0));
+        s->overshot = true;
+        av_frame_unref(s->first);
+        const read_result result = probe(s, NULL, s->first);
+        if (result == READ_FAILED || !s->overshot || !moved || at_beginning)
+            return result;
+    }
+}
+
+static bool find_first_frame(source *s)
+{
+    const video_options *o = &s->task->options->video;
+    const char *name = task_input_name(s->task);
+    const int64_t zero = demuxer_start(&s->input);
+    s->start = o->start > 0 ? zero + llround(o->start * AV_TIME_BASE) : INT64_MIN;
+    s->end = o->duration > 0 ? zero + llround((o->start + o->duration) * AV_TIME_BASE) : INT64_MAX;
+
+    const read_result result = o->start > 0 ? seek_and_probe(s) : probe(s, NULL, s->first);
+    if (result == READ_END && o->start > 0)
+        return task_fail(s->task, "%s: --start %g is past its last frame", name, o->start);
+    if (result != READ_FRAME)
+        return task_fail(s->task, "%s has no picture that can be decoded", name);
+    const int64_t first = file_time(s->input.video, s->first->pts);
+    if (first >= s->end)
+        return task_fail(s->task, "%s: no frame begins within --duration %g", name, o->duration);
+    /* A broadcast's clock starts anywhere; other formats mean their late starts. */
+    s->origin = o->start > 0                                         ? first
+                : s->input.format->iformat->flags & AVFMT_TS_DISCONT ? zero
+                                                                     : 0;
+    return true;
+}
+
+static enum AVFieldOrder find_fields(const source *s)
+{
+    const enum AVFieldOrder stated = s->input.video->codecpar->field_order;
+    if (frame_fields(s->first) != AV_FIELD_PROGRESSIVE || stated <= AV_FIELD_PROGRESSIVE)
+        return frame_fields(s->first);
+    return stated == AV_FIELD_TT || stated == AV_FIELD_TB ? AV_FIELD_TT : AV_FIELD_BB;
+}
+
+bool source_open(source *s, task *t)
+{
+    *s = (source){.task = t};
+    if (!demuxer_open(&s->input, t))
+        return false;
+    const AVCodecParameters *video = s->input.video->codecpar;
+    if (video->width > LARGEST_SIDE || video->height > LARGEST_SIDE)
+        return task_fail(t, "%s is %dx%d; the limit for video is %d a side", task_input_name(t),
+                         video->width, video->height, LARGEST_SIDE);
+    s->first = av_frame_alloc();
+    s->track_done = av_calloc(s->input.stream_count, sizeof *s->track_done);
+    if (!s->first || !s->track_done)
+        return task_fail_memory(t);
+    if (!find_first_frame(s))
+        return false;
+    s->rate = decoder_frame_rate(&s->input);
+    s->fields = find_fields(s);
+    return true;
+}
+
+void source_close(source *s)
+{
+    decoder_close(&s->decoder);
+    demuxer_close(&s->input);
+    av_frame_free(&s->first);
+    av_freep(&s->track_done);
+}
+
+/* These decode to the same samples everywhere. NVDEC rounds odd sizes, and has no alpha. */
+bool source_suits_nvdec(const source *s)
+{
+    const enum AVCodecID id = s->input.video->codecpar->codec_id;
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(s->first->format);
+    return (id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC || id == AV_CODEC_ID_AV1 ||
+            id == AV_CODEC_ID_VP9) &&
+           format->nb_components == 3 && !(format->flags & AV_PIX_FMT_FLAG_RGB) &&
+           s->first->width % 2 == 0 && s->first->height % 2 == 0;
+}
+
+static bool nvdec_agrees(source *s, AVBufferRef *nvdec)
+{
+    AVFrame *frame = av_frame_alloc();
+    bool same = frame && probe(s, nvdec, frame) == READ_FRAME && frame->hw_frames_ctx &&
+                frame->width == s->first->width && frame->height == s->first->height &&
+                frame->pts == s->first->pts;
+    if (same) {
+        const enum AVPixelFormat stored = pixels_format(frame);
+        same = pixels_are_direct(stored) && pixels_loss(s->first->format, stored) == 0;
+    }
+    av_frame_free(&frame);
+    return same;
+}
+
+bool source_start(source *s, AVBufferRef *nvdec)
+{
+    if (nvdec && !nvdec_agrees(s, nvdec))
+        nvdec = NULL;
+    s->input.recording = false;
+    return !s->task->failed && decoder_open(&s->decoder, &s->input, nvdec, s->task->threads, false);
+}
+
+static bool keep_frame(source *s, AVFrame *frame)
+{
+    const AVStream *video = s->input.video;
+    s->video_done = file_time(video, frame->pts) >= s->end;
+    frame->pts -= av_rescale_q(s->origin, AV_TIME_BASE_Q, video->time_base);
+    /* Some codecs leave the field order to the container. */
+    if (s->fields != frame_fields(s->first))
+        frame_set_interlaced(frame, s->fields == AV_FIELD_TT);
+    return !s->video_done;
+}
+
+/* A packet that overlaps the graded part is kept whole; a subtitle is cut to fit. */
+static bool keep_packet(source *s, AVPacket *packet)
+{
+    const AVStream *stream = s->input.format->streams[packet->stream_index];
+    const int64_t origin = av_rescale_q(s->origin, AV_TIME_BASE_Q, stream->time_base);
+    const int64_t stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+    if (stream == s->input.video || stamp == AV_NOPTS_VALUE)
+        return stream != s->input.video;
+    s->track_done[stream->index] |= file_time(stream, stamp) >= s->end;
+    if (s->track_done[stream->index] ||
+        (s->start != INT64_MIN && stamp + FFMAX(packet->duration, 1) <= origin))
+        return false;
+    packet->pts = stamp - origin;
+    if (packet->dts != AV_NOPTS_VALUE)
+        packet->dts -= origin;
+    if (stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE && packet->duration > 0) {
+        const int64_t end = s->end == INT64_MAX
+                                ? INT64_MAX
+                                : av_rescale_q(s->end, AV_TIME_BASE_Q, stream->time_base);
+        const int64_t until = FFMIN(stamp + packet->duration, end) - origin;
+        packet->pts = packet->dts = FFMAX(packet->pts, 0);
+        packet->duration = until - packet->pts;
+    }
+    return true;
+}
+
+static bool sound_is_pending(const source *s)
+{
+    for (int i = 0; i < s->input.stream_count; i++)
+        if (s->input.format->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO &&
+            !s->track_done[i])
+            return s->input.reached - TRACK_LAG < s->end;
+    return false;
+}
+
+read_result source_read(source *s, AVFrame *frame, AVPacket *packet)
+{
+    for (;; av_frame_unref(frame), av_packet_unref(packet)) {
+        const read_result result = !s->video_done ? read_from_start(s, &s->decoder, frame, packet)
+                                   : sound_is_pending(s) ? demuxer_read(&s->input, packet)
+                                                         : READ_END;
+        if (result == READ_FRAME ? keep_frame(s, frame)
+                                 : result != READ_PACKET || keep_packet(s, packet))
+            return result;
+    }
+}
+
+void source_span(const source *s, double *begin, double *length)
+{
+    const int64_t first = file_time(s->input.video, s->first->pts),
+                  whole = demuxer_length(&s->input);
+    const int64_t end = whole ? FFMIN(s->end, demuxer_start(&s->input) + whole) : s->end;
+    *begin = (double)(first - s->origin) / AV_TIME_BASE;
+    *length = end == INT64_MAX ? 0 : (double)FFMAX(end - first, 0) / AV_TIME_BASE;
+}
+
+const void *source_side_data(const source *s, enum AVPacketSideDataType type, size_t *size)
+{
+    static const struct {
+        enum AVPacketSideDataType in_track;
+        enum AVFrameSideDataType in_frame;
+    } twins[] = {
+        {AV_PKT_DATA_MASTERING_DISPLAY_METADATA, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA},
+        {AV_PKT_DATA_CONTENT_LIGHT_LEVEL, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL},
+        {AV_PKT_DATA_DISPLAYMATRIX, AV_FRAME_DATA_DISPLAYMATRIX},
+        {AV_PKT_DATA_ICC_PROFILE, AV_FRAME_DATA_ICC_PROFILE},
+    };
+    const AVStream *video = s->input.video;
+    for (int i = 0; i < STREAM_SIDE_DATA_COUNT(video); i++) {
+        if (STREAM_SIDE_DATA(video)[i].type == type) {
+            *size = STREAM_SIDE_DATA(video)[i].size;
+            return STREAM_SIDE_DATA(video)[i].data;
+        }
+    }
+    for (int i = 0; i < COUNT(twins); i++) {
+        const AVFrameSideData *side = av_frame_get_side_data(s->first, twins[i].in_frame);
+        if (side && twins[i].in_track == type) {
+            *size = side->size;
+            return side->data;
+        }
+    }
+    return NULL;
+}

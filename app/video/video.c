@@ -1,0 +1,90 @@
+#include "video/video.h"
+
+#include <string.h>
+
+#include "system/output.h"
+#include "video/log.h"
+#include "video/pipeline.h"
+
+bool video_check_options(const video_options *o, lg_error *error)
+{
+    if (o->codec && !codec_is_known(o->codec))
+        return fail(error,
+                    "--codec %s: this FFmpeg has no such encoder; try h264, hevc, av1, vp9, "
+                    "prores, dnxhr or ffv1",
+                    o->codec);
+    if (o->pixel_format && av_get_pix_fmt(o->pixel_format) == AV_PIX_FMT_NONE)
+        return fail(error,
+                    "--pix-fmt %s: no such pixel format; try yuv420p, yuv420p10 or yuv422p10",
+                    o->pixel_format);
+    if (o->crf >= 0 && o->bitrate > 0)
+        return fail(error, "--crf and --bitrate each set the quality; give one of them");
+    return true;
+}
+
+bool video_can_use_nvdec(int index, lg_error *why)
+{
+    log_capture();
+    card *c = card_open(index, why);
+    const bool usable = c && card_nvdec(c, why);
+    card_close(c);
+    return usable;
+}
+
+static bool start_decoding(source *s, const grader *g)
+{
+    task *t = s->task;
+    lg_error why = {.message = "it does not take this kind of stream"};
+    AVBufferRef *nvdec = g->card && source_suits_nvdec(s) ? card_nvdec(g->card, &why) : NULL;
+    if (!source_start(s, nvdec))
+        return false;
+    if (s->decoder.codec->hw_device_ctx)
+        av_strlcat(t->device, " with NVDEC", sizeof t->device);
+    else if (g->card)
+        report_detail("%s: decoding in software, not on NVDEC: %s", task_input_name(t),
+                      why.message);
+    return true;
+}
+
+/* `path` is NULL for stdout. */
+static bool transcode(task *t, const container *c, const char *path)
+{
+    source s;
+    delivery d = {0};
+    grader g = {0};
+    writer w = {0};
+    bool ok = source_open(&s, t) && delivery_plan(&d, &s, c);
+    if (ok) {
+        t->width = d.encoder.spec.width;
+        t->height = d.encoder.spec.height;
+        report_detail("%s: writing %s as %s with %s", task_output_name(t), c->name,
+                      av_get_pix_fmt_name(d.encoder.spec.format), d.encoder.codec->codec->name);
+    }
+    ok = ok && grader_open(&g, &s, &d.encoder.spec) && start_decoding(&s, &g) &&
+         writer_open(&w, &d, path) && pipeline_run(&s, &g, &w);
+    /* The card goes last: the others may hold its frames. */
+    writer_close(&w);
+    delivery_close(&d);
+    source_close(&s);
+    grader_close(&g);
+    return ok;
+}
+
+bool video_grade(task *t)
+{
+    log_capture();
+    const container *c = container_for_output(t);
+    if (!c)
+        return false;
+    if (strcmp(t->output, "-") == 0)
+        return transcode(t, c, NULL);
+
+    output out;
+    lg_error error;
+    if (!output_begin(&out, t->output, t->options, &error))
+        return task_fail(t, "%s", error.message);
+    if (transcode(t, c, out.draft))
+        return output_commit(&out, &error) || task_fail(t, "%s", error.message);
+    output_abandon(&out);
+    return false;
+}

@@ -1,0 +1,115 @@
+#include "video/writer.h"
+
+#include "video/log.h"
+#include "video/muxer.h"
+
+static bool check_write(const writer *w, int code)
+{
+    task *t = w->delivery->task;
+    return code >= 0 ||
+           task_fail(t, "%s: cannot write it: %s", task_output_name(t), log_reason(code));
+}
+
+bool writer_open(writer *w, delivery *d, const char *path)
+{
+    *w = (writer){.delivery = d, .encoded = av_packet_alloc()};
+    char *url = av_asprintf("%s:%s", path ? "file" : "pipe", path ? path : "1");
+    log_clear();
+    const int code = url && w->encoded ? muxer_open(d, url, &w->format) : AVERROR(ENOMEM);
+    av_free(url);
+    return check_write(w, code);
+}
+
+/* Muxers refuse a packet whose time does not rise, as rounding or a careless source can cause. */
+static void keep_rising(const AVFormatContext *format, track *t, AVPacket *packet)
+{
+    if (packet->dts == AV_NOPTS_VALUE && packet->pts == AV_NOPTS_VALUE)
+        packet->pts = packet->dts =
+            t->last_dts == AV_NOPTS_VALUE ? 0 : t->last_dts + packet->duration;
+    if (packet->dts == AV_NOPTS_VALUE)
+        return;
+    if (t->last_dts != AV_NOPTS_VALUE)
+        packet->dts =
+            FFMAX(packet->dts, t->last_dts + !(format->oformat->flags & AVFMT_TS_NONSTRICT));
+    packet->pts = FFMAX(packet->pts, packet->dts);
+    t->last_dts = packet->dts;
+}
+
+static int write_packet(writer *w, track *t, AVPacket *packet, AVRational time_base)
+{
+    packet->stream_index = t->out->index;
+    packet->pos = -1;
+    av_packet_rescale_ts(packet, time_base, t->out->time_base);
+    keep_rising(w->format, t, packet);
+    const int code = av_interleaved_write_frame(w->format, packet);
+    w->write_failed = code < 0;
+    return code;
+}
+
+static int write_converted(void *w, track *t, AVPacket *packet)
+{
+    return write_packet(w, t, packet, t->encoder->time_base);
+}
+
+bool writer_put_frame(writer *w, AVFrame *frame)
+{
+    delivery *d = w->delivery;
+    track *video = &d->tracks[d->source->input.video->index];
+    log_clear();
+    int code = encoder_send(&d->encoder, frame);
+    while (code >= 0 && (code = encoder_receive(&d->encoder, w->encoded)) >= 0)
+        code = write_packet(w, video, w->encoded, d->encoder.codec->time_base);
+    if (w->write_failed)
+        return check_write(w, code);
+    return code == AVERROR(EAGAIN) || code == AVERROR_EOF ||
+           task_fail(d->task, "%s: %s failed: %s", task_output_name(d->task),
+                     d->encoder.codec->codec->name, log_reason(code));
+}
+
+/* `packet` is NULL at the end. */
+static bool convert(writer *w, track *t, const AVPacket *packet)
+{
+    task *job = w->delivery->task;
+    const bool audio = t->encoder->codec_type == AVMEDIA_TYPE_AUDIO;
+    const int code = (audio ? convert_audio : convert_subtitle)(t, packet, write_converted, w);
+    if (code >= 0 || w->write_failed)
+        return check_write(w, code);
+    if (code != AVERROR_INVALIDDATA)
+        return task_fail(job, "%s: cannot convert track %d: %s", task_input_name(job), t->in->index,
+                         log_reason(code));
+    if (!job->options->video.salvage)
+        return task_fail(
+            job, "%s: track %d is damaged after %.2f s; add --salvage to keep what can be read",
+            task_input_name(job), t->in->index,
+            t->last_dts == AV_NOPTS_VALUE ? 0 : (double)t->last_dts * av_q2d(t->out->time_base));
+    task_warn(job, "track %d is damaged; keeping what can be read", t->in->index);
+    return true;
+}
+
+bool writer_put_packet(writer *w, AVPacket *packet)
+{
+    track *t = &w->delivery->tracks[packet->stream_index];
+    log_clear();
+    if (t->fate == TRACK_CONVERTED)
+        return convert(w, t, packet);
+    if (t->fate != TRACK_COPIED || t->in->disposition & AV_DISPOSITION_ATTACHED_PIC)
+        return true;
+    return check_write(w, write_packet(w, t, packet, t->in->time_base));
+}
+
+bool writer_finish(writer *w)
+{
+    const delivery *d = w->delivery;
+    bool ok = writer_put_frame(w, NULL);
+    for (track *t = d->tracks; ok && t < d->tracks + d->track_count; t++)
+        ok = t->fate != TRACK_CONVERTED || convert(w, t, NULL);
+    log_clear();
+    return ok && check_write(w, av_write_trailer(w->format)) &&
+           check_write(w, muxer_close(&w->format));
+}
+
+void writer_close(writer *w)
+{
+    muxer_close(&w->format);
+    av_packet_free(&w->encoded);
+}
