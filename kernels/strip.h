@@ -7,7 +7,7 @@
 #include "grade.h"
 
 enum {
-    LG_STRIP_WIDTH = 128,
+    LG_STRIP_WIDTH = 256,
     LG_STRIP_BLOCK = 32 /* kernels on strips may round a count up to a multiple of this */
 };
 

@@ -1,6 +1,10 @@
 /* Walks a window strip by strip, and takes each strip through the program. */
 #include "strip.h"
 
+enum {
+    CACHE_LINE = 64
+};
+
 typedef struct walk {
     lg_strip strips[2];
     _Alignas(64) float alpha[2 * LG_STRIP_WIDTH];
@@ -17,7 +21,7 @@ typedef struct walk {
 typedef struct run {
     uint8_t *pixels;
     float *values[4];
-    int x, y, count;
+    int x, y, count, bytes;
 } run;
 
 static run run_of(walk *w, const lg_coding *coding, const lg_frame *frame, int index,
@@ -26,15 +30,26 @@ static run run_of(walk *w, const lg_coding *coding, const lg_frame *frame, int i
     const lg_plane *plane = &coding->planes[index];
     const int start = row * w->shape.pitch;
     const int x = w->x >> plane->shift_x, y = plane->shift_y ? w->pair : w->y[row];
+    const int count = (w->width + plane->shift_x) >> plane->shift_x;
+    const int pixel_bytes = plane->slots * LG_STORAGE_BYTES(coding->storage);
     return (run){
-        .pixels = frame->planes[index] + y * frame->strides[index] +
-                  x * plane->slots * LG_STORAGE_BYTES(coding->storage),
+        .pixels = frame->planes[index] + y * frame->strides[index] + x * pixel_bytes,
         .values = {strip->channel[0] + start, strip->channel[1] + start, strip->channel[2] + start,
                    w->alpha + start},
         .x = x,
         .y = y,
-        .count = (w->width + plane->shift_x) >> plane->shift_x,
+        .count = count,
+        .bytes = count * pixel_bytes,
     };
+}
+
+/* The table's loads leave the processor no time to notice these few short streams by itself. */
+static void prefetch_next(const walk *w, const run *r)
+{
+    if (w->x + 2 * LG_STRIP_WIDTH > w->job->right)
+        return;
+    for (int at = 0; at < r->bytes; at += CACHE_LINE)
+        __builtin_prefetch(r->pixels + r->bytes + at);
 }
 
 static int rows_of(const walk *w, const lg_plane *plane)
@@ -48,6 +63,7 @@ static void read_strip(walk *w, lg_strip *strip)
     for (int p = 0; p < in->plane_count; p++) {
         for (int row = 0; row < rows_of(w, &in->planes[p]); row++) {
             const run r = run_of(w, in, &w->job->in, p, strip, row);
+            prefetch_next(w, &r);
             w->kernels->read(in, &in->planes[p], r.pixels, r.values, r.count);
         }
     }
@@ -72,6 +88,7 @@ static void write_strip(walk *w, lg_strip *strip)
     for (int p = 0; p < out->plane_count; p++) {
         for (int row = 0; row < rows_of(w, &out->planes[p]); row++) {
             const run r = run_of(w, out, &w->job->out, p, strip, row);
+            prefetch_next(w, &r);
             if (w->program->dither)
                 add_dither(out, &out->planes[p], &r);
             w->kernels->write(out, &out->planes[p], r.pixels, r.values, r.count);

@@ -1,9 +1,9 @@
 /* math/lattice.h on strips, for either vector width.
  *
  * Gathering a corner's three floats takes three loads a pixel. These kernels load the whole node at
- * once, blend nodes as they lie, four floats to a pixel, and transpose only the result. A first
- * loop finds every pixel's nodes and weights, so that the second reads the indices from memory
- * and never waits for them. */
+ * once, blend nodes as they lie, four floats to a pixel, and transpose only the result. Earlier
+ * loops find every pixel's nodes and weights: each loop's chain of dependencies is then short, and
+ * the last reads its indices from memory without waiting for them. */
 #include "x86/shuffle.h"
 #include "x86/strip_rgb.h"
 
@@ -22,8 +22,10 @@ static void mix(lg_strip *x, const lg_strip *graded, float strength, int count)
 
 LG_INLINE vfloat locate(const lg_lattice *table, int axis, vfloat x, vfloat *part)
 {
-    const vfloat unit = vfma(x, vsplat(table->scale[axis]), vsplat(table->offset[axis]));
-    const vfloat at = vclamp(unit, vsplat(0), vsplat(1)) * vsplat(table->last[axis]);
+    const float last = table->last[axis];
+    const vfloat scaled =
+        vfma(x, vsplat(table->scale[axis] * last), vsplat(table->offset[axis] * last));
+    const vfloat at = vclamp(scaled, vsplat(0), vsplat(last));
     const vfloat cell = vfloor(at);
     *part = at - cell;
     return cell;
@@ -35,11 +37,11 @@ LG_INLINE vfloat stride_bytes(const lg_lattice *table, int axis)
 }
 
 /* The byte offset of each cell's lowest corner. Floats hold it exactly: 256^3 is 2^24. */
-LG_INLINE vint locate_cell(const lg_lattice *table, vrgb x, vrgb *part)
+LG_INLINE vfloat locate_cell(const lg_lattice *table, vrgb x, vrgb *part)
 {
     vfloat offset = locate(table, 0, x.r, &part->r) * vsplat(sizeof(lg_node));
     offset = vfma(locate(table, 1, x.g, &part->g), stride_bytes(table, 1), offset);
-    return vtruncate(vfma(locate(table, 2, x.b, &part->b), stride_bytes(table, 2), offset));
+    return vfma(locate(table, 2, x.b, &part->b), stride_bytes(table, 2), offset);
 }
 
 /* The nodes of pixels 0, 4, 8 and so on, one in each group of four lanes. */
@@ -73,10 +75,8 @@ typedef struct tetrahedra {
     vfloat weight[4];
 } tetrahedra;
 
-LG_INLINE void find_tetrahedra(const lg_lattice *table, vrgb x, tetrahedra *t)
+LG_INLINE void find_tetrahedra(const lg_lattice *table, vfloat lowest, vrgb p, tetrahedra *t)
 {
-    vrgb p;
-    const vint lowest = locate_cell(table, x, &p);
     const vfloat red = vsplat(sizeof(lg_node)), green = stride_bytes(table, 1),
                  blue = stride_bytes(table, 2);
 
@@ -88,9 +88,9 @@ LG_INLINE void find_tetrahedra(const lg_lattice *table, vrgb x, tetrahedra *t)
     const vfloat one_step = vselect(vcompare(p.b, upper, _CMP_GT_OQ), blue, leader);
     const vfloat two_steps = vselect(vcompare(p.b, lower, _CMP_GT_OQ), blue + leader, red + green);
 
-    vstore_int(t->corner[0], lowest);
-    vstore_int(t->corner[1], SIMD(add_epi32)(lowest, vtruncate(one_step)));
-    vstore_int(t->corner[2], SIMD(add_epi32)(lowest, vtruncate(two_steps)));
+    vstore_int(t->corner[0], vtruncate(lowest));
+    vstore_int(t->corner[1], vtruncate(lowest + one_step));
+    vstore_int(t->corner[2], vtruncate(lowest + two_steps));
     t->weight[0] = vsplat(1) - most;
     t->weight[1] = most - middle;
     t->weight[2] = middle - least;
@@ -101,8 +101,14 @@ static void tetrahedral(const lg_lattice *table, const lg_strip *from, lg_strip 
 {
     const lg_lattice copy = *table;
     tetrahedra found[2 * LG_STRIP_WIDTH / LANES];
-    for (int i = 0; i < count; i += LANES)
-        find_tetrahedra(&copy, get(from, i), &found[i / LANES]);
+    vfloat lowest[2 * LG_STRIP_WIDTH / LANES];
+    for (int v = 0; v < count / LANES; v++) {
+        vrgb part;
+        lowest[v] = locate_cell(&copy, get(from, v * LANES), &part);
+        put(to, v * LANES, part);
+    }
+    for (int v = 0; v < count / LANES; v++)
+        find_tetrahedra(&copy, lowest[v], get(to, v * LANES), &found[v]);
 
     const char *near = (const char *)copy.nodes;
     const char *far = (const char *)(copy.nodes + 1 + copy.stride[1] + copy.stride[2]);
@@ -111,9 +117,9 @@ static void tetrahedral(const lg_lattice *table, const lg_strip *from, lg_strip 
          vfma(load_nodes(near, t->corner[2] + (k)), SPREAD(t->weight[2], k),      \
               vfma(load_nodes(near, t->corner[1] + (k)), SPREAD(t->weight[1], k), \
                    load_nodes(near, t->corner[0] + (k)) * SPREAD(t->weight[0], k))))
-    for (int i = 0; i < count; i += LANES) {
-        const tetrahedra *t = &found[i / LANES];
-        put(to, i, transpose(BLEND(0), BLEND(1), BLEND(2), BLEND(3)));
+    for (int v = 0; v < count / LANES; v++) {
+        const tetrahedra *t = &found[v];
+        put(to, v * LANES, transpose(BLEND(0), BLEND(1), BLEND(2), BLEND(3)));
     }
 }
 
@@ -136,7 +142,7 @@ static void trilinear(const lg_lattice *table, const lg_strip *from, lg_strip *t
     uint32_t corner[2 * LG_STRIP_WIDTH];
     for (int i = 0; i < count; i += LANES) {
         vrgb part;
-        vstore_int(corner + i, locate_cell(&copy, get(from, i), &part));
+        vstore_int(corner + i, vtruncate(locate_cell(&copy, get(from, i), &part)));
         put(to, i, part);
     }
 #define CUBE(k) blend_cube(&copy, corner + i + (k), SPREAD(p.r, k), SPREAD(p.g, k), SPREAD(p.b, k))

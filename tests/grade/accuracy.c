@@ -46,7 +46,7 @@ START_TEST(any_format_meets_any_look)
     recipe look = random_recipe(&r);
     lg_format from = random_format(&r), to = rng_int(&r, 0, 1) ? from : random_format(&r);
     from.interlaced = to.interlaced = rng_int(&r, 0, 3) == 0;
-    const int width = rng_int(&r, 1, rng_int(&r, 0, 1) ? 20 : 300), height = rng_int(&r, 1, 11);
+    const int width = rng_int(&r, 1, rng_int(&r, 0, 1) ? 20 : 600), height = rng_int(&r, 1, 11);
     picture in = picture_create(&from, width, height, &r),
             out = picture_create(&to, width, height, &r);
     picture blank = picture_clone(&out);
