@@ -78,7 +78,7 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
                                      const __grid_constant__ lg_job job)
 {
     const lg_coding &in = program.in, &out = program.out;
-    const int left = job.left + SIDE * (blockIdx.x * blockDim.x + threadIdx.x);
+    const int left = job.left + SIDE * (blockIdx.x * BLOCK_WIDTH + threadIdx.x);
     const int columns[2] = {left, min(left + 1, job.right - 1)}, pair = find_pair(job);
     int rows[2];
     if (!find_rows(program, job, SIDE == 2 && (in.shift_y || out.shift_y), rows) ||

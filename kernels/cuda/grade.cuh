@@ -45,18 +45,18 @@ template <int COUNT> LG_INLINE void apply_steps(const lg_program &program, lg_rg
 /* The one or two rows that this thread grades. False if it has none. */
 LG_INLINE bool find_rows(const lg_program &program, const lg_job &job, bool paired, int rows[2])
 {
-    const int index = blockIdx.y * blockDim.y + threadIdx.y;
+    const int index = blockIdx.y * BLOCK_HEIGHT + threadIdx.y;
     const int y = job.top + (paired ? 2 * index : index);
     rows[0] = rows[1] = y;
     if (paired)
-        lg_paired_rows(y / 2, job.height, program.interlaced, rows);
+        lg_paired_rows(y >> 1, job.height, program.interlaced, rows);
     return y < job.bottom;
 }
 
 /* The row of 4:2:0 chroma that this thread grades. */
 LG_INLINE int find_pair(const lg_job &job)
 {
-    return job.top / 2 + blockIdx.y * blockDim.y + threadIdx.y;
+    return (job.top >> 1) + blockIdx.y * BLOCK_HEIGHT + threadIdx.y;
 }
 
 typedef void grade_kernel(lg_program, lg_job);

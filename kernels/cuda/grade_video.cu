@@ -2,7 +2,7 @@
 #include "cuda/grade.cuh"
 
 enum {
-    WIDTH = 4 /* the pixels of a row that one thread takes */
+    WIDTH = 8 /* the pixels of a row that one thread takes */
 };
 
 /* Samples that one instruction moves. */
@@ -11,14 +11,15 @@ template <typename T, int COUNT> struct alignas(COUNT * sizeof(T)) word {
 };
 
 template <typename T, int COUNT>
-LG_INLINE word<T, COUNT> &word_at(const lg_frame &frame, int plane, int x, int y)
+LG_INLINE word<T, COUNT> &word_at(const lg_frame &frame, int plane, unsigned x, unsigned y)
 {
     return *(word<T, COUNT> *)(frame.planes[plane] + y * frame.strides[plane] + x * sizeof(T));
 }
 
 /* Cb and Cr in turn, however the frame keeps them. */
 template <typename T>
-LG_INLINE word<T, WIDTH> read_chroma(const lg_coding &coding, const lg_frame &frame, int x, int y)
+LG_INLINE word<T, WIDTH> read_chroma(const lg_coding &coding, const lg_frame &frame, unsigned x,
+                                     int y)
 {
     if (coding.plane_count == 2)
         return word_at<T, WIDTH>(frame, 1, x, y);
@@ -32,7 +33,7 @@ LG_INLINE word<T, WIDTH> read_chroma(const lg_coding &coding, const lg_frame &fr
 }
 
 template <typename T>
-LG_INLINE void write_chroma(const lg_coding &coding, const lg_frame &frame, int x, int y,
+LG_INLINE void write_chroma(const lg_coding &coding, const lg_frame &frame, unsigned x, int y,
                             word<T, WIDTH> chroma)
 {
     if (coding.plane_count == 2) {
@@ -56,14 +57,20 @@ template <typename T> LG_INLINE lg_levels levels_of(const lg_coding &coding, int
     return levels;
 }
 
-LG_INLINE lg_rgb look_up_compact(const lg_program &program, lg_rgb x)
+/* The chroma's share goes into the table's offset, where the luma samples have it in common. */
+LG_INLINE lg_rgb look_up_compact(const lg_program &program, lg_rgb share, float luma)
 {
-    const lg_tetrahedron t = lg_find_tetrahedron(&program.steps[0].tables[0], x);
-    lg_rgb y = {0, 0, 0};
+    lg_lattice table = program.steps[0].tables[0];
+    table.offset[0] += share.r * table.scale[0];
+    table.offset[1] += share.g * table.scale[1];
+    table.offset[2] += share.b * table.scale[2];
+    const lg_tetrahedron t = lg_find_tetrahedron(&table, {luma, luma, luma});
+    lg_rgb y;
     LG_UNROLL
-    for (int i = 0; i < 4; i++)
-        y = lg_rgb_add_scaled(y, lg_compact_unpack(__ldg(program.compact + (unsigned)t.corner[i])),
-                              t.weight[i]);
+    for (int i = 0; i < 4; i++) {
+        const lg_rgb node = lg_compact_unpack(__ldg(program.compact + (unsigned)t.corner[i]));
+        y = i ? lg_rgb_add_scaled(y, node, t.weight[i]) : lg_rgb_scale(node, t.weight[i]);
+    }
     return y;
 }
 
@@ -74,7 +81,7 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
                                                         const __grid_constant__ lg_job job)
 {
     const lg_coding &in = program.in, &out = program.out;
-    const int left = job.left + WIDTH * (blockIdx.x * blockDim.x + threadIdx.x);
+    const int left = job.left + WIDTH * (blockIdx.x * BLOCK_WIDTH + threadIdx.x);
     int rows[2];
     if (!find_rows(program, job, ROWS == 2, rows) || left >= job.right)
         return;
@@ -82,10 +89,11 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
     const lg_levels luma_in = levels_of<T>(in, 0), chroma_in = levels_of<T>(in, 1);
     const lg_levels luma_out = levels_of<T>(out, 0), chroma_out = levels_of<T>(out, 1);
 
-    word<T, WIDTH> luma[ROWS], chroma = read_chroma<T>(in, job.in, left, chroma_row);
+    word<T, WIDTH> luma[ROWS];
     LG_UNROLL
     for (int row = 0; row < ROWS; row++)
         luma[row] = word_at<T, WIDTH>(job.in, 0, left, rows[row]);
+    word<T, WIDTH> chroma = read_chroma<T>(in, job.in, left, chroma_row);
 
     LG_UNROLL
     for (int column = 0; column < WIDTH; column += 2) {
@@ -95,9 +103,8 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
         lg_rgb x[2 * ROWS], mean = {0, 0, 0};
         LG_UNROLL
         for (int i = 0; i < 2 * ROWS; i++) {
-            x[i] = lg_add_luma(share, lg_dequantize(&luma_in, luma[i / 2].sample[column + i % 2]));
-            if (COMPACT)
-                x[i] = look_up_compact(program, x[i]);
+            const float y = lg_dequantize(&luma_in, luma[i / 2].sample[column + i % 2]);
+            x[i] = COMPACT ? look_up_compact(program, share, y) : lg_add_luma(share, y);
         }
         if (!COMPACT)
             apply_steps(program, x);

@@ -45,9 +45,9 @@ LG_INLINE float lg_cr(const lg_ycbcr *m, lg_rgb x)
  * the foot, which have only one chroma row between them. */
 LG_INLINE void lg_paired_rows(int pair, int height, int interlaced, int rows[2])
 {
-    const int group = pair / 2 * 4;
+    const int group = (pair & ~1) * 2;
     const int by_field = interlaced && height - group > 2;
-    rows[0] = by_field ? group + pair % 2 : 2 * pair;
+    rows[0] = by_field ? group + (pair & 1) : 2 * pair;
     rows[1] = rows[0] + (by_field ? 2 : 1);
     if (rows[1] >= height)
         rows[1] = rows[0];

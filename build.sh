@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# ./build.sh        builds build/lutgrade
+# ./build.sh demo   also grades the sample clip
+# ./build.sh test   also builds and runs the tests
+# Further arguments go to CMake. BUILD_DIR names another build folder.
+set -euo pipefail
+cd "$(dirname "$0")"
+# shellcheck source=.ci/packages.sh
+. .ci/packages.sh
+
+mode=build
+if [[ ${1:-} && $1 != -* ]]; then
+    mode=$1
+    shift
+fi
+build=${BUILD_DIR:-build}
+
+case $mode in
+build | demo)
+    install_missing "${build_packages[@]}"
+    targets=(--target lutgrade_command)
+    ;;
+test)
+    install_missing "${build_packages[@]}" "${test_packages[@]}"
+    set -- -DLUTGRADE_TESTS=ON "$@"
+    targets=()
+    ;;
+*)
+    echo "usage: ./build.sh [demo|test] [CMAKE_OPTION...]" >&2
+    exit 2
+    ;;
+esac
+
+cmake -S . -B "$build" "$@"
+cmake --build "$build" --parallel "$(nproc)" "${targets[@]}"
+
+case $mode in
+build)
+    echo "Built $build/lutgrade"
+    ;;
+demo)
+    "$build/lutgrade" samples/astronaut.mp4 --lut teal-orange --overwrite -o "$build/demo.mp4"
+    echo "The graded clip is $(realpath "$build/demo.mp4"); compare it with samples/astronaut.mp4"
+    ;;
+test)
+    ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error
+    ;;
+esac

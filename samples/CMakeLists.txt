@@ -1,0 +1,10 @@
+# Each program is built, and run as a test.
+file(GLOB programs CONFIGURE_DEPENDS *.c)
+foreach(program ${programs})
+    cmake_path(GET program STEM name)
+    add_executable(sample-${name} ${program})
+    target_link_libraries(sample-${name} PRIVATE lutgrade::lutgrade m)
+    add_test(NAME sample-${name} COMMAND sample-${name})
+    set_tests_properties(sample-${name} PROPERTIES LABELS samples)
+endforeach()
+set_tests_properties(sample-rgba PROPERTIES PASS_REGULAR_EXPRESSION "^200 120 60 128 -> 2")
