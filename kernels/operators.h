@@ -71,11 +71,28 @@ LG_OP_KERNEL(lookup_table_gradient);
 /* The pairs, grouped by one of their ends. Row r has slots start[r] to start[r + 1] - 1. */
 typedef struct lg_pair_index {
     int64_t rows, others; /* how many there are at this end, and at the other */
-    int64_t longest;      /* the most slots in a row */
+    int64_t longest;      /* the most slots in a row; known only on the CPU */
     const int64_t *start; /* [rows + 1] */
     const int32_t *other; /* [slots]: the row at the other end */
     const int64_t *pair;  /* [slots]: the pair's place in the caller's list; NULL if the slot's */
 } lg_pair_index;
+
+typedef struct lg_pairs_report {
+    int64_t bad;       /* 1 + the place of the last index out of range, or 0 */
+    int64_t reordered; /* 0 if the pairs were grouped already */
+    int64_t longest;
+} lg_pairs_report;
+
+/* Fills the arrays of an index. They mean nothing if the report is bad. */
+typedef struct lg_pairs_job {
+    int64_t count, rows;
+    const int32_t *own, *opposite; /* [count]: each pair's row at this end, and at the other */
+    int64_t *start, *pair;
+    int32_t *other;
+    lg_pairs_report *report;
+} lg_pairs_job;
+
+LG_OP_KERNEL(pairs_group);
 
 typedef struct lg_attention_job {
     lg_op_type type;

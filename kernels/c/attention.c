@@ -92,9 +92,12 @@ LG_INLINE int64_t pair_at(const head *h, int64_t i)
     return (pair ? pair[h->first + i] : h->first + i) * h->job->heads + h->number;
 }
 
+/* In both directions, f32 has a loop of its own so that it is a plain copy. */
+
 static float *read_column(float *column, const head *h, const void *pairs)
 {
     if (h->job->type == LG_OP_F32) {
+#pragma GCC unroll 4
         for (int64_t i = 0; i < h->others.count; i++)
             column[i] = ((const float *)pairs)[pair_at(h, i)];
     } else {
@@ -107,6 +110,7 @@ static float *read_column(float *column, const head *h, const void *pairs)
 static void write_column(const head *h, const float *column)
 {
     if (h->job->type == LG_OP_F32) {
+#pragma GCC unroll 4
         for (int64_t i = 0; i < h->others.count; i++)
             ((float *)h->job->pairs)[pair_at(h, i)] = column[i];
     } else {

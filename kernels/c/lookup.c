@@ -12,19 +12,19 @@ enum {
 };
 
 LG_INLINE lg_lookup_cell locate(const lg_lookup_grid *grid, int axes, const lg_span_image *image,
-                                int64_t i)
+                                int64_t i, bool exact)
 {
     float x[4];
     for (int a = 0; a < axes; a++)
         x[a] = image->in[a][i];
-    return lg_lookup_locate(grid, axes, x);
+    return lg_lookup_locate(grid, axes, x, exact);
 }
 
 LG_INLINE void lookup(const lg_lookup_job *job, int axes, const lg_span_image *image, int64_t first)
 {
     const lg_lookup_grid grid = job->grid;
     for (int64_t i = first; i < job->pixels; i++) {
-        const lg_lookup_cell cell = locate(&grid, axes, image, i);
+        const lg_lookup_cell cell = locate(&grid, axes, image, i, false);
         for (int c = 0; c < 3; c++)
             image->out[c][i] = lg_lookup_value(job->table[c], &grid, axes, &cell);
     }
@@ -34,7 +34,7 @@ LG_INLINE void slopes(const lg_lookup_job *job, int axes, const lg_span_image *i
 {
     const lg_lookup_grid grid = job->grid;
     for (int64_t i = first; i < job->pixels; i++) {
-        const lg_lookup_cell cell = locate(&grid, axes, image, i);
+        const lg_lookup_cell cell = locate(&grid, axes, image, i, true);
         const float dout[3] = {image->dout[0][i], image->dout[1][i], image->dout[2][i]};
         float din[4];
         lg_lookup_slopes(din, job->table, &grid, axes, &cell, dout);
@@ -48,12 +48,12 @@ LG_INLINE void scatter(float (*sums)[4], lg_lookup_grid grid, int axes, const lg
                        int64_t first, int64_t end)
 {
     for (int64_t i = first; i < end; i++) {
-        const lg_lookup_cell cell = locate(&grid, axes, image, i);
+        const lg_lookup_cell cell = locate(&grid, axes, image, i, false);
         const float dout[4] = {image->dout[0][i], image->dout[1][i], image->dout[2][i], 0};
         float weight[16];
         lg_lookup_weights(weight, axes, cell.fraction, 1);
         LG_UNROLL
-        for (int k = 0; k < 1 << axes; k++) {
+        for (int k = 0; k < lg_lookup_corners(axes); k++) {
             float *sum = sums[cell.origin + lg_lookup_corner(grid.pitch, k)];
             for (int c = 0; c < 4; c++)
                 sum[c] += weight[k] * dout[c];

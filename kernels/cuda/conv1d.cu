@@ -87,8 +87,8 @@ static __global__ void conv1d_gradient(LG_JOB(lg_conv1d_job) job, lg_op_view g)
 }
 
 /* The gradient of inputs `first` to first + steps - 1. Without a stored `g` it is recomputed. */
-static __global__ void conv1d_input_gradient(LG_JOB(lg_conv1d_job) job, lg_op_view g, lg_op_view to,
-                                             int64_t first, int64_t steps)
+static __global__ void conv1d_input_gradient(LG_JOB(lg_conv1d_job) job, lg_op_view g, int64_t first,
+                                             int64_t steps)
 {
     position at;
     if (!find_position(at, job, steps))
@@ -101,7 +101,7 @@ static __global__ void conv1d_input_gradient(LG_JOB(lg_conv1d_job) job, lg_op_vi
             sum += load(job.weight, job.weight_type, 0, at.channel, p + job.width - 1 - t) *
                    (g.data ? load(g, LG_OP_F32, at.b, at.channel, t)
                            : gradient(job, {at.b, at.channel, t}));
-    store(to, job.type, at, sum);
+    store(p < 0 ? job.dbefore : job.dx, job.type, {at.b, at.channel, p < 0 ? at.step : p}, sum);
 }
 
 /* A thread sums one tap, or the bias, over one segment: shares is [parts, width + 1, channels]. */
@@ -163,14 +163,8 @@ static bool is_short(const lg_conv1d_job &job)
 static int forward(const void *opaque, const lg_op_context *context)
 {
     const lg_conv1d_job &job = *(const lg_conv1d_job *)opaque;
-    if (is_short(job)) {
-        const tiling t = tile_short(job);
-        CUDA_TRY(launch(t.channel_last ? FOR_TYPE(job.type, conv1d_short_forward, true)
-                                       : FOR_TYPE(job.type, conv1d_short_forward, false),
-                        short_blocks(job, t), SHORT_THREADS, 0, context, job, t));
-    } else {
-        CUDA_TRY(for_each(conv1d_forward, job, job.length, context));
-    }
+    CUDA_TRY(is_short(job) ? short_forward(job, context)
+                           : for_each(conv1d_forward, job, job.length, context));
     return job.after.data ? for_each(conv1d_advance, job, 1, context) : cudaSuccess;
 }
 
@@ -200,8 +194,8 @@ static int wide_backward(const lg_conv1d_job &job, float *shares, const lg_op_co
                           last ? 1 : job.length, last ? job.channels : 1};
     CUDA_TRY(for_each(conv1d_gradient, job, job.length, context, g));
     if (job.dx.data)
-        CUDA_TRY(for_each(conv1d_input_gradient, job, job.length, context, g, job.dx, (int64_t)0,
-                          job.length));
+        CUDA_TRY(
+            for_each(conv1d_input_gradient, job, job.length, context, g, (int64_t)0, job.length));
     return for_each(conv1d_shares, job, count_shares(job) / (job.batch * job.channels), context, g,
                     shares);
 }
@@ -210,17 +204,14 @@ static int backward(const void *opaque, const lg_op_context *context)
 {
     const lg_conv1d_job &job = *(const lg_conv1d_job *)opaque;
     float *shares = (float *)context->scratch;
-    if (is_short(job)) {
-        const tiling t = tile_short(job);
-        CUDA_TRY(launch(t.channel_last ? FOR_TYPE(job.type, conv1d_short_backward, true)
-                                       : FOR_TYPE(job.type, conv1d_short_backward, false),
-                        short_blocks(job, t), SHORT_THREADS, 0, context, job, t, shares));
-    } else {
-        CUDA_TRY(wide_backward(job, shares, context));
-    }
+    CUDA_TRY(is_short(job) ? short_backward(job, shares, context)
+                           : wide_backward(job, shares, context));
+    if (is_short(job) && job.dx.data && job.dafter.data) /* redo the steps that it reaches */
+        CUDA_TRY(for_each(conv1d_input_gradient, job, job.state_length, context, lg_op_view{},
+                          job.length - job.state_length, job.state_length));
     if (job.dbefore.data)
         CUDA_TRY(for_each(conv1d_input_gradient, job, job.state_length, context, lg_op_view{},
-                          job.dbefore, -job.state_length, job.state_length));
+                          -job.state_length, job.state_length));
     if (!job.dweight.data && !job.dbias)
         return cudaSuccess;
     return launch(conv1d_add_shares, divide_up((job.width + 1) * job.channels, WARP), WARP * WARP,

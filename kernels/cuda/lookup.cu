@@ -5,9 +5,8 @@
 
 #include "cuda/operators.cuh"
 
-constexpr int THREADS = 1024;
-constexpr int PIXELS = 4; /* a thread at a time */
-constexpr int TILE = THREADS * PIXELS;
+constexpr int FEWEST_THREADS = 128, MOST_THREADS = 1024;
+constexpr int PIXELS = 4; /* a thread at a time; a block's are a tile */
 
 typedef pack<LG_OP_F32, PIXELS> pixels;
 
@@ -16,23 +15,24 @@ struct split {
     lg_lookup_grid grid; /* as the kernel addresses it */
     int channels;        /* in a part: 3 or 1 */
     int slabs, slab;     /* a channel's number of parts, and the nodes in each */
-    int parts, workers;
+    int parts, workers, threads;
 };
+
+static uint32_t rotate(uint32_t bits, int by)
+{
+    return bits << by % 32 | bits >> (32 - by % 32) % 32;
+}
 
 /* Widens the pitches until the corners of a cell lie in different banks of shared memory. */
 static lg_lookup_grid padded(lg_lookup_grid grid)
 {
-    uint32_t banks = 1;
-    grid.size = 1;
-    for (int a = 0; a < grid.axes; a++) {
-        uint32_t moved;
-        for (grid.pitch[a] = grid.size;; grid.pitch[a]++) {
-            moved = (uint32_t)((banks * 0x100000001ull) << grid.pitch[a] % 32 >> 32);
-            if (!(moved & banks))
-                break;
-        }
-        banks |= moved;
-        grid.size = grid.pitch[a] * grid.nodes[a];
+    uint32_t banks = 1; /* of the corners so far */
+    for (int a = 0, pitch = 1; a < grid.axes; a++, pitch = grid.size) {
+        while (rotate(banks, pitch) & banks)
+            pitch++;
+        banks |= rotate(banks, pitch);
+        grid.pitch[a] = pitch;
+        grid.size = pitch * grid.nodes[a];
     }
     return grid;
 }
@@ -43,11 +43,6 @@ LG_INLINE int padded_offset(const lg_lookup_grid &grid, unsigned node)
     const unsigned d = grid.nodes[0], green = node / d, blue = green / d, context = blue / d;
     return node % d + green % d * grid.pitch[1] + blue % d * grid.pitch[2] +
            context * grid.pitch[3];
-}
-
-static int64_t tiles_of(const lg_lookup_job &job)
-{
-    return job.batch * divide_up(job.pixels, TILE);
 }
 
 struct card {
@@ -63,18 +58,33 @@ static int describe_card(card *c)
                                   device);
 }
 
-static split split_table(const lg_lookup_job &job, const card &c)
+/* Deals the pixels out to about this many blocks, and makes them smaller if some would go idle. */
+static split deal(split s, const lg_lookup_job &job, int blocks, int fewest_threads)
+{
+    const int workers = max(blocks / s.parts, 1);
+    s.threads =
+        max(lanes_for(job.batch * job.pixels / (PIXELS * workers), MOST_THREADS), fewest_threads);
+    s.workers = (int)min(job.batch * divide_up(job.pixels, s.threads * PIXELS), (int64_t)workers);
+    return s;
+}
+
+static split split_table(const lg_lookup_job &job, const card &c, int fewest_threads)
 {
     const int room = c.shared_bytes / 4;
-    split s = {padded(job.grid), 3, 1, 0, 0, 0};
+    split s = {padded(job.grid), 3, 1, 0, 0, 0, 0};
     if (s.grid.size > room / 3) {
         s.channels = 1;
         s.slabs = (int)divide_up(s.grid.size, room);
     }
     s.slab = (int)divide_up(s.grid.size, s.slabs);
     s.parts = 3 / s.channels * s.slabs;
-    s.workers = (int)min(tiles_of(job), (int64_t)max(c.processors / s.parts, 1));
-    return s;
+    return deal(s, job, c.processors, fewest_threads);
+}
+
+/* For a kernel that keeps nothing in shared memory. */
+static split unsplit(const lg_lookup_job &job, int blocks)
+{
+    return deal({job.grid, 3, 1, 0, 1, 0, 0}, job, blocks, FEWEST_THREADS);
 }
 
 template <typename... Parameters>
@@ -85,7 +95,7 @@ static int launch_split(void (*kernel)(lg_lookup_job, split, Parameters...),
     if (s.slab > 0)
         CUDA_TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                       c.shared_bytes));
-    return launch(kernel, s.parts * s.workers, THREADS, s.channels * s.slab * sizeof(float),
+    return launch(kernel, s.parts * s.workers, s.threads, s.channels * s.slab * sizeof(float),
                   context, job, s, arguments...);
 }
 
@@ -97,8 +107,8 @@ struct cursor {
 
 LG_INLINE cursor skip_tiles(cursor at, const lg_lookup_job &job, int tiles)
 {
-    const int64_t per_image = divide_up(job.pixels, TILE) * TILE;
-    at.pixel += (int64_t)tiles * TILE;
+    const int64_t tile = blockDim.x * PIXELS, per_image = (job.pixels + tile - 1) & -tile;
+    at.pixel += tiles * tile;
     if (at.pixel >= per_image) {
         at.image += at.pixel / per_image;
         at.pixel %= per_image;
@@ -131,13 +141,14 @@ LG_INLINE void load_all(pixels *to, const lg_op_plane *planes, const cursor &at)
 }
 
 template <int AXES>
-LG_INLINE lg_lookup_cell locate(const lg_lookup_grid &grid, const pixels *in, int i)
+LG_INLINE lg_lookup_cell locate(const lg_lookup_grid &grid, const pixels *in, int i,
+                                bool exact = false)
 {
     float x[AXES];
     LG_UNROLL
     for (int a = 0; a < AXES; a++)
         x[a] = unpack(in[a], i);
-    return lg_lookup_locate(&grid, AXES, x);
+    return lg_lookup_locate(&grid, AXES, x, exact);
 }
 
 LG_INLINE int first_channel(const split &s)
@@ -145,14 +156,14 @@ LG_INLINE int first_channel(const split &s)
     return blockIdx.x % s.parts / s.slabs;
 }
 
-/* Copies this block's channels of the table to shared memory. */
+/* Copies this block's channels of the table to shared memory. Such a block has MOST_THREADS. */
 LG_INLINE const float *stage_table(const lg_lookup_job &job, const split &s)
 {
     extern __shared__ float staged[];
     for (int c = 0; c < s.channels; c++) {
         const float *table = job.table[first_channel(s) + c];
 #pragma unroll 8
-        for (int node = threadIdx.x; node < job.grid.size; node += THREADS)
+        for (int node = threadIdx.x; node < job.grid.size; node += MOST_THREADS)
             staged[c * s.slab + padded_offset(s.grid, node)] = __ldg(table + node);
     }
     __syncthreads();
@@ -160,7 +171,7 @@ LG_INLINE const float *stage_table(const lg_lookup_job &job, const split &s)
 }
 
 template <int AXES, bool STAGED>
-static __global__ void __launch_bounds__(THREADS)
+static __global__ void __launch_bounds__(MOST_THREADS)
     lookup_forward(LG_JOB(lg_lookup_job) job, LG_JOB(split) s)
 {
     cursor at = first_tile(job, s);
@@ -188,7 +199,7 @@ static __global__ void __launch_bounds__(THREADS)
 }
 
 template <int AXES, bool STAGED>
-static __global__ void __launch_bounds__(THREADS)
+static __global__ void __launch_bounds__(MOST_THREADS)
     lookup_input_gradient(LG_JOB(lg_lookup_job) job, LG_JOB(split) s)
 {
     const float *staged = STAGED ? stage_table(job, s) : NULL, *table[3];
@@ -203,7 +214,7 @@ static __global__ void __launch_bounds__(THREADS)
         float din[AXES][PIXELS];
         LG_UNROLL
         for (int i = 0; i < PIXELS; i++) {
-            const lg_lookup_cell cell = locate<AXES>(s.grid, in, i);
+            const lg_lookup_cell cell = locate<AXES>(s.grid, in, i, true);
             const float d[3] = {unpack(dout[0], i), unpack(dout[1], i), unpack(dout[2], i)};
             float slope[AXES];
             lg_lookup_slopes(slope, table, &s.grid, AXES, &cell, d);
@@ -227,10 +238,10 @@ static int read_table(table_reader *const kernels[2][2], int most_parts, const l
 {
     card c;
     CUDA_TRY(describe_card(&c));
-    split s = split_table(job, c);
+    split s = split_table(job, c, MOST_THREADS);
     const bool staged = s.parts <= most_parts && job.batch * job.pixels >= 4 * (int64_t)s.slab;
     if (!staged)
-        s = {job.grid, 3, 1, 0, 1, (int)min(tiles_of(job), (int64_t)c.processors)};
+        s = unsplit(job, c.processors);
     return launch_split(kernels[job.grid.axes - 3][staged], job, s, c, context);
 }
 
@@ -260,12 +271,13 @@ struct totals {
     unsigned long long *sum; /* [3, the padded grid] */
 };
 
+/* The power of two that turns a channel's dout into fixed point. */
 LG_INLINE int scale_exponent(const totals &t, int channel)
 {
     return min(PRECISION + 126 - (int)(t.largest[channel] >> 23), 126);
 }
 
-static __global__ void __launch_bounds__(THREADS)
+static __global__ void __launch_bounds__(MOST_THREADS)
     lookup_find_largest(LG_JOB(lg_lookup_job) job, LG_JOB(split) s, totals t)
 {
     float largest[3] = {};
@@ -296,7 +308,7 @@ static __device__ __noinline__ void scatter_special(const lg_lookup_job &job, in
     LG_UNROLL
     for (int a = 0; a < AXES; a++)
         x[a] = job.in[a].data[image * job.in[a].batch + pixel];
-    const lg_lookup_cell cell = lg_lookup_locate(&job.grid, AXES, x);
+    const lg_lookup_cell cell = lg_lookup_locate(&job.grid, AXES, x, false);
     lg_lookup_weights(weight, AXES, cell.fraction, dout);
     LG_UNROLL
     for (int k = 0; k < 1 << AXES; k++)
@@ -310,6 +322,9 @@ template <int AXES>
 LG_INLINE void scatter(int *low, unsigned long long *sum, const split &s, int slab_start,
                        const lg_lookup_cell &cell, float amount)
 {
+    const int reach = lg_lookup_corner(s.grid.pitch, (1 << AXES) - 1);
+    if ((unsigned)(cell.origin + reach - slab_start) >= (unsigned)(s.slab + reach))
+        return;
     int at[1 << AXES] = {cell.origin - slab_start}, step[AXES];
     float fraction[AXES], weight[1 << AXES];
     LG_UNROLL
@@ -335,13 +350,13 @@ LG_INLINE void scatter(int *low, unsigned long long *sum, const split &s, int sl
 }
 
 template <int AXES>
-static __global__ void __launch_bounds__(THREADS)
+static __global__ void __launch_bounds__(MOST_THREADS)
     lookup_scatter(LG_JOB(lg_lookup_job) job, LG_JOB(split) s, totals t)
 {
     extern __shared__ int low[];
     const int first = first_channel(s), slab_start = blockIdx.x % s.slabs * s.slab;
     unsigned long long *sum = t.sum + (int64_t)first * s.grid.size + slab_start;
-    for (int i = threadIdx.x; i < s.channels * s.slab; i += THREADS)
+    for (int i = threadIdx.x; i < s.channels * s.slab; i += blockDim.x)
         low[i] = 0;
     __syncthreads();
     for (cursor at = first_tile(job, s); at.image < job.batch;
@@ -359,7 +374,7 @@ static __global__ void __launch_bounds__(THREADS)
             const float scale = __int_as_float((127 + scale_exponent(t, first + c)) << 23);
             LG_UNROLL
             for (int i = 0; i < PIXELS; i++) {
-                float probe = unpack(now, i);
+                float probe = unpack(now, i); /* finite if all its terms are */
                 LG_UNROLL
                 for (int a = 0; a < AXES; a++)
                     probe += cell[i].fraction[a];
@@ -372,7 +387,7 @@ static __global__ void __launch_bounds__(THREADS)
         }
     }
     __syncthreads();
-    for (int i = threadIdx.x; i < s.channels * s.slab; i += THREADS)
+    for (int i = threadIdx.x; i < s.channels * s.slab; i += blockDim.x)
         if (low[i] != 0)
             atomicAdd(sum + i, (unsigned long long)(int64_t)low[i]);
 }
@@ -386,6 +401,7 @@ static __global__ void lookup_add_totals(LG_JOB(lg_lookup_job) job, lg_lookup_gr
     }
 }
 
+/* Two words for the largest values, then the sums. */
 static size_t totals_bytes(const void *job)
 {
     return (3 * (size_t)padded(((const lg_lookup_job *)job)->grid).size + 2) * sizeof(int64_t);
@@ -397,12 +413,10 @@ static int table_gradient(const void *opaque, const lg_op_context *context)
     const totals t = {(unsigned *)context->scratch, (unsigned long long *)context->scratch + 2};
     card c;
     CUDA_TRY(describe_card(&c));
-    const split s = split_table(job, c);
-    const split no_table = {job.grid, 3, 1,
-                            0,        1, (int)min(tiles_of(job), 2 * (int64_t)c.processors)};
+    const split s = split_table(job, c, 2 * FEWEST_THREADS);
     CUDA_TRY(
         cudaMemsetAsync(context->scratch, 0, totals_bytes(&job), (cudaStream_t)context->stream));
-    CUDA_TRY(launch_split(lookup_find_largest, job, no_table, c, context, t));
+    CUDA_TRY(launch_split(lookup_find_largest, job, unsplit(job, 2 * c.processors), c, context, t));
     CUDA_TRY(launch_split(job.grid.axes == 3 ? lookup_scatter<3> : lookup_scatter<4>, job, s, c,
                           context, t));
     return launch(lookup_add_totals, divide_up(job.grid.size, 256), 256, 0, context, job, s.grid,

@@ -90,16 +90,17 @@ template <lg_op_type TYPE> LG_INLINE char *address(const void *data, int64_t at)
     return (char *)data + at * LG_OP_SIZE(TYPE);
 }
 
-/* One aligned access of 8 or 16 bytes. */
+/* One aligned access of 4, 8 or 16 bytes. */
 template <int WORDS> LG_INLINE void load_words(uint32_t *word, const void *from)
 {
     if constexpr (WORDS == 4) {
         const uint4 v = *(const uint4 *)from;
         word[0] = v.x, word[1] = v.y, word[2] = v.z, word[3] = v.w;
-    } else {
-        static_assert(WORDS == 2);
+    } else if constexpr (WORDS == 2) {
         const uint2 v = *(const uint2 *)from;
         word[0] = v.x, word[1] = v.y;
+    } else {
+        word[0] = *(const uint32_t *)from;
     }
 }
 
@@ -116,6 +117,23 @@ template <lg_op_type TYPE> LG_INLINE uint32_t encode_word(const float *values, i
         memcpy(&word, &two, sizeof word);
     }
     return word;
+}
+
+/* Rounds N values into one aligned access. The intrinsic keeps the compiler from splitting the
+ * store. */
+template <lg_op_type TYPE, int N> LG_INLINE void store_aligned(void *to, const float *values)
+{
+    constexpr int WORDS = N * LG_OP_SIZE(TYPE) / 4;
+    uint32_t word[WORDS];
+    LG_UNROLL
+    for (int i = 0; i < WORDS; i++)
+        word[i] = encode_word<TYPE>(values, i);
+    if constexpr (WORDS == 4)
+        __stwb((uint4 *)to, make_uint4(word[0], word[1], word[2], word[3]));
+    else if constexpr (WORDS == 2)
+        __stwb((uint2 *)to, make_uint2(word[0], word[1]));
+    else
+        *(uint32_t *)to = word[0];
 }
 
 /* Loads the first n of N elements, `stride` apart, and zeros for the rest. n may be any number.
@@ -140,24 +158,14 @@ template <lg_op_type TYPE, int N = WIDE<TYPE>>
 LG_INLINE void store_pack(void *data, int64_t at, const float *values, int64_t n,
                           int64_t stride = 1)
 {
-    constexpr int WORDS = N * LG_OP_SIZE(TYPE) / 4;
-    uint32_t word[WORDS];
-    LG_UNROLL
-    for (int i = 0; i < WORDS; i++)
-        word[i] = encode_word<TYPE>(values, i);
     char *to = address<TYPE>(data, at);
-    if (n >= N && stride == 1 && (uintptr_t)to % sizeof word == 0) {
-        if constexpr (WORDS == 4)
-            __stwb((uint4 *)to, make_uint4(word[0], word[1], word[2], word[3]));
-        else
-            __stwb((uint2 *)to, make_uint2(word[0], word[1]));
+    if (n >= N && stride == 1 && (uintptr_t)to % sizeof(pack<TYPE, N>) == 0) {
+        store_aligned<TYPE, N>(to, values);
     } else if (n > 0) {
         LG_UNROLL
         for (int i = 0; i < N; i++)
             if (i < n)
-                lg_element_set_bits(to, TYPE, i * stride,
-                                    TYPE == LG_OP_F32 ? word[i * WORDS / N]
-                                                      : word[i / 2] >> i % 2 * 16);
+                lg_element_store(to, TYPE, i * stride, values[i]);
     }
 }
 

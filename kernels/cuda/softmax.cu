@@ -142,8 +142,8 @@ LG_INLINE void compute_tile(float (*dp)[COLUMNS], const lg_softmax_job &job, int
     }
 }
 
-/* A warp's part of a tile of p. */
-struct patch {
+/* A warp's rows of a tile of p. */
+struct strip {
     char *data;
     int64_t pitch; /* bytes */
     int rows, columns;
@@ -151,7 +151,7 @@ struct patch {
 
 /* Adds each row's share of p . dp to `mean`, or replaces p with dx, or both. */
 template <lg_op_type TYPE>
-LG_INLINE void finish_tile(const patch &at, float (*dp)[COLUMNS], float *mean, bool sum, bool write)
+LG_INLINE void finish_tile(const strip &at, float (*dp)[COLUMNS], float *mean, bool sum, bool write)
 {
     const int lane = threadIdx.x % WARP;
     LG_UNROLL
@@ -186,7 +186,7 @@ static __global__ void __launch_bounds__(WARPS *WARP, 2)
     float dp[ROWS][COLUMNS], mean[ROWS] = {};
     for (int64_t step = 0; step <= 2 * last; step++) {
         const int64_t column = min(step, 2 * last - step) * TILE_COLUMNS;
-        const patch at = {address<TYPE>(job.p, (group * job.rows + own) * job.columns + column),
+        const strip at = {address<TYPE>(job.p, (group * job.rows + own) * job.columns + column),
                           job.columns * LG_OP_SIZE(TYPE), (int)min(job.rows - own, (int64_t)ROWS),
                           (int)min(job.columns - column, (int64_t)TILE_COLUMNS)};
         /* p travels to L2, a 128-byte line a request, while the product is computed. */

@@ -14,29 +14,34 @@ typedef struct lg_lookup_cell {
     float gain[4];     /* the fraction's derivative: 0 outside the table, NaN if the input is */
 } lg_lookup_cell;
 
-/* An input in units of cells. */
-LG_INLINE float lg_lookup_position(const lg_lookup_grid *grid, int axis, float x)
+/* Clamps to 0..last, and keeps NaN. */
+LG_INLINE float lg_lookup_clamp(float t, float last)
 {
-    const float estimate = x * grid->density[axis];
-    if (axis == 3)
-        return estimate;
-#ifdef __CUDACC__
-    /* One correction gives the rounded quotient, at a third of the cost of dividing. */
-    const float quotient = fmaf(fmaf(-estimate, grid->binsize, x), grid->density[axis], estimate);
-    return isinf(estimate) ? estimate : quotient;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    asm("max.NaN.f32 %0, %0, 0f00000000;" : "+f"(t));
+    asm("min.NaN.f32 %0, %0, %1;" : "+f"(t) : "f"(last));
+    return t;
 #else
-    return x / grid->binsize;
+    const float above = t < 0 ? 0 : t;
+    return above > last ? last : above;
 #endif
 }
 
-LG_INLINE lg_lookup_cell lg_lookup_locate(const lg_lookup_grid *grid, int axes, const float *x)
+/* Values are continuous, so for them a product with the density serves. Slopes jump at the nodes,
+ * and to fall on the right side they need the `exact` quotient. */
+LG_INLINE lg_lookup_cell lg_lookup_locate(const lg_lookup_grid *grid, int axes, const float *x,
+                                          bool exact)
 {
     lg_lookup_cell cell = {0, {0}, {0}};
     LG_UNROLL
     for (int a = 0; a < axes; a++) {
-        const float t = lg_lookup_position(grid, a, x[a]), last = (float)(grid->nodes[a] - 1);
-        const float above = t < 0 ? 0 : t, clamped = above > last ? last : above;
+        const float t = exact && a < 3 ? x[a] / grid->binsize : x[a] * grid->density[a];
+        const float last = (float)(grid->nodes[a] - 1), clamped = lg_lookup_clamp(t, last);
+#ifdef __CUDACC__
+        const int node = (int)fminf(clamped, last - 1);
+#else
         const int node = (int)(clamped < last - 1 ? clamped : last - 1); /* NaN takes the last */
+#endif
         cell.origin += node * grid->pitch[a];
         cell.fraction[a] = clamped - (float)node;
         cell.gain[a] = (t == clamped ? grid->density[a] : 0) + 0 * clamped;
@@ -44,6 +49,12 @@ LG_INLINE lg_lookup_cell lg_lookup_locate(const lg_lookup_grid *grid, int axes, 
     return cell;
 }
 
+LG_INLINE int lg_lookup_corners(int axes)
+{
+    return 1 << axes;
+}
+
+/* A corner's offset from corner 0. */
 LG_INLINE int lg_lookup_corner(const int *pitch, int corner)
 {
     return (corner & 1 ? 1 : 0) + (corner & 2 ? pitch[1] : 0) + (corner & 4 ? pitch[2] : 0) +
@@ -62,7 +73,7 @@ LG_INLINE void lg_lookup_weights(float *weight, int axes, const float *fraction,
 {
     weight[0] = scale;
     LG_UNROLL
-    for (int k = 1; k < 1 << axes; k++) {
+    for (int k = 1; k < lg_lookup_corners(axes); k++) {
         const int a = lg_lookup_last_axis(k), near = k - (1 << a);
         weight[k] = weight[near] * fraction[a];
         weight[near] *= 1 - fraction[a];
@@ -85,10 +96,11 @@ LG_INLINE float lg_lookup_blend(float *value, int axes, const float *fraction)
 LG_INLINE float lg_lookup_value(const float *table, const lg_lookup_grid *grid, int axes,
                                 const lg_lookup_cell *cell)
 {
+    const float *origin = table + cell->origin;
     float value[16];
     LG_UNROLL
-    for (int k = 0; k < 1 << axes; k++)
-        value[k] = table[cell->origin + lg_lookup_corner(grid->pitch, k)];
+    for (int k = 0; k < lg_lookup_corners(axes); k++)
+        value[k] = origin[lg_lookup_corner(grid->pitch, k)];
     return lg_lookup_blend(value, axes, cell->fraction);
 }
 
@@ -98,12 +110,12 @@ LG_INLINE void lg_lookup_slopes(float *din, const float *const *table, const lg_
 {
     float value[16], rise[8];
     LG_UNROLL
-    for (int k = 0; k < 1 << axes; k++) {
+    for (int k = 0; k < lg_lookup_corners(axes); k++) {
         const int at = cell->origin + lg_lookup_corner(grid->pitch, k);
         value[k] = dout[0] * table[0][at] + dout[1] * table[1][at] + dout[2] * table[2][at];
     }
     LG_UNROLL
-    for (int k = (1 << axes) - 1; k > 0; k--) {
+    for (int k = lg_lookup_corners(axes) - 1; k > 0; k--) {
         const int a = lg_lookup_last_axis(k), near = k - (1 << a);
         rise[near] = value[k] - value[near];
         value[near] += cell->fraction[a] * rise[near];

@@ -48,7 +48,7 @@ LG_INLINE void load_corners(vfloat *value, const float *table, const lg_lookup_g
                             const cells *cell)
 {
     LG_UNROLL
-    for (int k = 0; k < 1 << axes; k += 2) {
+    for (int k = 0; k < lg_lookup_corners(axes); k += 2) {
         const float *corner = table + lg_lookup_corner(grid->pitch, k);
         const vfloat a = load_pairs(corner, cell->origin), b = load_pairs(corner, cell->origin + 2);
         value[k] = SIMD(shuffle_ps)(a, b, _MM_SHUFFLE(2, 0, 2, 0));
@@ -91,11 +91,11 @@ LG_INLINE void slopes_vector(const lg_lookup_job *job, int axes, const lg_span_i
         vfloat node[16];
         load_corners(node, job->table[c], &job->grid, axes, &cell);
         LG_UNROLL
-        for (int k = 0; k < 1 << axes; k++)
+        for (int k = 0; k < lg_lookup_corners(axes); k++)
             value[k] = vfma(dout, node[k], value[k]);
     }
     LG_UNROLL
-    for (int k = (1 << axes) - 1; k > 0; k--) {
+    for (int k = lg_lookup_corners(axes) - 1; k > 0; k--) {
         const int a = lg_lookup_last_axis(k), near = k - (1 << a);
         rise[near] = value[k] - value[near];
         value[near] = vfma(cell.fraction[a], rise[near], value[near]);
@@ -113,7 +113,7 @@ LG_INLINE void scatter_vector(float (*sums)[4], const lg_lookup_grid *grid, int 
     locate(&cell, grid, axes, image, i);
     weight[0] = vsplat(1);
     LG_UNROLL
-    for (int k = 1; k < 1 << axes; k++) {
+    for (int k = 1; k < lg_lookup_corners(axes); k++) {
         const int a = lg_lookup_last_axis(k), near = k - (1 << a);
         weight[k] = weight[near] * cell.fraction[a];
         weight[near] *= 1 - cell.fraction[a];
@@ -122,7 +122,7 @@ LG_INLINE void scatter_vector(float (*sums)[4], const lg_lookup_grid *grid, int 
         const __m128 dout = {image->dout[0][i], image->dout[1][i], image->dout[2][i], 0};
         float(*origin)[4] = sums + cell.origin[lane];
         LG_UNROLL
-        for (int k = 0; k < 1 << axes; k++) {
+        for (int k = 0; k < lg_lookup_corners(axes); k++) {
             float *sum = origin[lg_lookup_corner(grid->pitch, k)];
             _mm_storeu_ps(sum, _mm_fmadd_ps(_mm_set1_ps(weight[k][lane]), dout, _mm_loadu_ps(sum)));
         }

@@ -11,7 +11,6 @@
 #define vbits _mm512_castps_si512
 #define vfrom_bits _mm512_castsi512_ps
 #define vload_masked(at, mask) _mm512_maskz_loadu_ps(mask, at)
-#define vstore_masked _mm512_mask_storeu_ps
 
 /* The first n lanes, for n < LANES. */
 LG_INLINE vmask vfirst(int64_t n)
@@ -26,7 +25,6 @@ LG_INLINE vmask vfirst(int64_t n)
 #define vbits _mm256_castps_si256
 #define vfrom_bits _mm256_castsi256_ps
 #define vload_masked(at, mask) _mm256_maskload_ps(at, vbits(mask))
-#define vstore_masked(at, mask, a) _mm256_maskstore_ps(at, vbits(mask), a)
 
 LG_INLINE vmask vfirst(int64_t n)
 {
@@ -45,10 +43,25 @@ LG_INLINE vfloat vload_some(const float *at, int64_t n, float fill)
 
 LG_INLINE void vstore_some(float *at, int64_t n, vfloat a)
 {
-    if (n >= LANES)
+    if (n >= LANES) {
         vstore(at, a);
-    else
-        vstore_masked(at, vfirst(n), a);
+        return;
+    }
+#ifdef __AVX512F__
+    _mm512_mask_storeu_ps(at, vfirst(n), a);
+#else /* AMD runs AVX2's masked store in microcode */
+    __m128 four = _mm256_castps256_ps128(a);
+    if (n & 4) {
+        _mm_storeu_ps(at, four);
+        four = _mm256_extractf128_ps(a, 1);
+    }
+    if (n & 2) {
+        _mm_storeu_si64(at + (n & 4), _mm_castps_si128(four));
+        four = _mm_movehl_ps(four, four);
+    }
+    if (n & 1)
+        _mm_store_ss(at + n - 1, four);
+#endif
 }
 
 /* The sum of each of four vectors. */

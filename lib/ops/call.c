@@ -7,7 +7,6 @@
 #include "base/sized.h"
 #include "device/cpu.h"
 #include "device/cuda.h"
-#include "ops/tensor.h"
 
 #if LG_HAVE_CUDA
 #include <cuda_runtime_api.h>
@@ -116,8 +115,27 @@ lg_status lg_op_run(const lg_op_call *call, lg_error *error)
     return run_on_cpu(call, error);
 }
 
-static lg_status download(const lg_op_call *call, void *to, const void *from, size_t bytes,
-                          lg_error *error)
+lg_status lg_op_allocate(lg_device device, size_t bytes, void **memory, lg_error *error)
+{
+#if LG_HAVE_CUDA
+    if (device == LG_DEVICE_CUDA)
+        return lg_cuda_check(cudaMalloc(memory, bytes), "allocate an index", error);
+#endif
+    (void)device;
+    *memory = malloc(bytes);
+    return *memory ? LG_OK : lg_fail_memory(error);
+}
+
+void lg_op_free(lg_device device, void *memory)
+{
+    if (device == LG_DEVICE_CUDA)
+        lg_cuda_free(memory);
+    else
+        free(memory);
+}
+
+lg_status lg_op_download(const lg_op_call *call, void *to, const void *from, size_t bytes,
+                         lg_error *error)
 {
 #if LG_HAVE_CUDA
     if (call->options.device == LG_DEVICE_CUDA) {
@@ -130,22 +148,4 @@ static lg_status download(const lg_op_call *call, void *to, const void *from, si
     (void)call, (void)error;
     memcpy(to, from, bytes);
     return LG_OK;
-}
-
-lg_status lg_op_fetch_indices(const lg_op_call *call, const lg_tensor *tensor, int32_t **indices,
-                              lg_error *error)
-{
-    *indices = NULL;
-    if (!lg_tensor_data(tensor))
-        return LG_OK;
-    const size_t bytes = lg_tensor_count(tensor, 0, tensor->rank) * sizeof **indices;
-    *indices = malloc(bytes);
-    if (!*indices)
-        return lg_fail_memory(error);
-    const lg_status status = download(call, *indices, tensor->data, bytes, error);
-    if (status != LG_OK) {
-        free(*indices);
-        *indices = NULL;
-    }
-    return status;
 }

@@ -31,9 +31,12 @@ void lg_op_add_kernel(lg_op_call *call, const lg_op_kernel *cpu, const lg_op_ker
 /* Runs the steps, if any. Memory is found first, so that running out of it changes nothing. */
 lg_status lg_op_run(const lg_op_call *call, lg_error *error);
 
-/* Copies a checked, dense i32 tensor to the host, for the caller to free. On CUDA this waits for
- * the stream. An absent or empty tensor gives NULL. */
-lg_status lg_op_fetch_indices(const lg_op_call *call, const lg_tensor *tensor, int32_t **indices,
-                              lg_error *error);
+/* Memory on a device that outlasts the call. lg_op_free accepts NULL. */
+lg_status lg_op_allocate(lg_device device, size_t bytes, void **memory, lg_error *error);
+void lg_op_free(lg_device device, void *memory);
+
+/* Copies from the call's device to the host. On CUDA this waits for the stream. */
+lg_status lg_op_download(const lg_op_call *call, void *to, const void *from, size_t bytes,
+                         lg_error *error);
 
 #endif

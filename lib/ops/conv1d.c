@@ -157,30 +157,31 @@ static lg_status read_cache(conv *c, const lg_conv1d_cache *cache, lg_error *err
     return LG_OK;
 }
 
-static lg_status check_rows(const lg_conv1d_job *job, const int32_t *indices,
-                            const int32_t *seqlens, lg_error *error)
+/* Reads the indices and seqlens on the host, where `rows` has room for both. */
+static lg_status check_rows(const conv *c, int32_t *rows, lg_error *error)
 {
+    const lg_conv1d_job *job = &c->job;
+    int32_t *indices = rows, *seqlens = rows + job->batch;
+    if (job->indices)
+        LG_TRY(lg_op_download(&c->call, indices, job->indices, job->batch * sizeof *rows, error));
+    if (job->seqlens)
+        LG_TRY(lg_op_download(&c->call, seqlens, job->seqlens, job->batch * sizeof *rows, error));
     for (int64_t b = 0; b < job->batch; b++) {
-        if (indices && indices[b] >= job->state_rows)
+        if (indices[b] >= job->state_rows)
             return lg_fail(error, LG_ERROR_ARGUMENT,
                            "indices[%" PRId64 "] is %" PRId32 ", and state has %" PRId64 " rows", b,
                            indices[b], job->state_rows);
-        if (seqlens && seqlens[b] < 0 && (!indices || indices[b] >= 0))
+        if (indices[b] >= 0 && seqlens[b] < 0)
             return lg_fail(error, LG_ERROR_ARGUMENT, "seqlens[%" PRId64 "] is negative", b);
     }
     return LG_OK;
 }
 
-static lg_status fetch_and_check_rows(const conv *c, const lg_conv1d_cache *cache, lg_error *error)
+static lg_status fetch_and_check_rows(const conv *c, lg_error *error)
 {
-    int32_t *indices, *seqlens = NULL;
-    lg_status status = lg_op_fetch_indices(&c->call, cache->indices, &indices, error);
-    if (status == LG_OK)
-        status = lg_op_fetch_indices(&c->call, cache->seqlens, &seqlens, error);
-    if (status == LG_OK)
-        status = check_rows(&c->job, indices, seqlens, error);
-    free(indices);
-    free(seqlens);
+    int32_t *rows = calloc(2 * c->job.batch, sizeof *rows);
+    const lg_status status = rows ? check_rows(c, rows, error) : lg_fail_memory(error);
+    free(rows);
     return status;
 }
 
@@ -197,7 +198,7 @@ lg_status lg_conv1d_update(const lg_tensor *out, const lg_conv1d_cache *cache,
     if (!c.job.out.data)
         return LG_OK;
     if (!ours.fault)
-        LG_TRY(fetch_and_check_rows(&c, &ours, error));
+        LG_TRY(fetch_and_check_rows(&c, error));
     lg_op_add(&c.call, conv1d_forward, &c.job);
     return lg_op_run(&c.call, error);
 }

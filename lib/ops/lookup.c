@@ -21,6 +21,8 @@ typedef struct lookup {
 static lg_status read_grid(lg_lookup_grid *grid, const lookup *l, const lg_tensor *table,
                            const char *name, lg_error *error)
 {
+    if (!table)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "%s is NULL", name);
     LG_TRY(lg_tensor_check(table, name, l->axes + 1, l->axes + 1, error));
     const int64_t d = table->shape[l->axes], k = l->axes == 4 ? table->shape[1] : 1;
     if (d < 2 || table->shape[1] < 2)
@@ -61,10 +63,9 @@ static lg_status read_planes(lg_op_plane *planes, int channels, const lg_tensor 
 
 static lg_status read_inputs(lg_lookup_job *job, const lookup *l, lg_error *error)
 {
-    if (l->table || !l->dtable || l->dimage || l->dcontext)
-        LG_TRY(read_grid(&job->grid, l, l->table, "table", error));
-    else
-        LG_TRY(read_grid(&job->grid, l, l->dtable, "dtable", error));
+    const bool needs_table = l->table || !l->dtable || l->dimage || l->dcontext;
+    LG_TRY(read_grid(&job->grid, l, needs_table ? l->table : l->dtable,
+                     needs_table ? "table" : "dtable", error));
     for (int c = 0; l->table && c < 3; c++)
         job->table[c] = (const float *)l->table->data + c * l->table->strides[0];
 

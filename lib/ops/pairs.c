@@ -4,104 +4,63 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "device/cuda.h"
 #include "ops/call.h"
 #include "ops/tensor.h"
 
-/* The arrays of one lg_pair_index. */
-typedef struct arrays {
-    int64_t *start, *pair;
-    int32_t *other;
-} arrays;
+/* An index is one run of int64_t: its report, `start`, `pair`, and `other` at two to a word. */
+enum {
+    REPORT_WORDS = sizeof(lg_pairs_report) / sizeof(int64_t)
+};
 
-/* In int64_t, of which `other` takes half a word a pair. */
 static size_t words_of(const lg_pair_index *index, int64_t count)
 {
-    return index->rows + 1 + count + (count + 1) / 2;
+    return REPORT_WORDS + index->rows + 1 + count + (count + 1) / 2;
 }
 
-static arrays arrays_at(int64_t *words, const lg_pair_index *index, int64_t count)
+static lg_pairs_job job_at(int64_t *words, const lg_pair_index *index, const lg_tensor *own,
+                           const lg_tensor *opposite)
 {
-    int64_t *pair = words + index->rows + 1;
-    return (arrays){words, pair, (int32_t *)(pair + count)};
+    lg_pairs_job job = {
+        .count = own->shape[0], .rows = index->rows, .own = own->data, .opposite = opposite->data};
+    job.report = (lg_pairs_report *)words;
+    job.start = words + REPORT_WORDS;
+    job.pair = job.start + job.rows + 1;
+    job.other = (int32_t *)(job.pair + job.count);
+    return job;
 }
 
-static lg_status check_range(const int32_t *index, const char *name, int64_t count, int64_t rows,
-                             const char *noun, lg_error *error)
+/* Waits for a job, and makes its arrays the index unless it found a bad one. */
+static lg_status adopt(lg_pair_index *index, const lg_pairs_job *job, const lg_op_call *call,
+                       const char *name, const char *noun, lg_error *error)
 {
-    for (int64_t m = 0; m < count; m++)
-        if (index[m] < 0 || index[m] >= rows)
-            return lg_fail(error, LG_ERROR_ARGUMENT,
-                           "%s[%" PRId64 "] is %" PRId32 ", and there are %" PRId64 " %s", name, m,
-                           index[m], rows, noun);
+    lg_pairs_report report;
+    LG_TRY(lg_op_download(call, &report, job->report, sizeof report, error));
+    if (report.bad) {
+        int32_t value;
+        LG_TRY(lg_op_download(call, &value, job->own + report.bad - 1, sizeof value, error));
+        return lg_fail(error, LG_ERROR_ARGUMENT,
+                       "%s[%" PRId64 "] is %" PRId32 ", and there are %" PRId64 " %s", name,
+                       report.bad - 1, value, job->rows, noun);
+    }
+    index->longest = report.longest;
+    index->start = job->start;
+    index->other = job->other;
+    index->pair = report.reordered ? job->pair : NULL;
     return LG_OK;
 }
 
-/* A stable counting sort into zeroed arrays. Returns whether the pairs were in order already. */
-static bool group(lg_pair_index *index, arrays to, const int32_t *own, const int32_t *other,
-                  int64_t count)
+static lg_status build(lg_pairs *p, lg_op_call call, const lg_tensor *index0,
+                       const lg_tensor *index1, lg_error *error)
 {
-    for (int64_t m = 0; m < count; m++)
-        to.start[own[m]]++;
-    for (int64_t row = 0, end = 0; row <= index->rows; row++) {
-        index->longest = to.start[row] > index->longest ? to.start[row] : index->longest;
-        to.start[row] = end += to.start[row];
-    }
-    bool in_order = true;
-    for (int64_t m = count - 1; m >= 0; m--) {
-        const int64_t slot = --to.start[own[m]];
-        to.pair[slot] = m;
-        to.other[slot] = other[m];
-        in_order &= slot == m;
-    }
-    return in_order;
-}
-
-static void point(lg_pair_index *index, arrays at, bool in_order)
-{
-    index->start = at.start;
-    index->other = at.other;
-    index->pair = in_order ? NULL : at.pair;
-}
-
-/* Builds both indices on the host, and moves them to the list's device. */
-static lg_status build(lg_pairs *p, const int32_t *index0, const int32_t *index1, lg_error *error)
-{
-    LG_TRY(check_range(index0, "index0", p->count, p->by_query.rows, "queries", error));
-    LG_TRY(check_range(index1, "index1", p->count, p->by_key.rows, "keys", error));
-    const size_t half = words_of(&p->by_query, p->count);
-    const size_t total = half + words_of(&p->by_key, p->count);
-    int64_t *words = calloc(total, sizeof *words);
-    if (!words)
-        return lg_fail_memory(error);
-    const bool by_query =
-        group(&p->by_query, arrays_at(words, &p->by_query, p->count), index0, index1, p->count);
-    const bool by_key =
-        group(&p->by_key, arrays_at(words + half, &p->by_key, p->count), index1, index0, p->count);
-    if (p->device == LG_DEVICE_CUDA) {
-        const lg_status status = lg_cuda_upload(words, total * sizeof *words, &p->memory, error);
-        free(words);
-        LG_TRY(status);
-    } else {
-        p->memory = words;
-    }
-    point(&p->by_query, arrays_at(p->memory, &p->by_query, p->count), by_query);
-    point(&p->by_key, arrays_at((int64_t *)p->memory + half, &p->by_key, p->count), by_key);
-    return LG_OK;
-}
-
-static lg_status fetch_and_build(lg_pairs *p, const lg_op_call *call, const lg_tensor *index0,
-                                 const lg_tensor *index1, lg_error *error)
-{
-    int32_t *queries, *keys = NULL;
-    lg_status status = lg_op_fetch_indices(call, index0, &queries, error);
-    if (status == LG_OK)
-        status = lg_op_fetch_indices(call, index1, &keys, error);
-    if (status == LG_OK)
-        status = build(p, queries, keys, error);
-    free(queries);
-    free(keys);
-    return status;
+    const size_t first = words_of(&p->by_query, p->count), second = words_of(&p->by_key, p->count);
+    LG_TRY(lg_op_allocate(p->device, (first + second) * sizeof(int64_t), &p->memory, error));
+    const lg_pairs_job by_query = job_at(p->memory, &p->by_query, index0, index1);
+    const lg_pairs_job by_key = job_at((int64_t *)p->memory + first, &p->by_key, index1, index0);
+    lg_op_add(&call, pairs_group, &by_query);
+    lg_op_add(&call, pairs_group, &by_key);
+    LG_TRY(lg_op_run(&call, error));
+    LG_TRY(adopt(&p->by_query, &by_query, &call, "index0", "queries", error));
+    return adopt(&p->by_key, &by_key, &call, "index1", "keys", error);
 }
 
 lg_status lg_pairs_create(lg_pairs **pairs, const lg_tensor *index0, const lg_tensor *index1,
@@ -127,7 +86,7 @@ lg_status lg_pairs_create(lg_pairs **pairs, const lg_tensor *index0, const lg_te
                     .count = index0->shape[0],
                     .by_query = {.rows = queries, .others = keys},
                     .by_key = {.rows = keys, .others = queries}};
-    const lg_status status = fetch_and_build(p, &call, index0, index1, error);
+    const lg_status status = build(p, call, index0, index1, error);
     if (status == LG_OK)
         *pairs = p;
     else
@@ -139,9 +98,6 @@ void lg_pairs_destroy(lg_pairs *pairs)
 {
     if (!pairs)
         return;
-    if (pairs->device == LG_DEVICE_CUDA)
-        lg_cuda_free(pairs->memory);
-    else
-        free(pairs->memory);
+    lg_op_free(pairs->device, pairs->memory);
     free(pairs);
 }

@@ -140,7 +140,7 @@ lg_status lg_tensor_check(const lg_tensor *tensor, const char *name, int least_r
         return LG_OK;
     if (!tensor->data)
         return lg_fail(error, LG_ERROR_ARGUMENT, "%s has elements but no data", name);
-    if ((uintptr_t)tensor->data % lg_dtype_size(tensor->dtype))
+    if ((uintptr_t)tensor->data & (lg_dtype_size(tensor->dtype) - 1))
         return lg_fail(error, LG_ERROR_ARGUMENT, "%s is not aligned for %s", name,
                        dtype_names[tensor->dtype]);
     return LG_OK;

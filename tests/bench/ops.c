@@ -213,6 +213,7 @@ static void bench_large(bench *b)
                      (lookup_shape){1, 2160, 3840, 17, 2}, what);
     }
     bench_lookup(b, "64^3, 4K photo", (lookup_shape){1, 2160, 3840, 64, 0}, PHOTO);
+    bench_lookup(b, "33^3x2, 4K photo", (lookup_shape){1, 2160, 3840, 33, 2}, PHOTO);
 
     attention_shape cloud = {LG_DTYPE_F32, 35000, 35000, 800000, 6, 16, true};
     bench_pairs(b, "attention pairs, 800k", cloud);

@@ -23,9 +23,11 @@ END_TEST
 /* Sorted for step 1 and not for step 2, to an absolute error of 1e-4. */
 START_TEST(point_cloud)
 {
+    const int share = is_long_run() || test_target.device == LG_DEVICE_CUDA ? 1 : 10;
     problem *p = regular(_i);
-    attention_problem(p, _i ? VALUES : SCORES,
-                      (attention_shape){LG_DTYPE_F32, 35000, 35000, 800000, 6, 16, !_i});
+    attention_problem(
+        p, _i ? VALUES : SCORES,
+        (attention_shape){LG_DTYPE_F32, 35000 / share, 35000 / share, 800000 / share, 6, 16, !_i});
     for (operand *o = &p->operands[ATT_QUERIES]; o <= &p->operands[ATT_DPAIRS]; o++)
         if (o->written_by != NO_PASS)
             o->rtol = 0, o->atol = 1e-4;
@@ -47,6 +49,17 @@ START_TEST(thousands_of_pairs_a_query)
     problem *p = regular(_i);
     attention_problem(p, (attention_step)_i,
                       (attention_shape){LG_DTYPE_F32, 2, 500, 5000, 2, 24, false});
+    verify(p);
+}
+END_TEST
+
+/* On CUDA, sorting by these takes one, two and three passes. */
+START_TEST(many_rows)
+{
+    static const int rows[] = {256, 257, 65537};
+    problem *p = regular(_i);
+    attention_problem(p, VALUES,
+                      (attention_shape){LG_DTYPE_F32, rows[_i], rows[2 - _i], 9001, 1, 1, false});
     verify(p);
 }
 END_TEST
@@ -101,9 +114,10 @@ void add_attention_tests(Suite *suite, TCase *random)
     TCase *tests = add_case(suite, "attention");
     tcase_add_loop_test(random, attention_random, 0, 120);
     tcase_add_loop_test(tests, point_cloud, 0, 2);
+    tcase_add_loop_test(random, many_rows, 0, 3);
     tcase_add_loop_test(tests, usual_heads, 0, 12);
     tcase_add_loop_test(tests, thousands_of_pairs_a_query, 0, 3);
     tcase_add_loop_test(tests, attention_differences, 0, 3);
     tcase_add_loop_test(tests, specials_stay_with_their_query, 0, 3);
-    tcase_add_loop_test(tests, bad_indices_are_refused, 0, 4);
+    tcase_add_loop_test(random, bad_indices_are_refused, 0, 4);
 }

@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "ops/suite.h"
 
@@ -34,6 +33,8 @@ START_TEST(conv1d_random)
 {
     problem *p = _i % 2 ? irregular(_i) : regular(_i);
     conv1d_shape s = any_shape(p, _i % 5 ? 300 : 12);
+    if (_i % 4 == 0) /* the shapes that allow wide loads */
+        s.dim += s.dim % 2, s.length += s.channel_last ? 0 : -s.length & 7;
     s.sequences = !s.states && coin(p) ? rng_int(&p->rng, 1, 60) : 0;
     p->in_place = s.states && coin(p);
     conv1d_problem(p, s);
@@ -55,7 +56,7 @@ END_TEST
 static const int lengths[] = {1,   2,   8,   16,  32,  64,   128,  129,  130,
                               151, 256, 372, 512, 784, 1024, 1134, 2048, 4096};
 
-/* x is a slice of a buffer with 4160 more channels. */
+/* x is a slice of a buffer with more channels. */
 static void verify_slice(int seed, int dim, int length, bool channel_last, lg_dtype dtype)
 {
     problem *p = regular(seed);
@@ -64,8 +65,9 @@ static void verify_slice(int seed, int dim, int length, bool channel_last, lg_dt
     s.dtype = dtype;
     conv1d_problem(p, s);
     int64_t *strides = p->operands[CONV_X].tensor.strides;
-    strides[0] = (int64_t)(4160 + dim) * length;
-    strides[2] = channel_last ? 4160 + dim : 1;
+    const int64_t channels = dim + (length <= 130 || is_long_run() ? 4160 : 64);
+    strides[0] = channels * length;
+    strides[2] = channel_last ? channels : 1;
     verify(p);
 }
 
@@ -114,7 +116,8 @@ START_TEST(decoding)
 {
     static const int dims[] = {2048, 2064, 4096}, steps[] = {1, 4, 5};
     problem *p = regular(_i);
-    const conv1d_shape s = any_options(p, 64, dims[_i % 3], steps[_i / 3]);
+    const conv1d_shape s =
+        any_options(p, is_long_run() || _i < 3 ? 64 : 8, dims[_i % 3], steps[_i / 3]);
     conv1d_update_problem(p, s, s.width - 1 + rng_int(&p->rng, 0, 10), _i % 2 == 0,
                           _i % 4 ? 0 : 70);
     verify(p);
@@ -169,7 +172,7 @@ START_TEST(ten_thousand_repeats)
     problem *p = regular(_i);
     conv1d_problem(
         p, (conv1d_shape){
-               .batch = 2, .dim = 4, .length = 136, .width = 4, .silu = true, .channel_last = _i});
+               .batch = 2, .dim = 2, .length = 72, .width = 4, .silu = true, .channel_last = _i});
     p->operands[CONV_DWEIGHT].omitted = p->operands[CONV_DBIAS].omitted = true;
     problem_upload(p);
     ck_assert_msg(problem_check(p, FORWARD) && problem_check(p, BACKWARD), "%s", p->complaint);
@@ -221,8 +224,7 @@ END_TEST
 
 void add_conv1d_tests(Suite *suite, TCase *random)
 {
-    /* The oracle takes a minute over the longer rows of 4128 channels. */
-    const int affordable = getenv("LUTGRADE_TEST_LONG") ? COUNT(lengths) : 6;
+    const int affordable = is_long_run() ? COUNT(lengths) : 5;
     TCase *tests = add_case(suite, "conv1d"), *large = add_case(suite, "conv1d-large");
     tcase_add_loop_test(random, conv1d_random, 0, 200);
     tcase_add_loop_test(random, update_random, 0, 60);

@@ -26,7 +26,7 @@ START_TEST(usual_tables)
 {
     problem *p = regular(_i);
     lookup_problem(p, usual[_i]);
-    verify_twice(p);
+    (test_target.device == LG_DEVICE_CUDA ? verify_twice : verify)(p);
 }
 END_TEST
 

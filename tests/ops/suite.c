@@ -1,5 +1,7 @@
 #include "ops/suite.h"
 
+#include <stdlib.h>
+
 problem *regular(int seed)
 {
     return problem_create(&test_target, seed);
@@ -51,6 +53,11 @@ void omit_some(problem *p, int first, int last)
     for (operand *o = p->operands + first; o <= p->operands + last; o++)
         if (o->written_by == BACKWARD && rng_int(&p->rng, 0, 3) == 0)
             o->omitted = true;
+}
+
+bool is_long_run(void)
+{
+    return getenv("LUTGRADE_TEST_LONG") != NULL;
 }
 
 lg_dtype random_dtype(problem *p)

@@ -22,6 +22,9 @@ void verify_differences(problem *p);
 /* Omits each of these gradients with a chance of one in four. */
 void omit_some(problem *p, int first, int last);
 
+/* Whether to include the largest shapes, which take a minute. */
+bool is_long_run(void);
+
 lg_dtype random_dtype(problem *p); /* f32, f16 or bf16 */
 
 /* Mostly small and odd, sometimes a multiple of the vector widths, now and then 0. */

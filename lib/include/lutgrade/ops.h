@@ -66,8 +66,8 @@ typedef struct lg_op_options {
     size_t struct_size;
     lg_device device; /* where the work runs and all tensors are, indices included */
     lg_cpu_level cpu_level;
-    void *stream;
     bool accumulate; /* add to the results; lg_attention_scores_* and lg_attention_values_* only */
+    void *stream;
 } lg_op_options;
 
 /* Colour lookup tables
@@ -201,12 +201,12 @@ typedef struct lg_conv1d_inputs {
     const lg_tensor *x;      /* [batch, dim, length] */
     const lg_tensor *weight; /* [dim, width]; the last tap multiplies the current step */
     const lg_tensor *bias;   /* [dim], dense */
+    bool silu;               /* apply SiLU to the output */
     /* [batch, dim, width - 1]: the steps before x, oldest first. Zeros if NULL. */
     const lg_tensor *initial_states;
     /* Dense i32 [batch, length]. A step sees only steps with its own id, and a negative id marks
      * padding, whose output is 0. Not with states of any kind. */
     const lg_tensor *seq_idx;
-    bool silu; /* apply SiLU to the output */
 } lg_conv1d_inputs;
 
 typedef struct lg_conv1d_gradients {

@@ -4,6 +4,20 @@
 
 #include "ops/problems/problems.h"
 
+static double dot(const double *a, const double *b, int64_t n)
+{
+    double sum = 0;
+    for (int64_t i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+static void add_multiple(double *sum, double weight, const double *term, int64_t n)
+{
+    for (int64_t i = 0; i < n; i++)
+        sum[i] += weight * term[i];
+}
+
 /* Adds to one of three operands the product of the other two, over every pair, head and column.
  * Each formula of both steps has that form. */
 static void contract(problem *p, int result, int pairs, int queries, int keys)
@@ -15,14 +29,10 @@ static void contract(problem *p, int result, int pairs, int queries, int keys)
             double *w = o[pairs].values + m * heads + e;
             double *q = o[queries].values + ((int64_t)o[ATT_INDEX0].values[m] * heads + e) * dim;
             double *k = o[keys].values + ((int64_t)o[ATT_INDEX1].values[m] * heads + e) * dim;
-            for (int64_t c = 0; c < dim; c++) {
-                if (result == pairs)
-                    *w += q[c] * k[c];
-                else if (result == queries)
-                    q[c] += *w * k[c];
-                else
-                    k[c] += *w * q[c];
-            }
+            if (result == pairs)
+                *w = dot(q, k, dim);
+            else
+                add_multiple(result == queries ? q : k, *w, result == queries ? k : q, dim);
         }
     }
 }

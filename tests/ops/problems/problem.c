@@ -95,7 +95,7 @@ problem *problem_create(const target *t, uint64_t seed)
 {
     problem *p = must_alloc(1, sizeof *p);
     *p = (problem){.target = t,
-                   .options = {sizeof p->options, t->device, t->cpu_level, t->stream, false},
+                   .options = {sizeof p->options, t->device, t->cpu_level, .stream = t->stream},
                    .rng = rng_start(seed),
                    .repeat = 1};
     return p;

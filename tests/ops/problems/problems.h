@@ -64,7 +64,7 @@ enum {
 
 typedef struct softmax_shape {
     lg_dtype dtype;
-    int64_t groups, rows, columns, dim;
+    int groups, rows, columns, dim;
     bool masked; /* a bias of -1e9 on a third of the entries */
 } softmax_shape;
 
