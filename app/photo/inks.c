@@ -1,0 +1,62 @@
+#include <lcms2.h>
+
+#include "photo/profile.h"
+
+static cmsHTRANSFORM open_transform(span icc, int bytes)
+{
+    cmsHPROFILE inks = icc.size ? cmsOpenProfileFromMem(icc.data, icc.size) : NULL,
+                srgb = cmsCreate_sRGBProfile();
+    cmsHTRANSFORM transform = NULL;
+    if (inks && srgb)
+        transform =
+            cmsCreateTransform(inks, bytes == 1 ? TYPE_CMYK_8 : TYPE_CMYK_16, srgb,
+                               bytes == 1 ? TYPE_RGB_8 : TYPE_RGB_16, INTENT_RELATIVE_COLORIMETRIC,
+                               cmsFLAGS_BLACKPOINTCOMPENSATION);
+    cmsCloseProfile(inks);
+    cmsCloseProfile(srgb);
+    return transform;
+}
+
+/* With no profile, each ink is taken to absorb exactly its own primary. */
+static void convert_plainly(const void *inks, void *rgb, int width, int bytes)
+{
+    const uint8_t *narrow = inks;
+    const uint16_t *wide = inks;
+    for (int x = 0; x < width; x++) {
+        for (int c = 0; c < 3; c++) {
+            if (bytes == 1)
+                ((uint8_t *)rgb)[3 * x + c] =
+                    ((255U - narrow[4 * x + c]) * (255U - narrow[4 * x + 3]) + 127) / 255;
+            else
+                ((uint16_t *)rgb)[3 * x + c] =
+                    ((65535U - wide[4 * x + c]) * (65535U - wide[4 * x + 3]) + 32767) / 65535;
+        }
+    }
+}
+
+bool convert_inks(still *s, lg_error *error)
+{
+    const lg_image *inks = &s->picture.image;
+    const lg_format format = rgb_format(s->picture.format.sample, false);
+    picture rgb;
+    if (!picture_create(&rgb, &format, inks->width, inks->height, error))
+        return false;
+    cmsHTRANSFORM transform = open_transform(span_of(&s->metadata.icc), sample_bytes(&format));
+    for (int y = 0; y < inks->height; y++) {
+        if (transform)
+            cmsDoTransform(transform, image_row(inks, 0, y), image_row(&rgb.image, 0, y),
+                           inks->width);
+        else
+            convert_plainly(image_row(inks, 0, y), image_row(&rgb.image, 0, y), inks->width,
+                            sample_bytes(&format));
+    }
+    note_loss(&s->lost, transform
+                            ? "it is CMYK, and becomes sRGB by its profile"
+                            : "it is CMYK with no usable profile, and becomes RGB only roughly");
+    if (transform)
+        cmsDeleteTransform(transform);
+    buffer_free(&s->metadata.icc);
+    picture_free(&s->picture);
+    s->picture = rgb;
+    return true;
+}

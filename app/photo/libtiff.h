@@ -1,0 +1,20 @@
+/* libtiff on bytes in memory, with its messages kept. */
+#ifndef APP_PHOTO_LIBTIFF_H
+#define APP_PHOTO_LIBTIFF_H
+
+#include <tiffio.h>
+
+#include "photo/bytes.h"
+
+typedef struct tiff_stream {
+    span in;
+    buffer *out; /* in place of `in`, for writing */
+    uint64_t position;
+    char complaint[256]; /* the first error */
+    bool damaged;        /* a codec made up pixels */
+} tiff_stream;
+
+/* `mode` is TIFFOpen's. The stream must outlast the handle. */
+TIFF *tiff_stream_open(tiff_stream *stream, const char *mode);
+
+#endif
