@@ -1,0 +1,3 @@
+if(LUTGRADE_APP)
+    add_suite(cli TARGETS c SOURCES usage.c)
+endif()

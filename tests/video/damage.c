@@ -1,0 +1,87 @@
+/* A clip that is not whole is an error, and --salvage keeps what there is. */
+#include "video/clips.h"
+
+#define LONG_CLIP FFMPEG "-f lavfi -i testsrc2=s=128x72:d=4 "
+
+static void assert_only_salvaged(const char *name, const char *words)
+{
+    const outcome result = try_lutgrade("%s" GRADE "--codec h264 -o out.mp4", name);
+    assert_fails(result, 1, words);
+    assert_contains(result.err, name);
+    assert_contains(result.err, " s; add --salvage");
+    must("test $(ls -A | wc -l) = 2");
+
+    assert_contains(lutgrade("%s" GRADE "--codec h264 --salvage -o out.mp4", name),
+                    "keeping what can be read");
+    ck_assert_int_ge(count_frames("out.mp4"), 20);
+    assert_turned(name, "out.mp4");
+}
+
+START_TEST(a_cut_file_says_how_far_it_goes)
+{
+    static const char *const cases[][2] = {
+        {"in.mp4", "-movflags +faststart"},
+        {"in.mp4", "-movflags frag_keyframe+empty_moov -g 30"},
+        {"in.mkv", ""},
+        {"in.y4m", ""},
+        {"in.avi", ""},
+        {"in.mxf", ""},
+        {"in.flv", ""},
+    };
+    must(LONG_CLIP "%s %s", cases[_i][1], cases[_i][0]);
+    must("truncate -s $(($(stat -c %%s %s) / 2 + 1)) %s", cases[_i][0], cases[_i][0]);
+    assert_only_salvaged(cases[_i][0], "cut short after");
+    ck_assert_int_le(count_frames("out.mp4"), 60);
+}
+END_TEST
+
+START_TEST(damage_in_the_middle_is_noticed)
+{
+    static const char *const cases[][2] = {
+        {"in.mp4", "-c:v libx264"},
+        {"in.mkv", "-c:v libx264"},
+        {"in.ts", "-c:v libx264"},
+        {"in.mov", "-c:v prores_ks"},
+        {"in.mp4", "-c:v libx265 -x265-params log-level=error"},
+    };
+    must(LONG_CLIP "%s %s", cases[_i][1], cases[_i][0]);
+    must("dd if=/dev/zero of=%s bs=1 seek=$(($(stat -c %%s %s) / 2)) count=6000 conv=notrunc",
+         cases[_i][0], cases[_i][0]);
+    assert_only_salvaged(cases[_i][0], "damaged after");
+}
+END_TEST
+
+START_TEST(the_whole_part_of_a_cut_file_can_be_taken)
+{
+    must(LONG_CLIP "-movflags +faststart in.mp4 && truncate -s -3000 in.mp4");
+    assert_lacks(lutgrade("in.mp4" GRADE "--duration 1 -o out.mp4"), "warning");
+    ck_assert_int_eq(count_frames("out.mp4"), 25);
+}
+END_TEST
+
+START_TEST(what_is_no_clip_is_named)
+{
+    static const char *const cases[][2] = {
+        {"true", "in.mp4: No such file"},
+        {"touch in.mp4", "in.mp4 is empty"},
+        {"seq 999 > in.mp4", "in.mp4"},
+        {FFMPEG SOUND "in.mp4", "in.mp4 has no video"},
+        {FFMPEG PICTURE "in.mp4 && truncate -s 2000 in.mp4", "in.mp4 has no index"},
+        {FFMPEG PICTURE "real.mp4 && printf 'ffconcat version 1.0\\nfile real.mp4\\n' > in.mp4",
+         "in.mp4 is not a clip"},
+        {"printf 'YUV4MPEG2 W20000 H16 F25:1\\nFRAME\\n' > in.mp4", "20000x16; the limit"},
+    };
+    must("%s", cases[_i][0]);
+    assert_fails(try_lutgrade("in.mp4" GRADE "-o out.mp4"), 1, cases[_i][1]);
+    must("test ! -e out.mp4");
+}
+END_TEST
+
+void add_damage_tests(Suite *suite)
+{
+    TCase *tests = add_clip_case(suite, "damage");
+    tcase_add_loop_test(tests, a_cut_file_says_how_far_it_goes, 0, 7);
+    tcase_add_loop_test(tests, damage_in_the_middle_is_noticed, 0, 5);
+    tcase_add_test(tests, the_whole_part_of_a_cut_file_can_be_taken);
+    tcase_add_loop_test(tests, what_is_no_clip_is_named, 0, 7);
+}

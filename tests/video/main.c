@@ -1,0 +1,11 @@
+#include "video/clips.h"
+
+Suite *make_suite(void)
+{
+    Suite *suite = suite_create("video");
+    add_picture_tests(suite);
+    add_time_tests(suite);
+    add_track_tests(suite);
+    add_setting_tests(suite);
+    return suite;
+}
