@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET
                   libavformat>=59.27 libavcodec>=59.37 libavutil libswresample libswscale)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(pictures REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4>=4.5 lcms2>=2.10)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
@@ -10,7 +11,7 @@ set_target_properties(lutgrade_command PROPERTIES OUTPUT_NAME lutgrade)
 target_include_directories(lutgrade_command PRIVATE .)
 target_compile_definitions(lutgrade_command PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(lutgrade_command PRIVATE
-                      lutgrade PkgConfig::libav PkgConfig::cjson PkgConfig::pictures
+                      lutgrade PkgConfig::libav PkgConfig::cjson PkgConfig::pictures PkgConfig::cairo
                       Threads::Threads m)
 if(LG_HAVE_CUDA)
     target_link_libraries(lutgrade_command PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})

@@ -1,28 +1,36 @@
 #include "looks.h"
 
-#include <math.h>
 #include <stddef.h>
 
-static void identity(double rgb[3]) /* NOLINT(readability-non-const-parameter) */
-{
-    (void)rgb;
-}
+const lg_formula lg_formulas[] = {
+    {"identity", "changes nothing", 2, NULL, NULL},
+    {"teal-orange", "cool shadows and warm skin, with more contrast", 33, lg_teal_orange, NULL},
+    {"golden", "late sunlight: warm and soft", 33, lg_golden, NULL},
+    {"faded", "an old print: lifted blacks and muted colour", 33, lg_faded, NULL},
+    {"bleach-bypass", "hard contrast and little colour", 33, lg_bleach_bypass, NULL},
+    {"mono", "black and white, as through a yellow filter", 33, lg_mono, NULL},
+    {"slog3-to-709", "Sony S-Log3 in S-Gamut3.Cine to Rec.709", 65, NULL, &lg_slog3},
+    {"vlog-to-709", "Panasonic V-Log in V-Gamut to Rec.709", 65, NULL, &lg_vlog},
+    {"clog3-to-709", "Canon Log 3 in Cinema Gamut to Rec.709", 65, NULL, &lg_clog3},
+    {"logc3-to-709", "ARRI LogC3 (EI 800) in Wide Gamut 3 to Rec.709", 65, NULL, &lg_logc3},
+    {"apple-log-to-709", "Apple Log in BT.2020 to Rec.709", 65, NULL, &lg_apple_log},
+    {"hlg-to-709", "HLG in BT.2020 to Rec.709", 65, NULL, &lg_hlg},
+    {NULL, NULL, 0, NULL, NULL},
+};
 
-/* A gentle S-curve, with shadows pushed toward teal and highlights toward amber. The tint fades
- * out at both ends, so black and white stay as they are. */
-static void teal_orange(double rgb[3])
+void lg_formula_sample(const lg_formula *formula, float *values)
 {
-    static const double warm[3] = {1.0, -0.17, -1.25}; /* carries almost no luma */
-    const double luma = 0.2126 * rgb[0] + 0.7152 * rgb[1] + 0.0722 * rgb[2];
-    const double warmth = 0.9 * (luma - 0.45) + 0.45 * (rgb[0] - rgb[2]);
-    for (int c = 0; c < 3; c++) {
-        const double x = rgb[c] + 0.35 * (rgb[c] * rgb[c] * (3 - 2 * rgb[c]) - rgb[c]);
-        rgb[c] = x + 0.55 * tanh(1.5 * warmth) * warm[c] * x * (1 - x);
+    const int n = formula->size;
+    if (formula->camera) {
+        lg_camera_sample(formula->camera, n, values);
+        return;
+    }
+    for (int i = 0; i < n * n * n; i++) {
+        const int node[3] = {i % n, i / n % n, i / n / n};
+        double rgb[3] = {node[0] / (n - 1.0), node[1] / (n - 1.0), node[2] / (n - 1.0)};
+        if (formula->style)
+            formula->style(rgb);
+        for (int c = 0; c < 3; c++)
+            values[3 * i + c] = (float)rgb[c];
     }
 }
-
-const lg_formula lg_formulas[] = {
-    {"identity", 2, identity},
-    {"teal-orange", 33, teal_orange},
-    {NULL, 0, NULL},
-};

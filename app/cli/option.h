@@ -13,6 +13,8 @@ typedef enum command_id {
     COMMAND_INFO = 1 << 1,
     COMMAND_EVAL = 1 << 2,
     COMMAND_DEVICES = 1 << 3,
+    COMMAND_BAKE = 1 << 4,
+    COMMAND_PREVIEW = 1 << 5,
     EVERY_COMMAND = 0xffff
 } command_id;
 

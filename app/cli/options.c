@@ -50,7 +50,8 @@ static bool parse_device(const option *o, const char *text, void *field, lg_erro
 }
 
 enum {
-    TAKES_STEPS = COMMAND_GRADE | COMMAND_EVAL
+    TAKES_STEPS = COMMAND_GRADE | COMMAND_EVAL | COMMAND_BAKE | COMMAND_PREVIEW,
+    WRITES = EVERY_COMMAND & ~(COMMAND_EVAL | COMMAND_DEVICES)
 };
 
 static const option look_options[] = {
@@ -66,9 +67,9 @@ static const option look_options[] = {
 };
 
 static const option general_options[] = {
-    {"--output", "FILE", COMMAND_GRADE | COMMAND_INFO, parse_text, FIELD(output),
+    {"--output", "FILE", WRITES, parse_text, FIELD(output),
      .help = "also -o; the extension picks the format"},
-    {"--overwrite", NULL, COMMAND_GRADE, parse_switch, FIELD(overwrite),
+    {"--overwrite", NULL, WRITES, parse_switch, FIELD(overwrite),
      .help = "replace an existing output, but never an input"},
     {"--device", "auto|cpu|cuda[:N]", COMMAND_GRADE, parse_device, FIELD(device),
      "default: whichever should finish first", 0, 1023},
@@ -88,6 +89,7 @@ static const option general_options[] = {
 
 const option_group option_groups[] = {
     {"The look", look_options},
+    {"LUT files", lut_option_table},
     {"Video", video_option_table},
     {"General", general_options},
     {NULL, NULL},

@@ -5,6 +5,7 @@
 #include <lutgrade/lutgrade.h>
 
 #include "cli/option.h"
+#include "lut/options.h"
 #include "video/options.h"
 
 typedef struct step_option {
@@ -41,6 +42,7 @@ typedef struct options {
     lg_cpu_level cpu_level;
     int threads; /* the usable cores, if not given */
     bool dither, overwrite, json, quiet, verbose, help, version;
+    lut_options lut;
     video_options video;
 } options;
 

@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-const command *const commands[] = {&grade_command, &info_command, &eval_command, &devices_command,
-                                   NULL};
+const command *const commands[] = {&grade_command, &preview_command, &info_command, &eval_command,
+                                   &bake_command,  &devices_command, NULL};
 
 const command *command_named(const char *word)
 {

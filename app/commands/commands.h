@@ -13,7 +13,8 @@ typedef struct command {
     int (*run)(const options *o); /* returns the exit status */
 } command;
 
-extern const command grade_command, info_command, eval_command, devices_command;
+extern const command grade_command, preview_command, info_command, eval_command, bake_command,
+    devices_command;
 
 /* Ends with NULL. */
 extern const command *const commands[];

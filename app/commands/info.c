@@ -1,30 +1,85 @@
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "commands/commands.h"
+#include "draw/draw.h"
+#include "lut/describe.h"
+#include "lut/load.h"
 #include "video/video.h"
+
+static int print_facts(const options *o, cJSON *facts)
+{
+    return (o->json ? json_print(facts) : json_print_as_text(facts)) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int list_looks(const options *o)
+{
+    cJSON *facts = cJSON_CreateObject();
+    for (int i = 0; lg_lut_builtin_name(i); i++)
+        json_add_text(facts, lg_lut_builtin_name(i), lg_lut_builtin_summary(i));
+    return print_facts(o, facts);
+}
+
+/* Takes over the LUT, which is NULL if loading failed with `error`. */
+static int explain_lut(const options *o, lg_lut *lut, lg_error *error)
+{
+    cJSON *facts = lut && (!o->output || draw_plot(lut, o->inputs[0], o, error))
+                       ? describe_lut(lut, o->inputs[0], o, error)
+                       : NULL;
+    lg_lut_destroy(lut);
+    if (facts)
+        return print_facts(o, facts);
+    report_error("%s", error->message);
+    return EXIT_FAILURE;
+}
+
+static int explain_media(const options *o, cJSON *describe(task *t))
+{
+    task t;
+    task_begin(&t, o, NULL, o->inputs[0], o->output ? o->output : o->inputs[0]);
+    cJSON *facts = describe(&t);
+    if (o->json)
+        cJSON_AddItemReferenceToObject(facts, "warnings", t.warnings);
+    const int status = facts ? print_facts(o, facts) : EXIT_FAILURE;
+    return task_end(&t) ? status : EXIT_FAILURE;
+}
+
+/* Anything that is no plain file, or is named like a clip, gets the video reader's explanation. */
+static bool is_for_video(const char *name)
+{
+    struct stat facts;
+    if (is_builtin_look(name) || has_lut_extension(name))
+        return false;
+    return stat(name, &facts) != 0 || !S_ISREG(facts.st_mode) || video_is_clip(name);
+}
 
 static int run(const options *o)
 {
     lg_error error;
+    if (o->lut.list != !o->input_count)
+        return usage_error("info takes one file, or --list");
+    if (o->lut.list)
+        return list_looks(o);
     if (!video_check_options(&o->video, &error))
         return usage_error("%s", error.message);
-    task t;
-    task_begin(&t, o, NULL, o->inputs[0], o->output ? o->output : o->inputs[0]);
-    cJSON *facts = video_describe(&t);
-    if (o->json)
-        cJSON_AddItemReferenceToObject(facts, "warnings", t.warnings);
-    const bool printed = facts && (o->json ? json_print(facts) : json_print_as_text(facts));
-    return task_end(&t) && printed ? EXIT_SUCCESS : EXIT_FAILURE;
+
+    const char *name = o->inputs[0];
+    if (picture_type_of_file(name) == PICTURE_NONE && is_for_video(name))
+        return explain_media(o, video_describe);
+    lg_lut *lut;
+    load_lut(name, o, &lut, &error);
+    return explain_lut(o, lut, &error);
 }
 
 const command info_command = {
     .id = COMMAND_INFO,
     .name = "info",
     .usage = "info FILE",
-    .summary = "show how a clip will be read, and what is kept",
-    .examples = "  lutgrade info clip.mp4\n"
+    .summary = "explain a LUT, or how a file will be read",
+    .examples = "  lutgrade info look.cube -o plot.png\n"
+                "  lutgrade info --list\n"
                 "  lutgrade info clip.mkv --codec hevc -o clip.mp4    # writes nothing\n",
-    .least_inputs = 1,
     .most_inputs = 1,
     .run = run,
 };

@@ -127,6 +127,20 @@ static bool open_input(demuxer *d)
     return task_fail(d->task, "%s: cannot read it as a clip: %s", name, log_reason(code));
 }
 
+bool demuxer_recognises(const char *path)
+{
+    unsigned char start[8192 + AVPROBE_PADDING_SIZE] = {0};
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    const AVProbeData probe = {
+        "", start, (int)fread(start, 1, sizeof start - AVPROBE_PADDING_SIZE, file), NULL};
+    fclose(file);
+    int score = AVPROBE_SCORE_RETRY;
+    const AVInputFormat *format = av_probe_input_format2(&probe, 1, &score);
+    return format && av_match_list(format->name, known_formats, ',');
+}
+
 /* Matroska's demuxer skips damage, and ends a cut file as if it were whole, with only a log line.
  */
 static void note_complaint(demuxer *d)
@@ -182,13 +196,16 @@ void demuxer_replay(demuxer *d)
     d->backlog_next = 0;
 }
 
+bool demuxer_can_seek(const demuxer *d)
+{
+    return d->video->start_time != AV_NOPTS_VALUE && d->format->pb->seekable & AVIO_SEEKABLE_NORMAL;
+}
+
 bool demuxer_seek(demuxer *d, int64_t time)
 {
-    if (d->format->iformat->flags & AVFMT_NOTIMESTAMPS ||
-        !(d->format->pb->seekable & AVIO_SEEKABLE_NORMAL))
-        return false;
     const int64_t stamp = av_rescale_q(time, AV_TIME_BASE_Q, d->video->time_base);
-    if (av_seek_frame(d->format, d->video->index, stamp, AVSEEK_FLAG_BACKWARD) < 0)
+    if (av_seek_frame(d->format, d->video->index, stamp, AVSEEK_FLAG_BACKWARD) < 0 &&
+        av_seek_frame(d->format, d->video->index, stamp, 0) < 0)
         return false;
     drop_backlog(d);
     for (int s = 0; s < d->stream_count; s++)

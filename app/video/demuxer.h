@@ -32,6 +32,9 @@ typedef struct demuxer {
     bool ended, damaged;
 } demuxer;
 
+/* Whether the start of a file looks like a format that lutgrade reads. */
+bool demuxer_recognises(const char *path);
+
 /* Needs demuxer_close even after a failure. Recording begins at once. */
 bool demuxer_open(demuxer *d, task *t);
 void demuxer_close(demuxer *d);
@@ -41,7 +44,10 @@ read_result demuxer_read(demuxer *d, AVPacket *packet);
 /* Goes back to the first recorded packet. */
 void demuxer_replay(demuxer *d);
 
-/* Goes to the key frame at or before `time`, and starts a new recording. False if it cannot. */
+/* Pipes cannot, nor can raw streams, which have no times. */
+bool demuxer_can_seek(const demuxer *d);
+
+/* Goes to a key frame near `time`, preferably before it, and starts a new recording. */
 bool demuxer_seek(demuxer *d, int64_t time);
 
 bool demuxer_is(const demuxer *d, const char *format_name);

@@ -39,17 +39,17 @@ static void add_picture(cJSON *to, const source *s)
         av_guess_sample_aspect_ratio(s->input.format, s->input.video, s->first);
     const char *profile = avcodec_profile_name(video->codec_id, video->profile);
     cJSON *codec = cJSON_AddObjectToObject(to, "video"),
-          *picture = cJSON_AddObjectToObject(to, "picture");
+          *shape = cJSON_AddObjectToObject(to, "picture");
     json_add_text(codec, "codec", avcodec_get_name(video->codec_id));
     if (profile)
         json_add_text(codec, "profile", profile);
     json_add_text(codec, "pixel_format", av_get_pix_fmt_name(pixels_format(s->first)));
     cJSON_AddNumberToObject(codec, "fps", rounded(av_q2d(s->rate)));
-    cJSON_AddNumberToObject(picture, "width", s->first->width);
-    cJSON_AddNumberToObject(picture, "height", s->first->height);
-    cJSON_AddNumberToObject(picture, "pixel_aspect", aspect.num ? rounded(av_q2d(aspect)) : 1);
-    cJSON_AddNumberToObject(picture, "rotation", metadata_rotation(s));
-    json_add_text(picture, "scan",
+    cJSON_AddNumberToObject(shape, "width", s->first->width);
+    cJSON_AddNumberToObject(shape, "height", s->first->height);
+    cJSON_AddNumberToObject(shape, "pixel_aspect", aspect.num ? rounded(av_q2d(aspect)) : 1);
+    cJSON_AddNumberToObject(shape, "rotation", metadata_rotation(s));
+    json_add_text(shape, "scan",
                   s->fields == AV_FIELD_TT   ? "top field first"
                   : s->fields == AV_FIELD_BB ? "bottom field first"
                                              : "progressive");

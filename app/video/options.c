@@ -30,7 +30,8 @@ static bool parse_encoder_option(const option *o, const char *text, void *field,
 }
 
 enum {
-    CLIPS = COMMAND_GRADE | COMMAND_INFO
+    CLIPS = COMMAND_GRADE | COMMAND_INFO,
+    READS = CLIPS | COMMAND_PREVIEW
 };
 
 const option video_option_table[] = {
@@ -47,9 +48,9 @@ const option video_option_table[] = {
      .help = "any option of the libavcodec encoder"},
     {"--pix-fmt", "NAME", CLIPS, parse_text, FIELD(video.pixel_format),
      .help = "default: the source's depth, sampling and alpha"},
-    {"--in-matrix", "bt601|bt709|bt2020|smpte240m|fcc", CLIPS, parse_choice, FIELD(video.in_matrix),
+    {"--in-matrix", "bt601|bt709|bt2020|smpte240m|fcc", READS, parse_choice, FIELD(video.in_matrix),
      .help = "override the source's tag"},
-    {"--in-range", "limited|full|tv|pc", CLIPS, parse_choice, FIELD(video.in_range),
+    {"--in-range", "limited|full|tv|pc", READS, parse_choice, FIELD(video.in_range),
      .help = "override the source's tag"},
     {"--out-range", "limited|full|tv|pc", CLIPS, parse_choice, FIELD(video.out_range),
      .help = "default: the source's"},

@@ -51,17 +51,18 @@ static read_result probe(source *s, AVBufferRef *nvdec, AVFrame *frame)
 /* Some formats can only seek to a byte, and decoding then resumes at the next key frame. */
 static read_result seek_and_probe(source *s)
 {
-    for (int64_t margin = SEEK_MARGIN;; margin *= 4) {
-        const bool at_beginning =
-            s->start - margin <= FFMAX(demuxer_start(&s->input) - SEEK_MARGIN, 0);
-        const bool already_there = at_beginning && margin == SEEK_MARGIN;
-        const bool moved = !already_there && demuxer_seek(&s->input, FFMAX(s->start - margin, 0));
-        s->overshot = true;
+    const int64_t beginning = demuxer_start(&s->input) - SEEK_MARGIN;
+    if (!demuxer_can_seek(&s->input) || s->start - SEEK_MARGIN <= demuxer_start(&s->input))
+        return probe(s, NULL, s->first);
+    read_result result = READ_END;
+    s->overshot = true;
+    for (int64_t margin = SEEK_MARGIN, time = s->start;
+         s->overshot && result != READ_FAILED && time > beginning; margin *= 4) {
+        time = FFMAX(s->start - margin, beginning);
         av_frame_unref(s->first);
-        const read_result result = probe(s, NULL, s->first);
-        if (result == READ_FAILED || !s->overshot || !moved || at_beginning)
-            return result;
+        result = demuxer_seek(&s->input, time) ? probe(s, NULL, s->first) : READ_END;
     }
+    return result;
 }
 
 static bool find_first_frame(source *s)
@@ -74,7 +75,7 @@ static bool find_first_frame(source *s)
 
     const read_result result = o->start > 0 ? seek_and_probe(s) : probe(s, NULL, s->first);
     if (result == READ_END && o->start > 0)
-        return task_fail(s->task, "%s: --start %g is past its last frame", name, o->start);
+        return task_fail(s->task, "%s: %g s is past its last frame", name, o->start);
     if (result != READ_FRAME)
         return task_fail(s->task, "%s has no picture that can be decoded", name);
     const int64_t first = file_time(s->input.video, s->first->pts);

@@ -22,6 +22,12 @@ bool video_check_options(const video_options *o, lg_error *error)
     return true;
 }
 
+bool video_is_clip(const char *path)
+{
+    log_capture();
+    return demuxer_recognises(path);
+}
+
 bool video_can_use_nvdec(int index, lg_error *why)
 {
     log_capture();

@@ -2,6 +2,7 @@
 #ifndef APP_VIDEO_VIDEO_H
 #define APP_VIDEO_VIDEO_H
 
+#include "photo/picture.h"
 #include "task.h"
 
 /* Refuses names of codecs and pixel formats that this FFmpeg does not know. */
@@ -10,6 +11,24 @@ bool video_check_options(const video_options *o, lg_error *error);
 /* Both report failure through the task. */
 bool video_grade(task *t);
 cJSON *video_describe(task *t);
+
+typedef struct video_frame {
+    picture picture; /* RGB floats, as a look would be given them; borrowed */
+    double aspect;   /* of a pixel: its width over its height */
+    double time,
+        length; /* seconds from the first frame read, and in all; `length` is 0 if unknown */
+} video_frame;
+
+/* Returns false to stop. */
+typedef bool frame_visitor(void *context, const video_frame *frame);
+
+/* Shows each frame of a clip from `start` seconds on. True if that went well, stopped early or not.
+ */
+bool video_read_frames(const options *o, const char *path, double start, frame_visitor *visit,
+                       void *context, lg_error *error);
+
+/* Whether a file holds a clip, going by its first bytes. */
+bool video_is_clip(const char *path);
 
 /* Whether FFmpeg can reach the decoder of CUDA device `index`. */
 bool video_can_use_nvdec(int index, lg_error *why);

@@ -6,12 +6,22 @@
 #include "base/error.h"
 #include "looks.h"
 
+static const lg_formula *formula_at(int index)
+{
+    const lg_formula *formula = lg_formulas;
+    while (formula->name && formula - lg_formulas != index)
+        formula++;
+    return formula;
+}
+
 const char *lg_lut_builtin_name(int index)
 {
-    for (int i = 0; lg_formulas[i].name; i++)
-        if (i == index)
-            return lg_formulas[i].name;
-    return NULL;
+    return formula_at(index)->name;
+}
+
+const char *lg_lut_builtin_summary(int index)
+{
+    return formula_at(index)->summary;
 }
 
 static lg_status sample_formula(const lg_formula *formula, lg_lut **lut, lg_error *error)
@@ -20,13 +30,7 @@ static lg_status sample_formula(const lg_formula *formula, lg_lut **lut, lg_erro
     float *values = malloc(sizeof(float[3]) * n * n * n);
     if (!values)
         return lg_fail_memory(error);
-    for (int i = 0; i < n * n * n; i++) {
-        const int node[3] = {i % n, i / n % n, i / n / n};
-        double rgb[3] = {node[0] / (n - 1.0), node[1] / (n - 1.0), node[2] / (n - 1.0)};
-        formula->apply(rgb);
-        for (int c = 0; c < 3; c++)
-            values[3 * i + c] = (float)rgb[c];
-    }
+    lg_formula_sample(formula, values);
     const lg_table table = {sizeof table, 3, {n, n, n}, .values = values};
     const lg_status status = lg_lut_create(NULL, &table, lut, error);
     free(values);

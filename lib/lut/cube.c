@@ -1,9 +1,10 @@
-#include "lut/cube.h"
+/* .cube, in Adobe's dialect, Resolve's, or a mixture. */
+#include "lut/formats.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "lut/lut.h"
 
 /* Where LUT_IN_VIDEO_RANGE and LUT_OUT_VIDEO_RANGE put black and white. */
 #define VIDEO_BLACK (64.0 / 1023)
@@ -18,22 +19,15 @@ typedef struct cube {
     int size_1d, size_3d; /* 0 if there is no such table */
     domain adobe, range_1d, range_3d;
     bool video_in, video_out;
-    float *rows; /* the 1D table's, then the 3D table's */
-    size_t row_count, capacity;
+    lg_rows rows; /* the 1D table's, then the 3D table's */
 } cube;
 
 static lg_status read_size(lg_text *text, const char *keyword, int largest, int *size)
 {
-    const lg_excerpt written = lg_span_excerpt(text->line);
-    float number;
-    LG_TRY(lg_text_numbers(text, 1, &number));
-    if (number < 2 || number > (float)largest || number != floorf(number))
-        return lg_text_fail(text, number > (float)largest ? LG_ERROR_LIMIT : LG_ERROR_DATA,
-                            "%s is %s; it must be a whole number from 2 to %d", keyword,
-                            written.text, largest);
-    if (*size && *size != (int)number)
-        return lg_text_fail(text, LG_ERROR_DATA, "%s was already given as %d", keyword, *size);
-    *size = (int)number;
+    const int earlier = *size;
+    LG_TRY(lg_text_sizes(text, keyword, 1, 2, largest, size));
+    if (earlier && earlier != *size)
+        return lg_text_fail(text, LG_ERROR_DATA, "%s was already given as %d", keyword, earlier);
     return LG_OK;
 }
 
@@ -47,7 +41,9 @@ static lg_status read_range(lg_text *text, domain *range)
 
 static lg_status read_keyword(lg_text *text, cube *c)
 {
+    const bool was_loose = text->loose;
     const lg_span word = lg_text_word(text);
+    text->loose |= *word.at >= 'a';
     if (lg_span_is(word, "LUT_1D_SIZE"))
         return read_size(text, "LUT_1D_SIZE", LG_MAX_1D_SIZE, &c->size_1d);
     if (lg_span_is(word, "LUT_3D_SIZE"))
@@ -65,22 +61,11 @@ static lg_status read_keyword(lg_text *text, cube *c)
         c->video_in = true;
     else if (lg_span_is(word, "LUT_OUT_VIDEO_RANGE"))
         c->video_out = true;
-    else if (!lg_span_is(word, "TITLE"))
+    else if (lg_span_is(word, "TITLE"))
+        text->loose = was_loose; /* its quotes are its own */
+    else
         lg_text_warn(text, "ignored the unknown keyword \"%s\"", lg_span_excerpt(word).text);
     return LG_OK;
-}
-
-/* Storage grows with the rows that are there, not with the size that the file claims. */
-static lg_status read_row(lg_text *text, cube *c)
-{
-    if (c->row_count == c->capacity) {
-        c->capacity = c->capacity ? 2 * c->capacity : 4096;
-        float *rows = realloc(c->rows, c->capacity * sizeof(float[3]));
-        if (!rows)
-            return lg_fail_memory(text->error);
-        c->rows = rows;
-    }
-    return lg_text_numbers(text, 3, c->rows + 3 * c->row_count++);
 }
 
 static lg_status describe_table(const lg_text *text, const domain *input, bool video_range,
@@ -105,38 +90,34 @@ static lg_status check_counts(const lg_text *text, const cube *c)
 {
     const size_t wanted = c->size_1d + (size_t)c->size_3d * c->size_3d * c->size_3d;
     if (!wanted)
-        return lg_fail(text->error, LG_ERROR_DATA,
-                       "%s: not a .cube file: it has no LUT_3D_SIZE or LUT_1D_SIZE line",
+        return lg_fail(text->error, LG_ERROR_DATA, "%s: it has no LUT_3D_SIZE or LUT_1D_SIZE line",
                        text->name);
-    if (c->row_count != wanted)
-        return lg_text_fail(text, LG_ERROR_DATA,
-                            "the file has %zu rows, but its size calls for %zu", c->row_count,
-                            wanted);
-    return LG_OK;
+    return lg_rows_expect(&c->rows, text, wanted);
 }
 
 static lg_status build(lg_text *text, cube *c, lg_lut **lut)
 {
     if (c->range_1d.stated && !c->size_1d && !c->range_3d.stated && !c->adobe.stated) {
-        lg_text_warn(text,
-                     "LUT_1D_INPUT_RANGE is given, but the only table is 3D; applied it to that");
+        lg_text_warn(text, "LUT_1D_INPUT_RANGE is given, but the only table is 3D; applied it to "
+                           "that, which other tools may not");
         c->range_3d = c->range_1d;
     }
     /* DOMAIN_MIN and DOMAIN_MAX describe the file's input, so they go with its first table. */
     if (c->adobe.stated)
         *(c->size_1d ? &c->range_1d : &c->range_3d) = c->adobe;
     if (c->video_out)
-        for (size_t i = c->size_3d ? 3 * c->size_1d : 0; i < 3 * c->row_count; i++)
-            c->rows[i] = (float)((c->rows[i] - VIDEO_BLACK) / VIDEO_SPAN);
+        for (size_t i = c->size_3d ? 3 * c->size_1d : 0; i < 3 * c->rows.count; i++)
+            c->rows.values[i] = (float)((c->rows.values[i] - VIDEO_BLACK) / VIDEO_SPAN);
 
     lg_table curves, lattice;
     if (c->size_1d)
-        LG_TRY(describe_table(text, &c->range_1d, c->video_in, 1, c->size_1d, c->rows, &curves));
+        LG_TRY(describe_table(text, &c->range_1d, c->video_in, 1, c->size_1d, c->rows.values,
+                              &curves));
     if (!c->size_3d)
-        return lg_lut_create(NULL, &curves, lut, text->error);
+        return lg_text_make_lut(text, NULL, &curves, lut);
     LG_TRY(describe_table(text, &c->range_3d, c->video_in && !c->size_1d, 3, c->size_3d,
-                          c->rows + 3 * c->size_1d, &lattice));
-    return lg_lut_create(c->size_1d ? &curves : NULL, &lattice, lut, text->error);
+                          c->rows.values + 3 * c->size_1d, &lattice));
+    return lg_text_make_lut(text, c->size_1d ? &curves : NULL, &lattice, lut);
 }
 
 lg_status lg_cube_read(lg_text *text, lg_lut **lut)
@@ -145,11 +126,13 @@ lg_status lg_cube_read(lg_text *text, lg_lut **lut)
     cube c = {.adobe = unit, .range_1d = unit, .range_3d = unit};
     lg_status status = LG_OK;
     while (status == LG_OK && lg_text_next_line(text))
-        status = lg_text_at_number(text) ? read_row(text, &c) : read_keyword(text, &c);
+        status = lg_text_at_number(text) ? lg_rows_add(&c.rows, text, 3) : read_keyword(text, &c);
     if (status == LG_OK)
         status = check_counts(text, &c);
     if (status == LG_OK)
         status = build(text, &c, lut);
-    free(c.rows);
+    if (status == LG_OK && (c.video_in || c.video_out))
+        (*lut)->quirks |= LG_LUT_VIDEO_RANGE;
+    free(c.rows.values);
     return status;
 }

@@ -19,6 +19,9 @@ typedef struct lg_stored_table {
 
 struct lg_lut {
     atomic_int references;
+    lg_lut_format format; /* these three say where it came from */
+    unsigned quirks;
+    int bits;
     int table_count;
     lg_stored_table tables[2];
 };

@@ -1,9 +1,83 @@
+/* Finds out which format a file is in, and hands it to that reader. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/sized.h"
-#include "lut/cube.h"
+#include "lut/formats.h"
+#include "lut/lut.h"
+
+static bool is_picture(const void *data, size_t size)
+{
+    return size >= 4 && (memcmp(data, "\x89PNG", 4) == 0 || memcmp(data, "II*", 4) == 0 ||
+                         memcmp(data, "MM\0*", 4) == 0 || memcmp(data, "\xff\xd8\xff", 3) == 0);
+}
+
+static bool has_extension(const char *name, const char *capitals)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && lg_span_is((lg_span){dot, strchr(dot, '\0')}, capitals);
+}
+
+static lg_lut_format format_of_keyword(lg_span word)
+{
+    static const struct {
+        const char *keyword;
+        lg_lut_format format;
+    } signs[] = {
+        {"LUT_3D_SIZE", LG_LUT_CUBE}, {"LUT_1D_SIZE", LG_LUT_CUBE}, {"DOMAIN_MIN", LG_LUT_CUBE},
+        {"3DMESH", LG_LUT_3DL},       {"MESH", LG_LUT_3DL},         {"CSPLUTV100", LG_LUT_CSP},
+        {"SPILUT", LG_LUT_SPI3D},     {"COMPONENTS", LG_LUT_SPI1D}, {"LENGTH", LG_LUT_SPI1D},
+    };
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+        if (lg_span_is(word, signs[i].keyword))
+            return signs[i].format;
+    return LG_LUT_TABLE;
+}
+
+/* Every format but .3dl has a keyword of its own. Bare rows could also be a .cube that lost its
+ * size, so they need a mesh line or the extension. */
+static lg_lut_format recognise(lg_text text)
+{
+    int first_row_words = 0;
+    bool only_numbers = true;
+    while (lg_text_next_line(&text)) {
+        if (lg_text_at_number(&text)) {
+            const bool whole = !memchr(text.line.at, '.', text.line.end - text.line.at);
+            first_row_words = first_row_words ? first_row_words
+                              : whole         ? lg_text_count_words(&text)
+                                              : -1;
+            continue;
+        }
+        const lg_lut_format format = format_of_keyword(lg_text_word(&text));
+        if (format != LG_LUT_TABLE)
+            return format;
+        only_numbers = only_numbers && first_row_words;
+    }
+    if (has_extension(text.name, ".3DL") || (only_numbers && first_row_words > 3))
+        return LG_LUT_3DL;
+    return first_row_words && has_extension(text.name, ".CUBE") ? LG_LUT_CUBE : LG_LUT_TABLE;
+}
+
+static lg_status read_text(lg_text *text, lg_lut **lut)
+{
+    static lg_reader *const readers[] = {[LG_LUT_CUBE] = lg_cube_read,
+                                         [LG_LUT_3DL] = lg_3dl_read,
+                                         [LG_LUT_CSP] = lg_csp_read,
+                                         [LG_LUT_SPI1D] = lg_spi1d_read,
+                                         [LG_LUT_SPI3D] = lg_spi3d_read};
+    const lg_lut_format format = recognise(*text);
+    if (format == LG_LUT_TABLE)
+        return lg_fail(text->error, LG_ERROR_DATA, "%s: %s", text->name,
+                       text->rest.at == text->rest.end
+                           ? "the file is empty"
+                           : "not a .cube, .3dl, .csp, .spi1d or .spi3d file");
+    LG_TRY(readers[format](text, lut));
+    (*lut)->format = format;
+    (*lut)->quirks |= text->loose ? LG_LUT_LOOSE_TEXT : 0;
+    return LG_OK;
+}
 
 lg_status lg_lut_read_memory(const void *data, size_t size, const char *name,
                              const lg_read_options *options, lg_lut **lut, lg_error *error)
@@ -17,9 +91,15 @@ lg_status lg_lut_read_memory(const void *data, size_t size, const char *name,
     lg_read_options how;
     LG_TRY(lg_sized_read(&how, sizeof how, options, "lg_read_options", error));
 
+    if (how.bits && (how.bits < 8 || how.bits > 16))
+        return lg_fail(error, LG_ERROR_ARGUMENT, "a .3dl has 8 to 16 bits, not %zu", how.bits);
+    if (is_picture(data, size))
+        return lg_fail(error, LG_ERROR_UNAVAILABLE,
+                       "%s: a picture; decode it and call lg_lut_read_pixels", name);
+
     lg_text text;
     LG_TRY(lg_text_open(&text, data, size, name, &how, error));
-    const lg_status status = lg_cube_read(&text, lut);
+    const lg_status status = read_text(&text, lut);
     lg_text_close(&text);
     return status;
 }

@@ -1,14 +1,13 @@
 #include "lut/text.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "lut/number.h"
 
 enum {
     MOST_WARNINGS = 8
@@ -38,9 +37,10 @@ lg_status lg_text_open(lg_text *text, const void *data, size_t size, const char 
     if (size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0)
         text->rest.at += 3;
     else if (size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || (bytes[0] && !bytes[1])))
-        return narrow_utf16(text, bytes, size, false);
+        LG_TRY(narrow_utf16(text, bytes, size, false));
     else if (size >= 2 && (memcmp(data, "\xfe\xff", 2) == 0 || (!bytes[0] && bytes[1])))
-        return narrow_utf16(text, bytes, size, true);
+        LG_TRY(narrow_utf16(text, bytes, size, true));
+    text->loose = text->rest.at != data;
     return LG_OK;
 }
 
@@ -49,51 +49,100 @@ void lg_text_close(lg_text *text)
     free(text->converted);
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-/* The length of the blank at `at`, or 0. DOS ends a file with 0x1a; web pages add no-break spaces.
- */
+/* The length of the blank at `at`, or 0. Spreadsheets add quotes and semicolons, DOS ends a file
+ * with 0x1a, and text copied from the web has no-break and zero-width spaces. */
 static int blank_length(const char *at, const char *end)
 {
-    if (*at == ' ' || *at == '\t' || *at == 0x1a)
+    if (*at == ' ' || *at == '\t' || *at == '"' || *at == ';' || *at == 0x1a)
         return 1;
-    return *at == '\xc2' && end - at > 1 && at[1] == '\xa0' ? 2 : 0;
+    if ((unsigned char)*at < 0x80)
+        return 0;
+    if (end - at > 1 && memcmp(at, "\xc2\xa0", 2) == 0)
+        return 2;
+    return end - at > 2 &&
+                   (memcmp(at, "\xe2\x80\x8b", 3) == 0 || memcmp(at, "\xef\xbb\xbf", 3) == 0)
+               ? 3
+               : 0;
 }
 
-static void skip_blanks(lg_span *span)
+static bool is_digit_at(const char *at, const char *end)
 {
-    for (int length; span->at < span->end && (length = blank_length(span->at, span->end));)
-        span->at += length;
+    return at < end && lg_is_digit(*at);
+}
+
+/* Commas count as blanks too, except one that begins a number such as ",5". */
+static void skip_blanks(lg_text *text, bool may_begin_number)
+{
+    lg_span *line = &text->line;
+    while (line->at < line->end) {
+        const char c = *line->at;
+        const int length = c == ',' ? !(may_begin_number && is_digit_at(line->at + 1, line->end))
+                                    : blank_length(line->at, line->end);
+        if (!length)
+            return;
+        may_begin_number = c == ' ' || c == '\t' || c == ';';
+        text->loose |= c != ' ' && c != '\t';
+        line->at += length;
+    }
+}
+
+static const char *find_line_end(lg_text *text)
+{
+    const lg_span rest = text->rest;
+    /* Remembered, or a file of bare carriage returns would be searched anew for each line. */
+    if (!text->line_feed || text->line_feed < rest.at) {
+        const char *found = memchr(rest.at, '\n', rest.end - rest.at);
+        text->line_feed = found ? found : rest.end;
+    }
+    const char *carriage_return = memchr(rest.at, '\r', text->line_feed - rest.at);
+    return carriage_return ? carriage_return : text->line_feed;
 }
 
 bool lg_text_next_line(lg_text *text)
 {
     while (text->rest.at < text->rest.end) {
-        const char *start = text->rest.at, *at = start, *end = text->rest.end;
-        while (at < end && *at != '\n' && *at != '\r')
-            at++;
-        const char *comment = memchr(start, '#', at - start);
-        text->line = (lg_span){start, comment ? comment : at};
+        const char *start = text->rest.at, *end = find_line_end(text);
+        const char *comment = memchr(start, '#', end - start);
+        text->line = (lg_span){start, comment ? comment : end};
         text->line_number++;
-        text->rest.at = at + (end - at > 1 && at[0] == '\r' && at[1] == '\n' ? 2 : at < end);
-        skip_blanks(&text->line);
+        text->loose |= text->line_feed - end > 1;
+        text->rest.at = text->line_feed - end == 1 ? end + 1 : end;
+        text->rest.at += text->rest.at < text->rest.end;
+        skip_blanks(text, true);
         if (text->line.at < text->line.end)
             return true;
     }
     return false;
 }
 
+lg_status lg_text_expect_line(lg_text *text, const char *what)
+{
+    return lg_text_next_line(text)
+               ? LG_OK
+               : lg_text_fail(text, LG_ERROR_DATA, "the file ends before %s", what);
+}
+
 lg_span lg_text_word(lg_text *text)
 {
     lg_span *line = &text->line, word = {line->at, line->at};
-    while (word.end < line->end && !blank_length(word.end, line->end))
-        word.end++;
+    for (; word.end < line->end && !blank_length(word.end, line->end); word.end++) {
+        const bool in_number =
+            (word.end == word.at || lg_is_digit(word.end[-1]) || word.end[-1] == '-') &&
+            is_digit_at(word.end + 1, line->end);
+        if (*word.end == ',' && !in_number)
+            break;
+    }
     line->at = word.end;
-    skip_blanks(line);
+    skip_blanks(text, false);
     return word;
+}
+
+int lg_text_count_words(const lg_text *text)
+{
+    int count = 0;
+    for (lg_text copy = *text; copy.line.at < copy.line.end; lg_text_word(&copy))
+        count++;
+    return count;
 }
 
 bool lg_span_is(lg_span word, const char *keyword)
@@ -107,83 +156,81 @@ bool lg_span_is(lg_span word, const char *keyword)
 bool lg_text_at_number(const lg_text *text)
 {
     const lg_span line = text->line;
-    if (line.at == line.end)
-        return false;
-    if (is_digit(*line.at) || (*line.at && strchr("+-.,", *line.at)))
+    if (line.at == line.end || (line.end - line.at > 1 && (line.at[1] == 'D' || line.at[1] == 'd')))
+        return false; /* as in "3DMESH" */
+    if (lg_is_digit(*line.at) || (*line.at && strchr("+-.,", *line.at)))
         return true;
     lg_text copy = *text;
     const lg_span word = lg_text_word(&copy);
     return lg_span_is(word, "NAN") || lg_span_is(word, "INF") || lg_span_is(word, "INFINITY");
 }
 
-static bool take_sign(lg_span *word)
+/* Numbers between blanks, where a comma can only be a decimal mark. Returns how many there are, or
+ * stops at a word that is no number and returns -1. */
+static int take_spaced(lg_text *text, int count, float *numbers)
 {
-    const bool negative = word->at < word->end && *word->at == '-';
-    word->at += negative || (word->at < word->end && *word->at == '+');
-    return negative;
+    int found = 0;
+    for (lg_span *line = &text->line; line->at < line->end; found++) {
+        float number;
+        const char *end = lg_scan_number(line->at, line->end, true, &number, &text->loose);
+        if (!end || (end < line->end && !blank_length(end, line->end) &&
+                     (*end != ',' || is_digit_at(end + 1, line->end))))
+            return -1;
+        if (found < count)
+            numbers[found] = number;
+        line->at = end;
+        skip_blanks(text, false);
+    }
+    return found;
 }
 
-static double times_power_of_ten(double x, long exponent)
+/* Numbers with nothing but a comma between them, as in CSV. */
+static bool take_comma_separated(lg_text *text, int count, float *numbers)
 {
-    static const double exact[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    if (x == 0)
-        return 0;
-    return exponent <= 0 && exponent > -16 ? x / exact[-exponent] : x * pow(10, (double)exponent);
-}
-
-/* strtod follows the locale and needs a terminator. Blanks alone separate numbers, so a comma
- * within a word can only be a decimal mark. */
-static bool parse_number(lg_span word, float *number)
-{
-    const bool negative = take_sign(&word);
-    uint64_t digits = 0;
-    long exponent = 0;
-    bool any_digit = false, in_fraction = false;
-    for (; word.at < word.end; word.at++) {
-        if (is_digit(*word.at)) {
-            const bool fits = digits < UINT64_MAX / 16;
-            digits = fits ? digits * 10 + (uint64_t)(*word.at - '0') : digits;
-            exponent += !fits - in_fraction;
-            any_digit = true;
-        } else if (!in_fraction && (*word.at == '.' || *word.at == ',') &&
-                   (*word.at == '.' || word.end - word.at > 1)) {
-            in_fraction = true;
-        } else {
-            break;
-        }
+    lg_span *line = &text->line;
+    for (int i = 0; i < count; i++) {
+        if (i && (line->at == line->end || *line->at++ != ','))
+            return false;
+        line->at = lg_scan_number(line->at, line->end, false, &numbers[i], &text->loose);
+        if (!line->at)
+            return false;
     }
-    if (word.at < word.end && (*word.at == 'e' || *word.at == 'E')) {
-        word.at++;
-        const bool down = take_sign(&word);
-        long power = 0;
-        any_digit = any_digit && word.at < word.end;
-        for (; word.at < word.end && is_digit(*word.at); word.at++)
-            power = power < 100000 ? power * 10 + (*word.at - '0') : power;
-        exponent += down ? -power : power;
-    }
-    const double size = times_power_of_ten((double)digits, exponent);
-    if (!any_digit || word.at != word.end || size > FLT_MAX)
-        return false;
-    *number = (float)(negative ? -size : size);
-    return true;
+    skip_blanks(text, false);
+    text->loose = true;
+    return line->at == line->end;
 }
 
 lg_status lg_text_numbers(lg_text *text, int count, float *numbers)
 {
-    int found = 0;
-    for (; text->line.at < text->line.end; found++) {
-        const lg_span word = lg_text_word(text);
-        float number;
-        if (!parse_number(word, &number))
-            return lg_text_fail(text, LG_ERROR_DATA, "\"%s\" is not a finite number",
-                                lg_span_excerpt(word).text);
-        if (found < count)
-            numbers[found] = number;
+    const lg_span whole = text->line;
+    const int found = take_spaced(text, count, numbers);
+    if (found == count)
+        return LG_OK;
+    const lg_span stopped = text->line;
+    text->line = whole;
+    if (take_comma_separated(text, count, numbers))
+        return LG_OK;
+    text->line = stopped;
+    if (found < 0)
+        return lg_text_fail(text, LG_ERROR_DATA, "\"%s\" is not a finite number",
+                            lg_span_excerpt(lg_text_word(text)).text);
+    return lg_text_fail(text, LG_ERROR_DATA, "expected %d number%s, found %d", count,
+                        count == 1 ? "" : "s", found);
+}
+
+lg_status lg_text_sizes(lg_text *text, const char *what, int count, int least, int most, int *sizes)
+{
+    const lg_excerpt written = lg_span_excerpt(text->line);
+    float numbers[3] = {0};
+    LG_TRY(lg_text_numbers(text, count, numbers));
+    for (int i = 0; i < count; i++) {
+        if (numbers[i] < (float)least || numbers[i] > (float)most ||
+            numbers[i] != floorf(numbers[i]))
+            return lg_text_fail(text, numbers[i] > (float)most ? LG_ERROR_LIMIT : LG_ERROR_DATA,
+                                "%s is %s; it must be a whole number from %d to %d", what,
+                                written.text, least, most);
+        sizes[i] = (int)numbers[i];
     }
-    if (found != count)
-        return lg_text_fail(text, LG_ERROR_DATA, "expected %d number%s, found %d", count,
-                            count == 1 ? "" : "s", found);
     return LG_OK;
 }
 

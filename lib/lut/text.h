@@ -19,7 +19,9 @@ typedef struct lg_text {
     lg_span line; /* what is left of the line in hand */
     long line_number;
     int warnings;
-    char *converted; /* owns the text if the file was UTF-16 */
+    bool loose;            /* something so far was not in the plainest form */
+    const char *line_feed; /* the next one, or the end */
+    char *converted;       /* owns the text if the file was UTF-16 */
 } lg_text;
 
 /* `text` borrows all the arguments until lg_text_close, which is needed only after success. */
@@ -38,6 +40,16 @@ bool lg_text_at_number(const lg_text *text);
 
 /* Takes the rest of the line, which must be exactly `count` finite numbers. */
 lg_status lg_text_numbers(lg_text *text, int count, float *numbers);
+
+/* The same for whole numbers from `least` to `most`. `what` names them; `count` is at most 3. */
+lg_status lg_text_sizes(lg_text *text, const char *what, int count, int least, int most,
+                        int *sizes);
+
+/* lg_text_next_line, but the end is an error that says `what` is missing. */
+lg_status lg_text_expect_line(lg_text *text, const char *what);
+
+/* How many words the rest of the line has. */
+int lg_text_count_words(const lg_text *text);
 
 /* Ignores letter case. `keyword` is in capitals. */
 bool lg_span_is(lg_span word, const char *keyword);

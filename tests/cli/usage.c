@@ -1,7 +1,7 @@
 /* The command line itself: parsing, help, eval and devices. */
 #include <lutgrade/lutgrade.h>
 
-#include "support/shell.h"
+#include "cli/cases.h"
 
 static const char *const mistakes[][2] = {
     {"in.mp4 -o out.mp4", "no look"},
@@ -59,7 +59,7 @@ START_TEST(a_file_comes_before_a_built_in_name)
     ck_assert_str_eq(must("echo 0 0.5 1 | lutgrade eval --lut identity"), "0 0.5 1");
     must("printf 'LUT_1D_SIZE 2\\n1 1 1\\n0 0 0\\n' > identity");
     ck_assert_str_eq(must("echo 0 0.5 1 | lutgrade eval --lut identity"), "1 0.5 0");
-    assert_fails(sh("lutgrade eval --lut teal"), 1, "teal-orange");
+    assert_fails(sh("lutgrade eval --lut teal"), 1, "info --list");
 }
 END_TEST
 
@@ -94,5 +94,6 @@ Suite *make_suite(void)
     tcase_add_test(tests, a_file_comes_before_a_built_in_name);
     tcase_add_test(tests, devices_says_what_there_is_or_why_not);
     tcase_add_test(tests, a_terminal_gets_a_progress_bar);
+    add_lut_tool_tests(suite);
     return suite;
 }

@@ -6,7 +6,17 @@
 #include "support/runner.h"
 
 void add_cube_tests(Suite *suite);
+void add_format_tests(Suite *suite);
+void add_look_tests(Suite *suite);
 void add_table_tests(Suite *suite);
+
+/* The latest of each from read_bytes. */
+extern lg_error error;
+extern char warning[sizeof error.message];
+
+lg_status read_bytes(const char *name, const char *bytes, size_t size, lg_lut **lut);
+void assert_reads(const char *name, const char *text, size_t size, const float from[3],
+                  const float to[3]);
 
 /* Grades one colour in place. */
 void evaluate(const lg_lut *lut, float rgb[3]);

@@ -1,6 +1,5 @@
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "lut/cases.h"
 #include "support/random.h"
@@ -8,33 +7,6 @@
 /* (r, g, b) -> (g, b, r / 2), which shows up any mix-up of axes. */
 #define ROWS "0 0 0\n0 0 0.5\n1 0 0\n1 0 0.5\n0 1 0\n0 1 0.5\n1 1 0\n1 1 0.5\n"
 #define PLAIN "LUT_3D_SIZE 2\n" ROWS
-
-static lg_error error;
-static char warning[sizeof error.message];
-
-static void note_warning(void *opaque, const char *message)
-{
-    snprintf(opaque, sizeof warning, "%s", message);
-}
-
-/* Reads from an exact copy, so that the sanitizers see any step past the end. */
-static lg_status read_bytes(const char *bytes, size_t size, lg_lut **lut)
-{
-    const lg_read_options options = {sizeof options, note_warning, warning};
-    char *copy = memcpy(must_alloc(size, 1), bytes, size);
-    warning[0] = '\0';
-    const lg_status status = lg_lut_read_memory(copy, size, "a.cube", &options, lut, &error);
-    free(copy);
-    return status;
-}
-
-static void assert_reads(const char *text, size_t size, const float from[3], const float to[3])
-{
-    lg_lut *lut;
-    assert_ok(read_bytes(text, size, &lut));
-    assert_maps(lut, from, to);
-    lg_lut_destroy(lut);
-}
 
 static const char *const spellings[] = {
     PLAIN,
@@ -45,12 +17,14 @@ static const char *const spellings[] = {
     "LUT_3D_SIZE 2\n0\t0\t0\t\n0 0 0,5\n1,0 0 0\n1 0 0,50\n0 1 0\n0\xc2\xa0"
     "1 0,5\n1 1 0\n"
     "1.00000000000000000000000001 1000000000000000000000000e-24 0,5\n",
+    "\"TITLE \"\"x\"\"\",,\nLUT_3D_SIZE,2,\n,,\n0,0,0\n0,0,0.5\n1, 0, "
+    "0\n\"1\",\"0\",\"0,5\"\n0;1;0\n0;1;0,5;\n\"1 1 0\"\n1 1 ,5\n",
     "DOMAIN_MAX 1 1 1\nDOMAIN_MIN 0 0 0\nLUT_3D_INPUT_RANGE 0 1\n" PLAIN,
 };
 
 START_TEST(every_spelling_reads_the_same)
 {
-    assert_reads(spellings[_i], strlen(spellings[_i]), RGB(0.2f, 0.5f, 0.9f),
+    assert_reads("a.cube", spellings[_i], strlen(spellings[_i]), RGB(0.2f, 0.5f, 0.9f),
                  RGB(0.5f, 0.9f, 0.1f));
     ck_assert_str_eq(warning, "");
 }
@@ -62,7 +36,7 @@ START_TEST(utf16_reads_the_same)
     char wide[2 * sizeof PLAIN] = {big_endian ? '\xfe' : '\xff', big_endian ? '\xff' : '\xfe'};
     for (size_t i = 0; i < strlen(PLAIN); i++)
         wide[2 + 2 * i + big_endian] = PLAIN[i];
-    assert_reads(wide + 2 * !marked, sizeof wide - 2 * !marked, RGB(0.2f, 0.5f, 0.9f),
+    assert_reads("a.cube", wide + 2 * !marked, sizeof wide - 2 * !marked, RGB(0.2f, 0.5f, 0.9f),
                  RGB(0.5f, 0.9f, 0.1f));
 }
 END_TEST
@@ -83,19 +57,22 @@ static const struct {
 
 START_TEST(keywords_have_their_meaning)
 {
-    assert_reads(meanings[_i].text, strlen(meanings[_i].text), meanings[_i].from, meanings[_i].to);
+    assert_reads("a.cube", meanings[_i].text, strlen(meanings[_i].text), meanings[_i].from,
+                 meanings[_i].to);
 }
 END_TEST
 
 static const struct {
     const char *text, *words;
 } faults[] = {
-    {"", "a.cube: not a .cube file"},
+    {"", "a.cube: the file is empty"},
     {"LUT_3D_SIZE 3\n" ROWS, "a.cube: line 9: the file has 8 rows, but its size calls for 27"},
     {PLAIN "1 1 1\n", "has 9 rows, but its size calls for 8"},
     {"LUT_3D_SIZE 2\r\n\r\nnan 0 0\r\n", "line 3: \"nan\" is not a finite number"},
     {"LUT_3D_SIZE 2\n0 1e39 0\n", "\"1e39\" is not"},
     {"LUT_3D_SIZE 2\n0 1e 0\n", "\"1e\" is not"},
+    {ROWS, "no LUT_3D_SIZE"},
+    {"<?xml?>\n<ProcessList>\n", "not a .cube, .3dl"},
     {"LUT_3D_SIZE 2\n0,5,0,5,1\n", "\"0,5,0,5,1\" is not"},
     {"LUT_3D_SIZE 2\n0 0\n", "line 2: expected 3 numbers, found 2"},
     {"LUT_3D_SIZE 4000\n", "4000"},
@@ -107,7 +84,7 @@ static const struct {
 START_TEST(faults_are_named)
 {
     lg_lut *lut;
-    ck_assert_int_ne(read_bytes(faults[_i].text, strlen(faults[_i].text), &lut), LG_OK);
+    ck_assert_int_ne(read_bytes("a.cube", faults[_i].text, strlen(faults[_i].text), &lut), LG_OK);
     ck_assert_msg(strstr(error.message, faults[_i].words), "got \"%s\"", error.message);
     ck_assert_ptr_null(lut);
 }
@@ -116,7 +93,7 @@ END_TEST
 START_TEST(an_unknown_keyword_is_a_warning)
 {
     static const char text[] = "LUT_COLOR\x1b 7\n" PLAIN;
-    assert_reads(text, strlen(text), RGB(1, 0, 0), RGB(0, 0, 0.5f));
+    assert_reads("a.cube", text, strlen(text), RGB(1, 0, 0), RGB(0, 0, 0.5f));
     ck_assert_str_eq(warning, "a.cube: line 1: ignored the unknown keyword \"LUT_COLOR?\"");
 }
 END_TEST
@@ -130,7 +107,7 @@ START_TEST(printed_floats_come_back_exactly)
         snprintf(text, sizeof text, "LUT_1D_SIZE 2\n%.9g %.17e %.40f\n1 1 1", value, value, value);
         lg_lut *lut;
         float rgb[3] = {0};
-        assert_ok(read_bytes(text, strlen(text), &lut));
+        assert_ok(read_bytes("a.cube", text, strlen(text), &lut));
         evaluate(lut, rgb);
         for (int c = 0; c < 3; c++)
             ck_assert_float_eq(rgb[c], value);

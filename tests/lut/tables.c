@@ -1,9 +1,7 @@
-/* Tables from memory, and by name. */
+/* Tables from memory. */
 #include <math.h>
 
 #include "lut/cases.h"
-
-static lg_error error;
 
 START_TEST(bad_tables_are_refused)
 {
@@ -49,25 +47,9 @@ START_TEST(positions_may_repeat)
 }
 END_TEST
 
-START_TEST(built_in_luts_work_by_name)
-{
-    lg_lut *lut;
-    int count = 0;
-    for (const char *name; (name = lg_lut_builtin_name(count)); count++) {
-        assert_ok(lg_lut_create_builtin(name, &lut, &error));
-        assert_maps(lut, RGB(0, 0, 0), RGB(0, 0, 0));
-        assert_maps(lut, RGB(1, 1, 1), RGB(1, 1, 1));
-        lg_lut_destroy(lut);
-    }
-    ck_assert_int_ge(count, 2);
-    assert_refused(lg_lut_create_builtin("teal", &lut, &error), LG_ERROR_ARGUMENT, "teal");
-}
-END_TEST
-
 void add_table_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "tables");
     tcase_add_loop_test(tests, bad_tables_are_refused, 0, 7);
     tcase_add_test(tests, positions_may_repeat);
-    tcase_add_test(tests, built_in_luts_work_by_name);
 }

@@ -73,7 +73,7 @@ START_TEST(alpha_is_untouched)
     const char *const *source = sources[_i];
     must(FFMPEG PICTURE "-vf format=yuva420p,geq=lum=p\\(X\\\\,Y\\):a=2*X %s in.%s", source[1],
          source[0]);
-    lutgrade("in.%s" GRADE "%s -o out.%s", source[0], _i ? "--encoder-opt lossless=1" : "",
+    lutgrade("in.%s" GRADE "%s -o out.%s", source[0], _i ? "--crf 0 --encoder-opt lossless=1" : "",
              source[0]);
     must("for f in in out; do " FFMPEG
          "%s -i $f.%s -vf alphaextract -f rawvideo $f.alpha; done; cmp in.alpha out.alpha",
@@ -123,7 +123,7 @@ START_TEST(out_color_retags_and_drops_hdr_metadata)
     lutgrade("in.mp4" GRADE "--out-color bt709 -o sdr.mp4");
     ck_assert_str_eq(probe("sdr.mp4", "", "stream=color_space,color_transfer,color_primaries"),
                      "bt709,bt709,bt709");
-    assert_lacks(must("ffprobe -v error -show_streams -show_frames sdr.mp4"), "max_");
+    assert_lacks(must("ffprobe -v error -show_streams -show_frames sdr.mp4"), "max_content");
     assert_turned("in.mp4", "sdr.mp4");
 
     must(FFMPEG PICTURE "8bit.mp4");

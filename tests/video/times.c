@@ -82,7 +82,7 @@ START_TEST(a_start_past_the_end_is_an_error)
 {
     must(FFMPEG PICTURE "in.mp4");
     assert_fails(try_lutgrade("in.mp4" GRADE "--start 5 -o out.mp4"), 1,
-                 "--start 5 is past its last frame");
+                 "5 s is past its last frame");
 }
 END_TEST
 

@@ -27,11 +27,11 @@ START_TEST(every_track_is_copied_in_order)
                                     "-disposition:a:0 0 -disposition:a:1 default %s",
          _i ? "srt" : "mov_text", in);
     assert_lacks(lutgrade("%s" GRADE "-o %s", in, out), "warning");
-    assert_same(in, out, "",
-                "stream=codec_name,start_time:stream_tags=language:stream_disposition=default");
+    assert_same(in, out, "", "stream=codec_name:stream_tags=language:stream_disposition=default");
+    assert_same_times(in, out, 0, 0);
     assert_same(in, out, "", "chapter=start_time,end_time:chapter_tags=title");
     assert_same(in, out, "-select_streams a -show_data_hash md5",
-                "packet=data_hash:packet_side_data=");
+                "packet=pts_time,data_hash:packet_side_data=");
     assert_contains(must(FFMPEG "-i %s -f srt -", out), "00:00:00,3");
 }
 END_TEST

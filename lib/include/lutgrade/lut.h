@@ -35,9 +35,11 @@ typedef struct lg_read_options {
     /* Hears, during the call, of oddities that did not stop the reading. */
     void (*warn)(void *opaque, const char *message);
     void *opaque;
+    size_t bits; /* .3dl: the depth of its values, 8 to 16; 0 to go by the file */
 } lg_read_options;
 
-/* Reads a .cube file. Messages name the file and the line. */
+/* Reads .cube, .3dl, .csp, .spi1d or .spi3d, told apart by content. Messages name the file and
+ * the line. */
 LG_API lg_status lg_lut_read_file(const char *path, const lg_read_options *options, lg_lut **lut,
                                   lg_error *error);
 
@@ -45,10 +47,59 @@ LG_API lg_status lg_lut_read_file(const char *path, const lg_read_options *optio
 LG_API lg_status lg_lut_read_memory(const void *data, size_t size, const char *name,
                                     const lg_read_options *options, lg_lut **lut, lg_error *error);
 
-/* The name of built-in LUT `index`, from 0, or NULL past the last. The string is static. */
+/* Reads a Hald image or a square of tiles, whichever gives the smoother table. The caller decodes
+ * the picture: `rgb` is width * height triples in raster order. */
+LG_API lg_status lg_lut_read_pixels(const float *rgb, int width, int height, const char *name,
+                                    lg_lut **lut, lg_error *error);
+
+/* The name of built-in LUT `index`, from 0, and a line on what it does; NULL past the last.
+ * The strings are static. */
 LG_API const char *lg_lut_builtin_name(int index);
+LG_API const char *lg_lut_builtin_summary(int index);
 
 LG_API lg_status lg_lut_create_builtin(const char *name, lg_lut **lut, lg_error *error);
+
+typedef enum lg_lut_format {
+    LG_LUT_TABLE = 0, /* from lg_lut_create, or built in */
+    LG_LUT_CUBE = 1,
+    LG_LUT_3DL = 2,
+    LG_LUT_CSP = 3,
+    LG_LUT_SPI1D = 4,
+    LG_LUT_SPI3D = 5,
+    LG_LUT_HALD = 6,
+    LG_LUT_TILES = 7
+} lg_lut_format;
+
+/* What a file did that not every reader follows. */
+enum {
+    LG_LUT_LOOSE_TEXT = 1,   /* a byte order mark, UTF-16, decimal commas and the like */
+    LG_LUT_VIDEO_RANGE = 2,  /* LUT_IN_VIDEO_RANGE or LUT_OUT_VIDEO_RANGE */
+    LG_LUT_GUESSED_DEPTH = 4 /* a .3dl whose depth only its values tell */
+};
+
+typedef struct lg_lut_info {
+    size_t struct_size;
+    lg_lut_format format;
+    unsigned quirks;
+    int bits; /* .3dl: the depth of its values */
+    /* The shaper, if there is one, and the table. Domains are as applied, with any video range
+     * folded in. 1D sizes are given for all three channels. */
+    int shaper_size; /* 0 if there is none */
+    int dimensions, size[3];
+    int uneven;                         /* the first of the two has positions of its own */
+    float domain_min[3], domain_max[3]; /* of the first */
+    float value_min[3], value_max[3];   /* of the last */
+} lg_lut_info;
+
+LG_API lg_status lg_lut_describe(const lg_lut *lut, lg_lut_info *info, lg_error *error);
+
+/* Takes the next piece of a file. Returns 0, or anything else to stop with LG_ERROR_FILE. */
+typedef int lg_write_function(void *opaque, const void *data, size_t size);
+
+/* Writes the plainest form of LG_LUT_CUBE or LG_LUT_3DL. The LUT must be one 3D table with equal
+ * sides. A .3dl has 12 bits, is clamped to 0..1, and needs the domain 0 to 1. */
+LG_API lg_status lg_lut_write(const lg_lut *lut, lg_lut_format format, lg_write_function *write,
+                              void *opaque, lg_error *error);
 
 /* Drops the caller's reference; looks and plans keep theirs. Accepts NULL. */
 LG_API void lg_lut_destroy(lg_lut *lut);

@@ -1,0 +1,104 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli/json.h"
+#include "cli/steps.h"
+#include "commands/commands.h"
+#include "draw/draw.h"
+#include "lut/folder.h"
+#include "system/output.h"
+
+enum {
+    SPLIT_SIDE = 1920
+};
+
+/* Smaller pictures for more LUTs, so that the sheet stays a size that viewers open. */
+static int cell_side(int count)
+{
+    return (int)fmin(fmax(3200 / sqrt(count + 1), 128), 320);
+}
+
+/* Tries the output before the work, with the LUTs as inputs too: a Hald image could have its name.
+ */
+static bool check_output(const options *o, const picture_list *luts, lg_error *error)
+{
+    options guarded = *o;
+    guarded.inputs = luts->paths;
+    guarded.input_count = luts->count;
+    output out;
+    if (!output_begin(&out, o->output, &guarded, error))
+        return false;
+    output_abandon(&out);
+    return true;
+}
+
+static bool make_sheet(const options *o, const lg_look *look, int *shown, int *failures,
+                       lg_error *error)
+{
+    picture_list luts;
+    if (!list_luts(&luts, o->lut.folder, SHEET_MOST_LUTS, error))
+        return false;
+
+    thumbnail t = {0};
+    const bool ok = check_output(o, &luts, error) &&
+                    thumbnail_load(&t, o->inputs[0], cell_side(luts.count), o, error) &&
+                    colours_grade(&t.pixels, look, o, error) &&
+                    draw_sheet(&t, luts.paths, luts.count, luts.prefix, o, failures, error);
+    *shown = luts.count - *failures;
+    colours_free(&t.pixels);
+    picture_list_free(&luts);
+    return ok;
+}
+
+static bool make_split(const options *o, const lg_look *look, lg_error *error)
+{
+    thumbnail t;
+    const bool ok =
+        thumbnail_load(&t, o->inputs[0], SPLIT_SIDE, o, error) && draw_split(&t, look, o, error);
+    colours_free(&t.pixels);
+    return ok;
+}
+
+static int run(const options *o)
+{
+    if (!o->look.count && !o->lut.folder)
+        return usage_error(
+            "preview needs a look or a folder of them: --lut look.cube, or --lut-dir FOLDER");
+    if (picture_type_of_name(o->output) == PICTURE_NONE)
+        return usage_error("%s: a preview is a .png, .jpg or .tif", o->output);
+    lg_look *look = load_look(o);
+    if (!look)
+        return EXIT_FAILURE;
+    lg_error error;
+    int shown = 1, failures = 0;
+    const bool ok = o->lut.folder ? make_sheet(o, look, &shown, &failures, &error)
+                                  : make_split(o, look, &error);
+    lg_look_destroy(look);
+    if (!ok) {
+        report_error("%s", error.message);
+        return EXIT_FAILURE;
+    }
+    report_note("drew %d look%s into %s", shown, shown == 1 ? "" : "s", o->output);
+    if (o->json) {
+        cJSON *result = cJSON_CreateObject();
+        json_add_text(result, "output", o->output);
+        cJSON_AddNumberToObject(result, "shown", shown);
+        cJSON_AddNumberToObject(result, "failed", failures);
+        failures += !json_print(result);
+    }
+    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+const command preview_command = {
+    .id = COMMAND_PREVIEW,
+    .name = "preview",
+    .usage = "preview INPUT STEP... -o FILE",
+    .summary = "draw a look, or a folder of them, on a picture",
+    .examples =
+        "  lutgrade preview photo.jpg --lut look.cube -o split.png\n"
+        "  lutgrade preview log.mov --at 1:30 --lut slog3-to-709 --lut-dir luts/ -o sheet.png\n",
+    .least_inputs = 1,
+    .most_inputs = 1,
+    .needs_output = true,
+    .run = run,
+};

@@ -1,0 +1,85 @@
+#include "lut/load.h"
+
+#include <errno.h>
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/report.h"
+#include "lut/colours.h"
+#include "photo/picture.h"
+
+static void print_warning(void *opaque, const char *message)
+{
+    (void)opaque;
+    report_warning("%s", message);
+}
+
+static bool load_picture(const char *path, bool warn, lg_lut **lut, lg_error *error)
+{
+    enum {
+        LARGEST_SIDE = 4096
+    };
+    picture stored;
+    if (!picture_read(&stored, path, 0, error))
+        return false;
+    const int width = stored.image.width, height = stored.image.height;
+    /* The library explains a wrong shape, and needs no pixels for that. */
+    const bool plausible = width == height && width <= LARGEST_SIDE;
+    colour_list pixels = {0};
+    bool ok = plausible ? colours_from_picture(&pixels, &stored, error)
+                        : colours_create(&pixels, 1, error);
+    ok = ok && lg_lut_read_pixels(*pixels.rgb, width, height, path, lut, error) == LG_OK;
+    if (ok && warn && picture_type_of_file(path) == PICTURE_JPEG)
+        report_warning("%s: JPEG has blurred this table; use the PNG or TIFF if there is one",
+                       path);
+    colours_free(&pixels);
+    picture_free(&stored);
+    return ok;
+}
+
+bool is_builtin_look(const char *name)
+{
+    struct stat facts;
+    if (stat(name, &facts) == 0 && !S_ISDIR(facts.st_mode))
+        return false;
+    for (int i = 0; lg_lut_builtin_name(i); i++)
+        if (strcmp(name, lg_lut_builtin_name(i)) == 0)
+            return true;
+    return false;
+}
+
+bool has_lut_extension(const char *name)
+{
+    static const char *const extensions[] = {".cube", ".3dl", ".csp", ".spi1d", ".spi3d"};
+    const char *dot = strrchr(name, '.');
+    for (int i = 0; dot && i < COUNT(extensions); i++)
+        if (strcasecmp(dot, extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool load(const char *name, const options *o, bool warn, lg_lut **lut, lg_error *error)
+{
+    struct stat facts;
+    *lut = NULL;
+    if (is_builtin_look(name))
+        return lg_lut_create_builtin(name, lut, error) == LG_OK;
+    if (!strpbrk(name, "./") && stat(name, &facts) != 0 && errno == ENOENT)
+        return fail(error, "%s: no such file or built-in look; lutgrade info --list names those",
+                    name);
+    if (picture_type_of_file(name) != PICTURE_NONE)
+        return load_picture(name, warn, lut, error);
+    const lg_read_options how = {sizeof how, warn ? print_warning : NULL, NULL, o->lut.bits};
+    return lg_lut_read_file(name, &how, lut, error) == LG_OK;
+}
+
+bool load_lut(const char *name, const options *o, lg_lut **lut, lg_error *error)
+{
+    return load(name, o, true, lut, error);
+}
+
+bool load_lut_quietly(const char *name, const options *o, lg_lut **lut, lg_error *error)
+{
+    return load(name, o, false, lut, error);
+}

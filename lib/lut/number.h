@@ -1,0 +1,17 @@
+/* Decimal numbers. strtod follows the locale, needs a terminator, and is several times slower. */
+#ifndef LG_LUT_NUMBER_H
+#define LG_LUT_NUMBER_H
+
+#include <stdbool.h>
+
+static inline bool lg_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Reads a finite number at `at`, and returns where it ends; NULL if there is none. With
+ * `decimal_comma`, a comma before a digit may be the decimal mark, and sets *used_comma. */
+const char *lg_scan_number(const char *at, const char *end, bool decimal_comma, float *number,
+                           bool *used_comma);
+
+#endif

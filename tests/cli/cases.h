@@ -1,0 +1,8 @@
+#ifndef TESTS_CLI_CASES_H
+#define TESTS_CLI_CASES_H
+
+#include "support/shell.h"
+
+void add_lut_tool_tests(Suite *suite);
+
+#endif
