@@ -18,7 +18,7 @@ typedef struct domain {
 typedef struct cube {
     int size_1d, size_3d; /* 0 if there is no such table */
     domain adobe, range_1d, range_3d;
-    bool video_in, video_out;
+    bool video_in, video_out, unknown_keyword;
     lg_rows rows; /* the 1D table's, then the 3D table's */
 } cube;
 
@@ -43,7 +43,7 @@ static lg_status read_keyword(lg_text *text, cube *c)
 {
     const bool was_loose = text->loose;
     const lg_span word = lg_text_word(text);
-    text->loose |= *word.at >= 'a';
+    text->loose |= *word.at >= 'a' || text->indented;
     if (lg_span_is(word, "LUT_1D_SIZE"))
         return read_size(text, "LUT_1D_SIZE", LG_MAX_1D_SIZE, &c->size_1d);
     if (lg_span_is(word, "LUT_3D_SIZE"))
@@ -63,8 +63,10 @@ static lg_status read_keyword(lg_text *text, cube *c)
         c->video_out = true;
     else if (lg_span_is(word, "TITLE"))
         text->loose = was_loose; /* its quotes are its own */
-    else
+    else {
+        c->unknown_keyword = true;
         lg_text_warn(text, "ignored the unknown keyword \"%s\"", lg_span_excerpt(word).text);
+    }
     return LG_OK;
 }
 
@@ -129,10 +131,13 @@ lg_status lg_cube_read(lg_text *text, lg_lut **lut)
         status = lg_text_at_number(text) ? lg_rows_add(&c.rows, text, 3) : read_keyword(text, &c);
     if (status == LG_OK)
         status = check_counts(text, &c);
+    const unsigned quirks =
+        (c.video_in || c.video_out ? LG_LUT_VIDEO_RANGE : 0) |
+        (c.range_1d.stated || c.range_3d.stated || c.unknown_keyword ? LG_LUT_RARE_KEYWORD : 0);
     if (status == LG_OK)
         status = build(text, &c, lut);
-    if (status == LG_OK && (c.video_in || c.video_out))
-        (*lut)->quirks |= LG_LUT_VIDEO_RANGE;
+    if (status == LG_OK)
+        (*lut)->quirks = quirks;
     free(c.rows.values);
     return status;
 }

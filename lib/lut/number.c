@@ -5,6 +5,12 @@
 #include <stdint.h>
 #include <string.h>
 
+enum {
+    EXACT_POWERS = 15
+};
+static const double exact[EXACT_POWERS + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                               1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
 typedef struct decimal {
     uint64_t digits;
     long exponent;
@@ -43,9 +49,7 @@ static const char *scan_exponent(const char *at, const char *end, decimal *d)
 
 static double value_of(decimal d)
 {
-    static const double exact[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    if (d.exponent <= 0 && d.exponent > -16)
+    if (d.exponent <= 0 && d.exponent >= -EXACT_POWERS)
         return (double)d.digits / exact[-d.exponent];
     return d.digits ? (double)d.digits * pow(10, (double)d.exponent) : 0;
 }
@@ -72,4 +76,29 @@ const char *lg_scan_number(const char *at, const char *end, bool decimal_comma, 
         return NULL;
     *number = (float)(negative ? -size : size);
     return at;
+}
+
+static inline const char *add_digits(const char *at, const char *end, uint64_t *digits)
+{
+    for (unsigned digit; at < end && (digit = (unsigned char)*at - '0') < 10; at++)
+        *digits = *digits * 10 + digit;
+    return at;
+}
+
+bool lg_scan_plain_row(const char *at, const char *end, int count, float *numbers)
+{
+    for (int i = 0; i < count; i++) {
+        if (at == end || (i && *at++ != ' '))
+            return false;
+        const bool negative = at < end && *at == '-';
+        uint64_t digits = 0;
+        const char *start = at + negative, *point = add_digits(start, end, &digits);
+        const char *fraction = point + (point < end && *point == '.');
+        at = add_digits(fraction, end, &digits);
+        if (point == start || at - start > EXACT_POWERS)
+            return false;
+        const float size = (float)((double)(int64_t)digits / exact[at - fraction]);
+        numbers[i] = negative ? -size : size;
+    }
+    return at == end;
 }

@@ -14,4 +14,8 @@ static inline bool lg_is_digit(char c)
 const char *lg_scan_number(const char *at, const char *end, bool decimal_comma, float *number,
                            bool *used_comma);
 
+/* The usual row, quickly: true if the text is exactly `count` short decimals with one space between
+ * them. They get the same values as from lg_scan_number. */
+bool lg_scan_plain_row(const char *at, const char *end, int count, float *numbers);
+
 #endif

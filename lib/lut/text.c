@@ -109,6 +109,7 @@ bool lg_text_next_line(lg_text *text)
         text->rest.at = text->line_feed - end == 1 ? end + 1 : end;
         text->rest.at += text->rest.at < text->rest.end;
         skip_blanks(text, true);
+        text->indented = text->line.at != start;
         if (text->line.at < text->line.end)
             return true;
     }
@@ -203,6 +204,10 @@ static bool take_comma_separated(lg_text *text, int count, float *numbers)
 lg_status lg_text_numbers(lg_text *text, int count, float *numbers)
 {
     const lg_span whole = text->line;
+    if (lg_scan_plain_row(whole.at, whole.end, count, numbers)) {
+        text->line.at = whole.end;
+        return LG_OK;
+    }
     const int found = take_spaced(text, count, numbers);
     if (found == count)
         return LG_OK;

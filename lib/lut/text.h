@@ -19,6 +19,7 @@ typedef struct lg_text {
     lg_span line; /* what is left of the line in hand */
     long line_number;
     int warnings;
+    bool indented;         /* the line in hand */
     bool loose;            /* something so far was not in the plainest form */
     const char *line_feed; /* the next one, or the end */
     char *converted;       /* owns the text if the file was UTF-16 */

@@ -27,5 +27,6 @@ float *bench_picture(const bench *b, int width, int height, bool noise);
 
 void bench_grade(bench *b);
 void bench_ops(bench *b);
+void bench_read(bench *b);
 
 #endif

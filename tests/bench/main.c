@@ -15,6 +15,7 @@ static void run_target(bench *b, const char *name)
         printf("%-7s skipped: %s\n", name, why.message);
         return;
     }
+    bench_read(b);
     bench_grade(b);
     bench_ops(b);
 }

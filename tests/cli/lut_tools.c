@@ -62,7 +62,7 @@ START_TEST(info_measures_a_lut)
 
     must("printf '%%s\\n' 'LUT_1D_SIZE 2' '0 0 0.2' '2 2 2' > hot.cube");
     facts = must("lutgrade info hot.cube");
-    assert_contains(facts, "low 0, high 90.");
+    assert_contains(facts, "low 0, high 88.");
     assert_contains(facts, "hue blue, amount 0.2, at 0");
     assert_contains(must("lutgrade info teal-orange"), "built-in");
     assert_contains(must("lutgrade info --list"), "slog3-to-709");

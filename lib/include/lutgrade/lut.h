@@ -72,9 +72,10 @@ typedef enum lg_lut_format {
 
 /* What a file did that not every reader follows. */
 enum {
-    LG_LUT_LOOSE_TEXT = 1,   /* a byte order mark, UTF-16, decimal commas and the like */
-    LG_LUT_VIDEO_RANGE = 2,  /* LUT_IN_VIDEO_RANGE or LUT_OUT_VIDEO_RANGE */
-    LG_LUT_GUESSED_DEPTH = 4 /* a .3dl whose depth only its values tell */
+    LG_LUT_LOOSE_TEXT = 1,    /* a byte order mark, UTF-16, decimal commas and the like */
+    LG_LUT_VIDEO_RANGE = 2,   /* LUT_IN_VIDEO_RANGE or LUT_OUT_VIDEO_RANGE */
+    LG_LUT_GUESSED_DEPTH = 4, /* a .3dl whose depth only its values tell */
+    LG_LUT_RARE_KEYWORD = 8   /* an INPUT_RANGE keyword, or one that no specification has */
 };
 
 typedef struct lg_lut_info {
