@@ -3,8 +3,10 @@
 
 build_packages=(build-essential cmake pkg-config libcairo2-dev libcjson-dev
     libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
-    libjpeg-dev libpng-dev libtiff-dev liblcms2-dev)
+    libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev)
 test_packages=(check ffmpeg)
+ci_packages=(clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck
+    gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then
