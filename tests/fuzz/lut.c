@@ -19,8 +19,10 @@ static void use(lg_lut *lut)
     lg_lut_info info = {.struct_size = sizeof info};
     lg_look *look = NULL;
     lg_plan *plan = NULL;
-    if (lg_lut_describe(lut, &info, NULL) || lg_look_create(&look, NULL) || lg_look_add_lut(look, lut, 1, NULL) ||
-        lg_plan_create(look, &format, &format, NULL, &plan, NULL) || lg_plan_apply(plan, &image, &image, NULL, NULL))
+    if (lg_lut_describe(lut, &info, NULL) || lg_look_create(&look, NULL) ||
+        lg_look_add_lut(look, lut, 1, NULL) ||
+        lg_plan_create(look, &format, &format, NULL, &plan, NULL) ||
+        lg_plan_apply(plan, &image, &image, NULL, NULL))
         abort();
     lg_plan_destroy(plan);
     lg_look_destroy(look);
@@ -40,7 +42,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
 
     float pixels[8 * 8 * 3];
-    if (size >= sizeof pixels && lg_lut_read_pixels(memcpy(pixels, data, sizeof pixels), 8, 8, NULL, &lut, NULL) == LG_OK)
+    if (size >= sizeof pixels &&
+        lg_lut_read_pixels(memcpy(pixels, data, sizeof pixels), 8, 8, NULL, &lut, NULL) == LG_OK)
         use(lut);
     return 0;
 }
