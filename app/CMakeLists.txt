@@ -3,7 +3,8 @@ pkg_check_modules(libav REQUIRED IMPORTED_TARGET
                   libavformat>=59.27 libavcodec>=59.37 libavutil libswresample libswscale)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
-pkg_check_modules(pictures REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4>=4.5 lcms2>=2.10)
+pkg_check_modules(pictures REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4>=4.5 lcms2>=2.10
+                  libxxhash>=0.8)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 add_executable(lutgrade_command ${sources})
@@ -15,4 +16,14 @@ target_link_libraries(lutgrade_command PRIVATE
                       Threads::Threads m)
 if(LG_HAVE_CUDA)
     target_link_libraries(lutgrade_command PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+    # Only the header is needed: the library is loaded at run time, where it is there.
+    find_path(LUTGRADE_NVJPEG_INCLUDE_DIR nvjpeg.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+              DOC "The folder of nvjpeg.h")
+    if(LUTGRADE_NVJPEG_INCLUDE_DIR)
+        set_property(SOURCE photo/hardware.c PROPERTY COMPILE_DEFINITIONS HAVE_NVJPEG=1)
+        set_property(SOURCE photo/hardware.c PROPERTY COMPILE_OPTIONS
+                     -idirafter ${LUTGRADE_NVJPEG_INCLUDE_DIR})
+    else()
+        message(STATUS "lutgrade: no nvjpeg.h, so JPEGs will not be decoded on the card")
+    endif()
 endif()

@@ -5,18 +5,19 @@
 #include <string.h>
 
 #include "cli/progress.h"
+#include "system/output.h"
 
 enum {
     MOST_WARNINGS = 100
 };
 
 void task_begin(task *t, const options *o, const lg_look *look, const char *input,
-                const char *output)
+                const char *output_name)
 {
     *t = (task){.options = o,
                 .look = look,
                 .input = input,
-                .output = output,
+                .output = output_name,
                 .threads = o->threads,
                 .shows_progress = true,
                 .started = seconds_now(),
@@ -66,8 +67,17 @@ void task_warn(task *t, const char *format, ...)
     if (!news || !cJSON_AddItemToArray(t->warnings, warning))
         cJSON_Delete(warning);
     pthread_mutex_unlock(&t->lock);
-    if (news)
+    if (news && !t->holds_warnings)
         report_warning("%s: %s", task_input_name(t), message);
+}
+
+bool task_commit(task *t, output *out)
+{
+    lg_error error;
+    if (!t->before_commit || t->before_commit(t, out->draft))
+        return output_commit(out, &error) || task_fail(t, "%s", error.message);
+    output_abandon(out);
+    return false;
 }
 
 cJSON *task_record(const task *t)

@@ -9,12 +9,17 @@
 #include "cli/options.h"
 #include "cli/report.h"
 
+struct output;
+
 typedef struct task {
     const options *options;
     const lg_look *look;
     const char *input, *output; /* "-" is a stream */
     int threads;
     bool shows_progress;
+    bool holds_warnings; /* for the caller to print */
+    /* If set, sees the finished output before it has its name. False, after task_fail, drops it. */
+    bool (*before_commit)(struct task *t, const char *draft);
 
     long frames;
     int width, height;
@@ -28,7 +33,7 @@ typedef struct task {
 } task;
 
 void task_begin(task *t, const options *o, const lg_look *look, const char *input,
-                const char *output);
+                const char *output_name);
 
 /* Any thread may call these. task_fail yields false, and its message names the file at fault.
  * task_warn names the input itself, and says each thing once. */
@@ -40,6 +45,9 @@ PRINTF_LIKE(2) void task_warn(task *t, const char *format, ...);
 /* For messages: "stdin" and "stdout" in place of "-". */
 const char *task_input_name(const task *t);
 const char *task_output_name(const task *t);
+
+/* output_commit, for a task. */
+bool task_commit(task *t, struct output *out);
 
 /* The record that --json prints. */
 cJSON *task_record(const task *t);

@@ -91,6 +91,8 @@ const option_group option_groups[] = {
     {"The look", look_options},
     {"LUT files", lut_option_table},
     {"Video", video_option_table},
+    {"Photos", photo_option_table},
+    {"Folders", folder_option_table},
     {"General", general_options},
     {NULL, NULL},
 };

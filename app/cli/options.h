@@ -5,7 +5,9 @@
 #include <lutgrade/lutgrade.h>
 
 #include "cli/option.h"
+#include "folder/options.h"
 #include "lut/options.h"
+#include "photo/options.h"
 #include "video/options.h"
 
 typedef struct step_option {
@@ -44,6 +46,8 @@ typedef struct options {
     bool dither, overwrite, json, quiet, verbose, help, version;
     lut_options lut;
     video_options video;
+    photo_options photo;
+    folder_options folder;
 } options;
 
 #define FIELD(name) offsetof(options, name)

@@ -44,7 +44,7 @@ static void keep_written(j_compress_ptr e)
 static void set_tables(encoder *e, const storage *how)
 {
     if (how->jpeg.quality || !how->jpeg.tables[0][0]) {
-        jpeg_set_quality(e, how->jpeg.quality ? how->jpeg.quality : DEFAULT_QUALITY, TRUE);
+        jpeg_set_quality(e, estimate_jpeg_quality(how), TRUE);
         return;
     }
     const bool shared = !memcmp(how->jpeg.tables[1], how->jpeg.tables[2], sizeof *how->jpeg.tables);
@@ -147,6 +147,8 @@ int estimate_jpeg_quality(const storage *how)
     enum {
         SUM_AT_QUALITY_50 = 3688
     };
+    if (how->jpeg.quality || !how->jpeg.tables[0][0])
+        return how->jpeg.quality ? how->jpeg.quality : DEFAULT_QUALITY;
     double sum = 0;
     for (int i = 0; i < DCTSIZE2; i++)
         sum += how->jpeg.tables[0][i];

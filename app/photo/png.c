@@ -32,7 +32,7 @@ static void hear(png_structp png, png_const_charp message)
 {
     session *s = png_get_error_ptr(png);
     if (strstr(message, "CRC error") || strstr(message, "too large") || strstr(message, "cache"))
-        note_loss(&s->still->lost, "some of its metadata is damaged or too large, and was dropped");
+        note_loss(&s->still->lost, "some of its metadata is damaged or too large, and is dropped");
     s->doubts_profile |= strncmp(message, "iCCP", 4) == 0;
 }
 
@@ -130,7 +130,7 @@ static bool decode(session *s)
         png_read_end(s->png, s->info);
         take_png_metadata(s->png, s->info, s->still);
         if (s->doubts_profile && !s->still->metadata.icc.size)
-            note_loss(&s->still->lost, "its colour profile is faulty, and was dropped");
+            note_loss(&s->still->lost, "its colour profile is faulty, and is dropped");
     }
     return true;
 }
@@ -175,7 +175,7 @@ static void write_file(session *s)
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     write_png_header(s->png, s->info, s->still, &s->scratch);
     if (s->still->metadata.icc.size && !png_get_valid(s->png, s->info, PNG_INFO_iCCP))
-        note_loss(&s->still->lost, "its colour profile is faulty, and was dropped");
+        note_loss(&s->still->lost, "its colour profile is faulty, and is dropped");
     write_pixels(s, grey);
     png_write_end(s->png, NULL);
 }

@@ -101,7 +101,7 @@ static void take_chunk(still *s, const png_unknown_chunk *chunk)
         take_exif(&s->metadata, data);
     else if (strcmp(name, "caBX") == 0 || strcmp(name, "gmAP") == 0)
         note_loss(&s->lost, "its content credentials or gain map hold only for the ungraded "
-                            "picture, and were dropped");
+                            "picture, and are dropped");
     else if (safe_to_copy || memmem(verbatim, sizeof verbatim, name, 5))
         add_chunk(&s->metadata.chunks, name, data);
     if (strcmp(name, "pHYs") == 0 && span_number(data, 8, 1, BIG) == PNG_RESOLUTION_METER)

@@ -1,8 +1,27 @@
-/* Colour profiles. This is the only code that looks inside one. */
+/* Colour profiles. Throughout, an empty one stands for sRGB. */
 #ifndef APP_PHOTO_PROFILE_H
 #define APP_PHOTO_PROFILE_H
 
 #include "photo/still.h"
+
+/* An RGB profile for the still's pixels as they are in memory: the embedded one, or one made from a
+ * grey profile, from PNG's colour chunks or from what EXIF says. */
+buffer profile_of(const still *s);
+
+/* PQ or HLG, which a PNG can declare and no profile describes. */
+bool has_hdr_transfer(const still *s);
+
+typedef struct profile_facts {
+    bool usable; /* an RGB profile that colours can be converted from and to */
+    bool wide;   /* it reaches well beyond sRGB */
+    char name[80];
+} profile_facts;
+
+profile_facts profile_examine(span icc);
+
+/* A look that converts between two usable profiles, relative colorimetric, clipping what does not
+ * fit. *look is NULL if they are the same space. */
+bool profile_conversion(span from, span to, lg_look **look, lg_error *error);
 
 /* Turns RGBA that holds CMYK inks, 0 for none, into sRGB: by the still's profile if it has a usable
  * one, which is then dropped. */

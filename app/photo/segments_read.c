@@ -113,7 +113,7 @@ static bool goes_stale(reader *r, segment s)
         r->claims |= XMP_GAIN_MAP;
     else if (is(&s, MARKER_APP11, LITERAL("JP")))
         note_loss(r->lost, "its content credentials or JPEG XT layers hold only for the ungraded "
-                           "picture, and were dropped");
+                           "picture, and are dropped");
     else
         return is(&s, MARKER_APP14, LITERAL("Adobe")) || is(&s, MARKER_APP0, LITERAL("JFXX\0"));
     return true;
@@ -158,14 +158,14 @@ static void drop_appended(reader *r, span appended)
                           contains(appended, LITERAL("hdr-gain-map"));
     const bool motion = contains(appended, LITERAL("ftyp")) && contains(appended, LITERAL("moov"));
     if (gain_map)
-        note_loss(r->lost, "its HDR gain map fits only the ungraded picture, and was dropped");
+        note_loss(r->lost, "its HDR gain map fits only the ungraded picture, and is dropped");
     if (motion)
-        note_loss(r->lost, "its motion clip would stay ungraded, and was dropped");
+        note_loss(r->lost, "its motion clip would stay ungraded, and is dropped");
     if (!gain_map && r->lists_pictures)
         note_loss(r->lost,
-                  "the extra pictures in it, such as a preview or a depth map, were dropped");
+                  "the extra pictures in it, such as a preview or a depth map, are dropped");
     else if (!gain_map && !motion && appended.size)
-        note_loss(r->lost, "the data that follows the picture was dropped");
+        note_loss(r->lost, "the data that follows the picture is dropped");
 }
 
 bool segments_read(span file, metadata *m, losses *lost, size_t *size, lg_error *error)

@@ -52,12 +52,12 @@ static void add_exif(buffer *out, span exif, losses *lost)
         buffer_replace(&smaller, exif_extract(exif, attempt == 0));
         fitting = span_of(&smaller);
         if (attempt && fitting.size <= LARGEST_JPEG_EXIF)
-            note_loss(lost, "its maker note is too large for a JPEG, and was dropped");
+            note_loss(lost, "its maker note is too large for a JPEG, and is dropped");
     }
     if (fitting.size <= LARGEST_JPEG_EXIF)
         add_segments(out, MARKER_APP1, EXIF_MARK, fitting);
     else
-        note_loss(lost, "its EXIF is too large for a JPEG, and was dropped");
+        note_loss(lost, "its EXIF is too large for a JPEG, and is dropped");
     out->failed |= smaller.failed;
     buffer_free(&smaller);
 }
@@ -136,7 +136,7 @@ static void add_icc(buffer *out, span icc, losses *lost)
     const size_t header = ICC_MARK.size + 2, room = LARGEST_SEGMENT - header;
     const size_t count = (icc.size + room - 1) / room;
     if (count > 255) {
-        note_loss(lost, "its colour profile is too large for a JPEG, and was dropped");
+        note_loss(lost, "its colour profile is too large for a JPEG, and is dropped");
         return;
     }
     for (size_t number = 1; number <= count; number++) {

@@ -77,6 +77,7 @@ void still_free(still *s)
 {
     picture_free(&s->picture);
     metadata_free(&s->metadata);
+    *s = (still){0};
 }
 
 lg_format storable_format(picture_type type, const lg_format *format)

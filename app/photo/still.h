@@ -72,7 +72,8 @@ still_encoder encode_jpeg, encode_png, encode_tiff;
 /* The picture alone, with none of the metadata. Y'CbCr planes have their padding filled in. */
 bool compress_jpeg(const picture *p, const storage *how, buffer *out, lg_error *error);
 
-/* The libjpeg quality, 1 to 100, whose table for Y' is nearest to this one's. */
+/* 1 to 100: the one asked for, or the one whose table in libjpeg is nearest to that of the source.
+ */
 int estimate_jpeg_quality(const storage *how);
 
 #endif

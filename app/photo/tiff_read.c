@@ -88,7 +88,7 @@ static lg_format direct_format(const reader *r, lg_sample sample)
     format.premultiplied = alpha && count && kinds[0] == EXTRASAMPLE_ASSOCALPHA;
     r->still->storage.tiff.alpha_is_unspecified = count && kinds[0] == EXTRASAMPLE_UNSPECIFIED;
     if (r->samples > r->colours + alpha)
-        note_loss(&r->still->lost, "its extra channels were dropped");
+        note_loss(&r->still->lost, "its extra channels are dropped");
     return format;
 }
 

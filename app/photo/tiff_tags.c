@@ -29,10 +29,10 @@ static bool check_pages(const ifd *first, losses *lost, lg_error *error)
         if (!(ifd_integer(&d, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) &&
             ifd_integer(&d, TIFFTAG_IMAGEWIDTH) && !ifd_integer(&d, TIFFTAG_JPEGIFOFFSET))
             return fail(error, "it has several pages; split them first, as with tiffsplit");
-        note_loss(lost, "its reduced copies would stay ungraded, and were dropped");
+        note_loss(lost, "its reduced copies would stay ungraded, and are dropped");
     }
     if (ifd_find(first, TAG_LAYERS).value.size)
-        note_loss(lost, "its Photoshop layers would stay ungraded, and were dropped");
+        note_loss(lost, "its Photoshop layers would stay ungraded, and are dropped");
     return true;
 }
 
@@ -83,7 +83,7 @@ static void add_texts(ifd_draft *draft, span texts, buffer values[COUNT(text_tag
                 ifd_draft_add(draft, (ifd_entry){text_tags[i].tag, IFD_ASCII, span_of(&values[i])});
         }
         if (!kept)
-            note_loss(lost, "a TIFF has no place for some of its texts, which were dropped");
+            note_loss(lost, "a TIFF has no place for some of its texts, which are dropped");
     }
 }
 

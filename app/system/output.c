@@ -1,10 +1,13 @@
 #include "system/output.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -115,6 +118,7 @@ bool output_begin(output *out, const char *name, const options *o, lg_error *err
     if (!opened)
         return fail(error, "%s: cannot create it: %s", name,
                     reason == ENOENT ? "its folder does not exist" : strerror(reason));
+    flock(out->descriptor, LOCK_EX | LOCK_NB); /* tells output_sweep that the draft is in use */
     if (exists)
         fchmod(out->descriptor, (old.st_mode & 0777) | S_IRUSR | S_IWUSR);
     return true;
@@ -141,7 +145,7 @@ static int finish_draft(output *out)
     if (!out->draft_has_name && !name_draft(out))
         return errno;
     const int descriptor = out->descriptor;
-    out->descriptor = -1;
+    out->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0); /* keeps the flock */
     if (close(descriptor) != 0 || !rename_draft(out))
         return errno;
     out->draft_has_name = false;
@@ -173,6 +177,25 @@ void output_abandon(output *out)
         link = &(*link)->next;
     *link = out->next;
     pthread_mutex_unlock(&lock);
+}
+
+void output_sweep(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (fnmatch(".lutgrade-[0-9]*-[0-9]*.part", entry->d_name, 0) != 0)
+            continue;
+        const int draft =
+            openat(dirfd(listing), entry->d_name, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        if (draft < 0)
+            continue;
+        /* An empty one may be so new that it is not locked yet. */
+        if (lseek(draft, 0, SEEK_END) > 0 && flock(draft, LOCK_EX | LOCK_NB) == 0)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+        close(draft);
+    }
+    if (listing)
+        closedir(listing);
 }
 
 void output_abandon_all(void)

@@ -24,6 +24,9 @@ bool output_begin(output *out, const char *name, const options *o, lg_error *err
 bool output_commit(output *out, lg_error *error);
 void output_abandon(output *out);
 
+/* Removes the hidden drafts that a killed process left in `folder`. */
+void output_sweep(const char *folder);
+
 /* For a process about to exit: removes every draft, and blocks any thread that would make one. */
 void output_abandon_all(void);
 

@@ -28,6 +28,11 @@ bool video_is_clip(const char *path)
     return demuxer_recognises(path);
 }
 
+bool video_writes(const char *name)
+{
+    return container_for_name(name) != NULL;
+}
+
 bool video_can_use_nvdec(int index, lg_error *why)
 {
     log_capture();
@@ -90,7 +95,7 @@ bool video_grade(task *t)
     if (!output_begin(&out, t->output, t->options, &error))
         return task_fail(t, "%s", error.message);
     if (transcode(t, c, out.draft))
-        return output_commit(&out, &error) || task_fail(t, "%s", error.message);
+        return task_commit(t, &out);
     output_abandon(&out);
     return false;
 }

@@ -30,6 +30,9 @@ bool video_read_frames(const options *o, const char *path, double start, frame_v
 /* Whether a file holds a clip, going by its first bytes. */
 bool video_is_clip(const char *path);
 
+/* Whether the extension is that of a format in which clips are written. */
+bool video_writes(const char *name);
+
 /* Whether FFmpeg can reach the decoder of CUDA device `index`. */
 bool video_can_use_nvdec(int index, lg_error *why);
 

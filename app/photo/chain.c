@@ -1,0 +1,107 @@
+#include "photo/chain.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "cli/report.h"
+#include "system/crew.h"
+
+enum {
+    BAND_ROWS = 16,
+    LEAST_BANDS_A_THREAD = 8
+};
+
+bool chain_prepare(chain *c, const treatment *t, const lg_format *in, const lg_format *out,
+                   lg_device device, lg_error *error)
+{
+    if (c->count && c->space == t->space && formats_match(&c->in, in) &&
+        formats_match(&c->out, out))
+        return true;
+    chain_free(c);
+    *c = (chain){.count = t->into ? 3 : 1,
+                 .in = *in,
+                 .between = rgb_format(LG_SAMPLE_F32, has_alpha(in)),
+                 .out = *out,
+                 .space = t->space};
+    const lg_look *const looks[] = {t->into ? t->into : t->look, t->look, t->back};
+    for (int i = 0; i < c->count; i++) {
+        lg_plan_options how = options_for_plan(t->options, device);
+        if (looks[i] != t->look)
+            how.interpolation = LG_INTERPOLATION_TETRAHEDRAL;
+        if (lg_plan_create(looks[i], i == 0 ? in : &c->between,
+                           i == c->count - 1 ? out : &c->between, &how, &c->plans[i],
+                           error) != LG_OK) {
+            chain_free(c);
+            return false;
+        }
+    }
+    return true;
+}
+
+void chain_free(chain *c)
+{
+    for (int i = 0; i < c->count; i++)
+        lg_plan_destroy(c->plans[i]);
+    *c = (chain){0};
+}
+
+size_t chain_scratch_bytes(const chain *c, int width, int rows)
+{
+    lg_image unused;
+    return c->count > 1 ? lay_out_image(&unused, &c->between, width, rows, NULL) : 0;
+}
+
+bool chain_apply(const chain *c, const lg_image *in, const lg_image *out, int top, int rows,
+                 void *scratch, void *stream, lg_error *error)
+{
+    rows = rows < in->height - top ? rows : in->height - top;
+    const lg_image from = image_rows(in, &c->in, top, rows),
+                   to = image_rows(out, &c->out, top, rows);
+    const lg_apply_options how = {sizeof how, .stream = stream};
+    lg_image between;
+    lay_out_image(&between, &c->between, in->width, rows, scratch);
+    for (int i = 0; i < c->count; i++)
+        if (lg_plan_apply(c->plans[i], i == 0 ? &from : &between,
+                          i == c->count - 1 ? &to : &between, &how, error) != LG_OK)
+            return false;
+    return true;
+}
+
+typedef struct shared_work {
+    chain chain;
+    const lg_image *in, *out;
+    atomic_int next_row;
+    atomic_bool failed;
+    lg_error *error;
+} shared_work;
+
+static void take_bands(void *context, int thread)
+{
+    (void)thread;
+    shared_work *w = context;
+    lg_error error;
+    void *scratch = malloc(1 + chain_scratch_bytes(&w->chain, w->in->width, BAND_ROWS));
+    bool ok = scratch || fail(&error, "out of memory");
+    for (int top; ok && (top = atomic_fetch_add(&w->next_row, BAND_ROWS)) < w->in->height;)
+        ok = chain_apply(&w->chain, w->in, w->out, top, BAND_ROWS, scratch, NULL, &error);
+    if (!ok && !atomic_exchange(&w->failed, true))
+        *w->error = error;
+    free(scratch);
+}
+
+bool grade_on_cores(const treatment *t, const picture *in, const picture *out, int threads,
+                    lg_error *error)
+{
+    const int useful = 1 + in->image.height / (BAND_ROWS * LEAST_BANDS_A_THREAD);
+    threads = threads < useful ? threads : useful;
+    shared_work w = {.in = &in->image, .out = &out->image, .error = error};
+    crew *hands = crew_create(threads);
+    const bool ready =
+        hands ? chain_prepare(&w.chain, t, &in->format, &out->format, LG_DEVICE_CPU, error)
+              : fail(error, "out of memory");
+    if (ready)
+        crew_run(hands, take_bands, &w, threads);
+    chain_free(&w.chain);
+    crew_destroy(hands);
+    return ready && !w.failed;
+}

@@ -1,0 +1,169 @@
+/* Conversions between profiles as looks, so that they run as fast as grading does, on any device.
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include <lcms2_plugin.h>
+
+#include "cli/report.h"
+#include "photo/profile.h"
+
+enum {
+    CURVE_NODES = 4096,
+    LATTICE_NODES = 65,
+    PROBE_NODES = 5
+};
+
+static cmsHPROFILE open_profile(span icc)
+{
+    return icc.size ? cmsOpenProfileFromMem(icc.data, icc.size) : cmsCreate_sRGBProfile();
+}
+
+/* Fills in the identity table with `size` nodes a side. */
+static void fill_lattice(float *rgb, int size)
+{
+    for (int node = 0; node < size * size * size; node++)
+        for (int c = 0, rest = node; c < 3; c++, rest /= size)
+            *rgb++ = (float)(rest % size) / (float)(size - 1);
+}
+
+/* Converts every node of the identity table, without clipping. */
+static bool sample(cmsHPROFILE from, cmsHPROFILE to, float *rgb, int size)
+{
+    cmsHTRANSFORM transform = from && to ? cmsCreateTransform(from, TYPE_RGB_FLT, to, TYPE_RGB_FLT,
+                                                              INTENT_RELATIVE_COLORIMETRIC, 0)
+                                         : NULL;
+    if (!transform)
+        return false;
+    fill_lattice(rgb, size);
+    cmsDoTransform(transform, rgb, rgb, size * size * size);
+    cmsDeleteTransform(transform);
+    return true;
+}
+
+profile_facts profile_examine(span icc)
+{
+    profile_facts facts = {.usable = true, .name = "sRGB"};
+    if (!icc.size)
+        return facts;
+    cmsHPROFILE profile = open_profile(icc), srgb = cmsCreate_sRGBProfile();
+    float corners[3 * 8];
+    facts.usable = sample(srgb, profile, corners, 2) && sample(profile, srgb, corners, 2);
+    /* Below black sRGB is steep: this is a fortieth of white. */
+    for (int i = 0; facts.usable && i < COUNT(corners); i++)
+        facts.wide |= corners[i] < -0.3f || corners[i] > 1.03f;
+    if (!profile || !cmsGetProfileInfoASCII(profile, cmsInfoDescription, "en", "US", facts.name,
+                                            sizeof facts.name))
+        snprintf(facts.name, sizeof facts.name, profile ? "unnamed" : "unreadable");
+    cmsCloseProfile(profile);
+    cmsCloseProfile(srgb);
+    return facts;
+}
+
+static bool are_alike(cmsHPROFILE from, cmsHPROFILE to)
+{
+    float before[3 * PROBE_NODES * PROBE_NODES * PROBE_NODES], after[COUNT(before)];
+    fill_lattice(before, PROBE_NODES);
+    bool alike = sample(from, to, after, PROBE_NODES);
+    /* Copies of one space differ in their last digits, which shows only beside black. */
+    for (int i = 0; alike && i < COUNT(before); i++)
+        alike = fabsf(after[i] - before[i]) < (before[i] == 0 ? 0.02f : 0.002f);
+    return alike;
+}
+
+static bool add_table(lg_look *look, const lg_table *shaper, const lg_table *table, lg_error *error)
+{
+    lg_lut *lut;
+    const bool ok = lg_lut_create(shaper, table, &lut, error) == LG_OK &&
+                    lg_look_add_lut(look, lut, 1, error) == LG_OK;
+    lg_lut_destroy(lut);
+    return ok;
+}
+
+static bool add_lattice(lg_look *look, cmsHPROFILE from, cmsHPROFILE to, lg_error *error)
+{
+    const int n = LATTICE_NODES;
+    float *rgb = malloc(sizeof *rgb * 3 * n * n * n);
+    const lg_table table = {sizeof table, 3, {n, n, n}, .values = rgb};
+    const bool ok = rgb && sample(from, to, rgb, n) ? add_table(look, NULL, &table, error)
+                                                    : fail(error, "out of memory");
+    free(rgb);
+    return ok;
+}
+
+/* A profile of three curves and a matrix. */
+typedef struct shaped {
+    float light[CURVE_NODES][3];
+    cmsMAT3 to_xyz;
+} shaped;
+
+static bool read_shaped(cmsHPROFILE profile, shaped *s)
+{
+    static const cmsTagSignature curves[] = {cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag},
+                                 colorants[] = {cmsSigRedColorantTag, cmsSigGreenColorantTag,
+                                                cmsSigBlueColorantTag};
+    if (cmsIsTag(profile, cmsSigAToB0Tag))
+        return false;
+    for (int c = 0; c < 3; c++) {
+        const cmsToneCurve *curve = cmsReadTag(profile, curves[c]);
+        const cmsCIEXYZ *xyz = cmsReadTag(profile, colorants[c]);
+        if (!curve || !xyz)
+            return false;
+        s->to_xyz.v[0].n[c] = xyz->X;
+        s->to_xyz.v[1].n[c] = xyz->Y;
+        s->to_xyz.v[2].n[c] = xyz->Z;
+        for (int i = 0; i < CURVE_NODES; i++)
+            s->light[i][c] = fmaxf(cmsEvalToneCurveFloat(curve, (float)i / (CURVE_NODES - 1)),
+                                   i ? s->light[i - 1][c] : 0);
+    }
+    return true;
+}
+
+typedef struct shaped_pair {
+    shaped from, to;
+    cmsMAT3 from_xyz;
+    float codes[CURVE_NODES][3];
+} shaped_pair;
+
+/* Exact, where a sampled table is not: a lattice of two nodes a side is a matrix, and a curve with
+ * its values as positions is its own inverse. */
+static bool add_shaped(lg_look *look, shaped_pair *p, lg_error *error)
+{
+    float corners[8][3];
+    cmsMAT3 matrix;
+    _cmsMAT3per(&matrix, &p->from_xyz, &p->from.to_xyz);
+    for (int c = 0; c < 3; c++) {
+        const double *row = matrix.v[c].n;
+        for (int i = 0; i < 8; i++)
+            corners[i][c] = (float)(row[0] * (i & 1) + row[1] * (i >> 1 & 1) + row[2] * (i >> 2));
+        for (int i = 0; i < CURVE_NODES; i++)
+            p->codes[i][c] = (float)i / (CURVE_NODES - 1);
+    }
+    const lg_table decode = {sizeof decode, 1, {CURVE_NODES}, .values = *p->from.light},
+                   mix = {sizeof mix, 3, {2, 2, 2}, .values = *corners},
+                   encode = {sizeof encode, 1, {CURVE_NODES}, *p->codes, .positions = *p->to.light};
+    return add_table(look, &decode, &mix, error) && add_table(look, NULL, &encode, error);
+}
+
+static bool add_conversion(lg_look *look, cmsHPROFILE from, cmsHPROFILE to, lg_error *error)
+{
+    shaped_pair *p = malloc(sizeof *p);
+    const bool simple = p && from && to && read_shaped(from, &p->from) && read_shaped(to, &p->to) &&
+                        _cmsMAT3inverse(&p->to.to_xyz, &p->from_xyz);
+    const bool ok = simple ? add_shaped(look, p, error) : add_lattice(look, from, to, error);
+    free(p);
+    return ok;
+}
+
+bool profile_conversion(span from, span to, lg_look **look, lg_error *error)
+{
+    *look = NULL;
+    if (span_equals(from, to))
+        return true;
+    cmsHPROFILE source = open_profile(from), target = open_profile(to);
+    const bool ok = are_alike(source, target) || (lg_look_create(look, error) == LG_OK &&
+                                                  add_conversion(*look, source, target, error));
+    cmsCloseProfile(source);
+    cmsCloseProfile(target);
+    return ok;
+}

@@ -1,0 +1,318 @@
+#include "photo/hardware.h"
+
+#include "cli/report.h"
+
+#if HAVE_NVJPEG
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <nvjpeg.h>
+
+#include "system/gpu.h"
+
+#define NVJPEG_CALLS(X)                                                                          \
+    X(CreateEx)                                                                                  \
+    X(Destroy)                                                                                   \
+    X(JpegStateCreate)                                                                           \
+    X(JpegStateDestroy) X(JpegStreamCreate) X(JpegStreamDestroy) X(JpegStreamParse)              \
+        X(JpegStreamParseHeader) X(DecodeBatchedSupported) X(DecodeBatchedInitialize)            \
+            X(DecodeBatched) X(EncoderStateCreate) X(EncoderStateDestroy) X(EncoderParamsCreate) \
+                X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors)                       \
+                    X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
+
+enum {
+    LARGEST_BATCH = 14 /* two for each of an H100's seven decoder cores */
+};
+
+typedef struct request {
+    span jpeg;
+    nvjpegImage_t planes;
+    bool answered, decoded;
+    lg_error *why;
+    struct request *next;
+} request;
+
+struct hardware {
+#define DECLARE(name) __typeof__(nvjpeg##name) *name; /* NOLINT(bugprone-macro-parentheses) */
+    NVJPEG_CALLS(DECLARE)
+    nvjpegHandle_t handle;
+    nvjpegJpegState_t decoder;
+    cudaStream_t stream;
+
+    pthread_mutex_t lock;
+    pthread_cond_t batch_done;
+    request *waiting;
+    bool busy;
+};
+
+struct hardware_encoder {
+    hardware *nv;
+    cudaStream_t stream;
+    nvjpegEncoderState_t state;
+    nvjpegEncoderParams_t settings;
+    nvjpegJpegStream_t example;
+};
+
+static bool check(nvjpegStatus_t status, const char *action, lg_error *why)
+{
+    if (status == NVJPEG_STATUS_SUCCESS)
+        return true;
+    (void)cudaGetLastError(); /* or the next launch would report this failure again */
+    if (status == NVJPEG_STATUS_ARCH_MISMATCH)
+        return fail(why, "this card has no JPEG decoder");
+    return fail(why, "nvJPEG could not %s (status %d)", action, status);
+}
+
+static bool find_call(void *library, const char *name, void *pointer, lg_error *why)
+{
+    void *address = dlsym(library, name);
+    memcpy(pointer, &address, sizeof address);
+    return address || fail(why, "this nvJPEG lacks %s", name);
+}
+
+/* The library stays loaded: it leaves handlers with CUDA that run at exit. */
+static bool load(hardware *nv, lg_error *why)
+{
+    char name[32];
+    snprintf(name, sizeof name, "libnvjpeg.so.%d", NVJPEG_VER_MAJOR);
+    void *library = dlopen(name, RTLD_NOW);
+    if (!library)
+        return fail(why, "%s", dlerror());
+#define FIND(call) &&find_call(library, "nvjpeg" #call, &nv->call, why)
+    return true NVJPEG_CALLS(FIND);
+}
+
+hardware *hardware_open(lg_error *why)
+{
+    hardware *nv = calloc(1, sizeof *nv);
+    if (!nv) {
+        set_error(why, "out of memory");
+        return NULL;
+    }
+    pthread_mutex_init(&nv->lock, NULL);
+    pthread_cond_init(&nv->batch_done, NULL);
+    if (load(nv, why) &&
+        check(nv->CreateEx(NVJPEG_BACKEND_HARDWARE, NULL, NULL, 0, &nv->handle), "start", why) &&
+        check(nv->JpegStateCreate(nv->handle, &nv->decoder), "make a decoder", why) &&
+        gpu_check(cudaStreamCreateWithFlags(&nv->stream, cudaStreamNonBlocking), "make a stream",
+                  why))
+        return nv;
+    hardware_close(nv);
+    return NULL;
+}
+
+void hardware_close(hardware *nv)
+{
+    if (!nv)
+        return;
+    if (nv->decoder)
+        nv->JpegStateDestroy(nv->decoder);
+    if (nv->handle)
+        nv->Destroy(nv->handle);
+    if (nv->stream)
+        cudaStreamDestroy(nv->stream);
+    pthread_cond_destroy(&nv->batch_done);
+    pthread_mutex_destroy(&nv->lock);
+    free(nv);
+}
+
+static nvjpegImage_t planes_of(const lg_image *image)
+{
+    return (nvjpegImage_t){{image->planes[0], image->planes[1], image->planes[2]},
+                           {image->strides[0], image->strides[1], image->strides[2]}};
+}
+
+static bool is_supported(const hardware *nv, span jpeg, lg_error *why)
+{
+    nvjpegJpegStream_t header = NULL;
+    int objection = 1;
+    const bool parsed =
+        check(nv->JpegStreamCreate(nv->handle, &header), "make a parser", why) &&
+        check(nv->JpegStreamParseHeader(nv->handle, jpeg.data, jpeg.size, header), "parse it",
+              why) &&
+        check(nv->DecodeBatchedSupported(nv->handle, header, &objection), "judge it", why);
+    if (header)
+        nv->JpegStreamDestroy(header);
+    return parsed && (!objection || fail(why, "the decoder does not take this kind of JPEG"));
+}
+
+static bool decode_batch(hardware *nv, request *const *batch, int count, lg_error *why)
+{
+    const unsigned char *data[LARGEST_BATCH];
+    size_t sizes[LARGEST_BATCH];
+    nvjpegImage_t planes[LARGEST_BATCH];
+    for (int i = 0; i < count; i++) {
+        data[i] = batch[i]->jpeg.data;
+        sizes[i] = batch[i]->jpeg.size;
+        planes[i] = batch[i]->planes;
+    }
+    const bool started =
+        check(nv->DecodeBatchedInitialize(nv->handle, nv->decoder, count, 1, NVJPEG_OUTPUT_YUV),
+              "begin a batch", why) &&
+        check(nv->DecodeBatched(nv->handle, nv->decoder, data, sizes, planes, nv->stream),
+              "decode a batch", why);
+    return gpu_check(cudaStreamSynchronize(nv->stream), "decode a batch", why) && started;
+}
+
+/* Entered and left with the lock held. */
+static void serve_waiting(hardware *nv)
+{
+    request *batch[LARGEST_BATCH];
+    int count = 0;
+    for (; nv->waiting && count < LARGEST_BATCH; nv->waiting = nv->waiting->next)
+        batch[count++] = nv->waiting;
+    nv->busy = true;
+    pthread_mutex_unlock(&nv->lock);
+    lg_error why = {0};
+    const bool decoded = decode_batch(nv, batch, count, &why);
+    pthread_mutex_lock(&nv->lock);
+    nv->busy = false;
+    for (int i = 0; i < count; i++) {
+        batch[i]->answered = true;
+        batch[i]->decoded = decoded;
+        *batch[i]->why = why;
+    }
+    pthread_cond_broadcast(&nv->batch_done);
+}
+
+bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *why)
+{
+    if (!is_supported(nv, jpeg, why))
+        return false;
+    request mine = {jpeg, planes_of(planes), .why = why};
+    pthread_mutex_lock(&nv->lock);
+    request **end = &nv->waiting;
+    while (*end)
+        end = &(*end)->next;
+    *end = &mine;
+    while (!mine.answered) {
+        if (nv->busy)
+            pthread_cond_wait(&nv->batch_done, &nv->lock);
+        else
+            serve_waiting(nv);
+    }
+    pthread_mutex_unlock(&nv->lock);
+    return mine.decoded; /* NOLINT(clang-analyzer-core.StackAddressEscape): it has left the list */
+}
+
+hardware_encoder *hardware_encoder_create(hardware *nv, void *stream, lg_error *why)
+{
+    hardware_encoder *e = malloc(sizeof *e);
+    if (!e) {
+        set_error(why, "out of memory");
+        return NULL;
+    }
+    *e = (hardware_encoder){.nv = nv, .stream = stream};
+    if (check(nv->EncoderStateCreate(nv->handle, &e->state, stream), "make an encoder", why) &&
+        check(nv->EncoderParamsCreate(nv->handle, &e->settings, stream), "make an encoder", why) &&
+        check(nv->JpegStreamCreate(nv->handle, &e->example), "make a parser", why))
+        return e;
+    hardware_encoder_destroy(e);
+    return NULL;
+}
+
+void hardware_encoder_destroy(hardware_encoder *e)
+{
+    if (!e)
+        return;
+    if (e->example)
+        e->nv->JpegStreamDestroy(e->example);
+    if (e->settings)
+        e->nv->EncoderParamsDestroy(e->settings);
+    if (e->state)
+        e->nv->EncoderStateDestroy(e->state);
+    free(e);
+}
+
+/* nvJPEG takes quantizers only from another JPEG, so libjpeg writes one pixel with the right ones.
+ */
+static bool set_quantizers(const hardware_encoder *e, const storage *how, lg_error *why)
+{
+    const hardware *nv = e->nv;
+    uint8_t black[3] = {0};
+    const picture dot = {rgb_format(LG_SAMPLE_U8, false), {1, 1, {black}, {sizeof black}}, 1};
+    buffer jpeg = {0};
+    const bool ok =
+        compress_jpeg(&dot, how, &jpeg, why) &&
+        check(nv->JpegStreamParse(nv->handle, jpeg.data, jpeg.size, 0, 0, e->example),
+              "parse the quantizers", why) &&
+        check(nv->EncoderParamsCopyQuantizationTables(e->settings, e->example, e->stream),
+              "set the quantizers", why);
+    buffer_free(&jpeg);
+    return ok;
+}
+
+bool hardware_encode(hardware_encoder *e, const picture *p, const storage *how, buffer *out,
+                     lg_error *why)
+{
+    static const nvjpegChromaSubsampling_t samplings[] = {[LG_CHROMA_444] = NVJPEG_CSS_444,
+                                                          [LG_CHROMA_422] = NVJPEG_CSS_422,
+                                                          [LG_CHROMA_420] = NVJPEG_CSS_420};
+    const hardware *nv = e->nv;
+    const nvjpegChromaSubsampling_t sampling = samplings[p->format.chroma];
+    const nvjpegImage_t planes = planes_of(&p->image);
+    size_t size = 0;
+    const bool ok = check(nv->EncoderParamsSetSamplingFactors(e->settings, sampling, e->stream),
+                          "set the sampling", why) &&
+                    set_quantizers(e, how, why) &&
+                    check(nv->EncodeYUV(nv->handle, e->state, e->settings, &planes, sampling,
+                                        p->image.width, p->image.height, e->stream),
+                          "encode it", why) &&
+                    check(nv->EncodeRetrieveBitstream(nv->handle, e->state, NULL, &size, e->stream),
+                          "encode it", why) &&
+                    (buffer_reserve(out, size) || fail(why, "out of memory")) &&
+                    check(nv->EncodeRetrieveBitstream(nv->handle, e->state, out->data + out->size,
+                                                      &size, e->stream),
+                          "fetch the JPEG", why) &&
+                    gpu_check(cudaStreamSynchronize(e->stream), "encode the JPEG", why);
+    out->size += ok ? size : 0;
+    return ok;
+}
+
+#else
+
+static bool absent(lg_error *why)
+{
+    return fail(why, "lutgrade was built without nvJPEG");
+}
+
+hardware *hardware_open(lg_error *why)
+{
+    absent(why);
+    return NULL;
+}
+
+void hardware_close(hardware *nv)
+{
+    (void)nv;
+}
+
+bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *why)
+{
+    (void)nv, (void)jpeg, (void)planes;
+    return absent(why);
+}
+
+hardware_encoder *hardware_encoder_create(hardware *nv, void *stream, lg_error *why)
+{
+    (void)nv, (void)stream;
+    absent(why);
+    return NULL;
+}
+
+void hardware_encoder_destroy(hardware_encoder *e)
+{
+    (void)e;
+}
+
+bool hardware_encode(hardware_encoder *e, const picture *p, const storage *how, buffer *out,
+                     lg_error *why)
+{
+    (void)e, (void)p, (void)how, (void)out;
+    return absent(why);
+}
+
+#endif
