@@ -74,6 +74,7 @@ void task_warn(task *t, const char *format, ...)
 bool task_commit(task *t, output *out)
 {
     lg_error error;
+    out->hurried = t->hurried;
     if (!t->before_commit || t->before_commit(t, out->draft))
         return output_commit(out, &error) || task_fail(t, "%s", error.message);
     output_abandon(out);

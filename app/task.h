@@ -18,6 +18,7 @@ typedef struct task {
     int threads;
     bool shows_progress;
     bool holds_warnings; /* for the caller to print */
+    bool hurried;        /* see `output` */
     /* If set, sees the finished output before it has its name. False, after task_fail, drops it. */
     bool (*before_commit)(struct task *t, const char *draft);
 

@@ -136,6 +136,7 @@ static void grade(attempt *a, const item *it)
     } else {
         t->threads = r->threads_a_photo;
         t->holds_warnings = true;
+        t->hurried = !r->options.folder.sync; /* the ledger shows up what a power cut has torn */
         photo_grade(t, r->studio, r->options.photo.format);
     }
 }

@@ -15,7 +15,7 @@ enum {
     "rwl.sr2.srf.srw.x3f."
 #define PICTURE_EXTENSIONS \
     ".avif.bmp.dpx.exr.gif.hdr.heic.heif.hif.j2k.jp2.jxl.pam.pfm.pgm.ppm.psb.psd.tga.webp."
-#define CLIP_EXTENSIONS ".3gp.avi.flv.m2ts.m4v.mkv.mov.mp4.mpeg.mpg.mts.mxf.webm.y4m."
+#define CLIP_EXTENSIONS ".3gp.avi.dv.flv.ivf.m2ts.m4v.mkv.mov.mp4.mpeg.mpg.mts.mxf.ogv.webm.y4m."
 #define SOUND_EXTENSIONS ".m4a.m4b.m4p.m4r.mka.mks.weba.wma."
 
 #define AT(offset, bytes) offset, bytes, sizeof(bytes) - 1

@@ -39,5 +39,7 @@ const option folder_option_table[] = {
      "grade the Kth of N disjoint parts", 1, 100000},
     {"--memory", "SIZE", COMMAND_GRADE, parse_size, FIELD(folder.memory),
      "for the photos in hand, such as 4G; default: half", 0x1p20, 0x1p50},
+    {"--sync", NULL, COMMAND_GRADE, parse_switch, FIELD(folder.sync),
+     .help = "name each photo only once the disk has it"},
     {NULL},
 };

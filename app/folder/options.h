@@ -10,7 +10,7 @@ typedef struct shard {
 typedef struct folder_options {
     shard shard;
     double memory; /* bytes */
-    bool dry_run;
+    bool dry_run, sync;
 } folder_options;
 
 extern const option folder_option_table[];

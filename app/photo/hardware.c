@@ -17,11 +17,12 @@
     X(CreateEx)                                                                                  \
     X(Destroy)                                                                                   \
     X(JpegStateCreate)                                                                           \
-    X(JpegStateDestroy) X(JpegStreamCreate) X(JpegStreamDestroy) X(JpegStreamParse)              \
-        X(JpegStreamParseHeader) X(DecodeBatchedSupported) X(DecodeBatchedInitialize)            \
-            X(DecodeBatched) X(EncoderStateCreate) X(EncoderStateDestroy) X(EncoderParamsCreate) \
-                X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors)                       \
-                    X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
+    X(JpegStateDestroy)                                                                          \
+    X(JpegStreamCreate)                                                                          \
+    X(JpegStreamDestroy) X(JpegStreamParse) X(JpegStreamParseHeader) X(DecodeBatchedSupported)   \
+        X(DecodeBatchedInitialize) X(DecodeBatched) X(EncoderStateCreate) X(EncoderStateDestroy) \
+            X(EncoderParamsCreate) X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors)    \
+                X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
 
 enum {
     LARGEST_BATCH = 14 /* two for each of an H100's seven decoder cores */

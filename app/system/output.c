@@ -104,6 +104,7 @@ bool output_begin(output *out, const char *name, const options *o, lg_error *err
         return false;
     if (!exists && !o->overwrite && lstat(name, &old) == 0)
         return fail_exists(name, error);
+    out->replaces = exists;
     if (!exists || !realpath(name, out->target))
         snprintf(out->target, sizeof out->target, "%s", name);
 
@@ -154,7 +155,8 @@ static int finish_draft(output *out)
 
 bool output_commit(output *out, lg_error *error)
 {
-    int reason = fsync(out->descriptor) == 0 || errno == EINVAL ? 0 : errno;
+    const bool waits = !out->hurried || out->replaces;
+    int reason = !waits || fsync(out->descriptor) == 0 || errno == EINVAL ? 0 : errno;
     pthread_mutex_lock(&lock);
     if (!reason)
         reason = finish_draft(out);

@@ -1,5 +1,5 @@
 /* Output files that are complete or absent. The data goes to a file with no name, or a hidden one
- * where the file system has no such thing, and gets its name once it is safely on disk. */
+ * where the file system has no such thing, and gets its name once it is all written. */
 #ifndef APP_SYSTEM_OUTPUT_H
 #define APP_SYSTEM_OUTPUT_H
 
@@ -12,7 +12,8 @@ typedef struct output {
     char target[PATH_MAX]; /* the same, past any symbolic link */
     char draft[PATH_MAX];  /* write here, or to `descriptor` */
     int descriptor;
-    bool overwrite, draft_has_name;
+    bool overwrite, replaces, draft_has_name;
+    bool hurried; /* set it to commit a new file without waiting for the disk */
     struct output *next;
 } output;
 
