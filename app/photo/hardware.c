@@ -19,7 +19,8 @@
     X(JpegStateCreate)                                                                           \
     X(JpegStateDestroy)                                                                          \
     X(JpegStreamCreate)                                                                          \
-    X(JpegStreamDestroy) X(JpegStreamParse) X(JpegStreamParseHeader) X(DecodeBatchedSupported)   \
+    X(JpegStreamDestroy)                                                                         \
+    X(JpegStreamParse) X(JpegStreamParseHeader) X(DecodeBatchedSupported)                        \
         X(DecodeBatchedInitialize) X(DecodeBatched) X(EncoderStateCreate) X(EncoderStateDestroy) \
             X(EncoderParamsCreate) X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors)    \
                 X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)

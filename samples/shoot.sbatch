@@ -1,0 +1,22 @@
+#!/bin/sh
+# Grades a folder as a Slurm job array, one shard a task. The arguments are lutgrade's:
+#
+#     sbatch --array=1-32 shoot.sbatch shoot/ --lut look.cube -o graded/
+#
+# Both folders must be on a file system that the nodes share. Add --gpus=1 to sbatch for CUDA.
+# After a failure or a time limit, submit the whole array again: finished files are passed over.
+#
+#SBATCH --job-name=lutgrade
+#SBATCH --array=1-8
+#SBATCH --cpus-per-task=8
+#SBATCH --time=1:00:00
+#SBATCH --output=lutgrade-%A-%a.log
+set -eu
+
+count=${SLURM_ARRAY_TASK_COUNT:?submit this with sbatch}
+if [ $((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN + 1)) -ne "$count" ]; then
+    echo "shoot.sbatch: --array must be one range with no gaps, such as 1-32" >&2
+    exit 2
+fi
+shard=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN + 1))
+exec lutgrade --shard "$shard/$count" --threads "${SLURM_CPUS_PER_TASK:-1}" "$@"

@@ -1,0 +1,63 @@
+/* Photos made and read back without the command's own codecs. */
+#ifndef TESTS_PHOTO_FIXTURES_H
+#define TESTS_PHOTO_FIXTURES_H
+
+#include "photo/bytes.h"
+#include "support/random.h"
+#include "support/shell.h"
+
+void add_jpeg_tests(Suite *suite);
+void add_format_tests(Suite *suite);
+void add_metadata_tests(Suite *suite);
+void add_space_tests(Suite *suite);
+void add_folder_tests(Suite *suite);
+void add_parser_tests(Suite *suite);
+
+/* add_shell_case, with tint.cube, grey.cube and same.cube in the working folder. */
+TCase *add_photo_case(Suite *suite, const char *name);
+#define TINT " --lut tint.cube "
+
+/* What tint.cube does. It is affine, so the table is exact. */
+void tint(const double in[3], double out[3]);
+
+/* A smooth picture, from 0.15 to 0.85. */
+double scene(int x, int y, int channel);
+
+/* Both the memory and `file` last until the end of the test. */
+span read_whole(const char *path);
+span keep(buffer file);
+void write_whole(const char *path, span bytes);
+bool holds(span bytes, span part);
+
+typedef struct jpeg_recipe {
+    int width, height;
+    int space;        /* a J_COLOR_SPACE; 0 for Y'CbCr */
+    int across, down; /* of Y'; 0 for 1 */
+    int quality;      /* 0 for 97 */
+    bool progressive, arithmetic;
+    span segments; /* whole, to follow the start of the file */
+} jpeg_recipe;
+
+span make_jpeg(jpeg_recipe r);
+void add_segment(buffer *segments, int marker, span mark, span body);
+
+typedef struct jpeg_facts {
+    jpeg_recipe recipe;
+    unsigned tables[2][64];
+    span rgb;
+} jpeg_facts;
+
+jpeg_facts read_jpeg(span file);
+
+/* The root mean square distance from the tinted scene, in codes. */
+double tint_error(const jpeg_facts *f, bool was_grey);
+
+/* With a make, orientation 6, a maker note whose offsets count from the block's start, and a
+ * thumbnail unless that is empty. */
+span make_exif(bool big_endian, span thumbnail);
+void assert_exif_intact(span exif);
+
+/* An ICC profile with a gamma of 2.2: grey, or RGB with the primaries of Display P3. */
+span make_icc(bool grey);
+
+#endif

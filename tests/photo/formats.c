@@ -1,0 +1,245 @@
+/* PNG and TIFF, sample for sample. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <tiffio.h>
+
+#include "photo/fixtures.h"
+
+typedef struct tiff_recipe {
+    int width, height, bits; /* 32 is float */
+    int colours, compression;
+    bool alpha, premultiplied, separate, tiled, big_endian, big_tiff;
+} tiff_recipe;
+
+enum {
+    TILE = 16
+};
+
+/* Channel 3 is alpha. */
+static double stored(const tiff_recipe *r, int x, int y, int channel)
+{
+    const double alpha = r->alpha ? 0.25 + scene(y, x, 0) * 0.75 : 1;
+    const double value = channel == 3 ? alpha
+                                      : scene(3 * x, 5 * y, r->colours == 1 ? 0 : channel) *
+                                            (r->premultiplied ? alpha : 1);
+    const double top = ldexp(1, r->bits) - 1;
+    return r->bits == 32 ? (float)value : round(value * top) / top;
+}
+
+static void put_sample(void *samples, int index, int bits, double value)
+{
+    if (bits == 32)
+        ((float *)samples)[index] = (float)value;
+    else if (bits == 16)
+        ((uint16_t *)samples)[index] = (uint16_t)lround(65535 * value);
+    else
+        ((uint8_t *)samples)[index] = (uint8_t)lround(255 * value);
+}
+
+static double get_sample(const void *samples, int index, int bits)
+{
+    return bits == 32   ? ((const float *)samples)[index]
+           : bits == 16 ? ((const uint16_t *)samples)[index] / 65535.0
+                        : ((const uint8_t *)samples)[index] / 255.0;
+}
+
+static void write_pieces(TIFF *tiff, const tiff_recipe *r, int first, int count)
+{
+    const int width = r->tiled ? TILE : r->width, height = r->tiled ? TILE : 1;
+    void *piece = must_alloc((size_t)width * height * count, sizeof(float));
+    for (int top = 0; top < r->height; top += height) {
+        for (int left = 0; left < r->width; left += width) {
+            for (int i = 0; i < width * height * count; i++) {
+                const int sample = first + i % count;
+                put_sample(piece, i, r->bits,
+                           stored(r, left + i / count % width, top + i / count / width,
+                                  sample == r->colours ? 3 : sample));
+            }
+            ck_assert_int_gt(r->tiled ? TIFFWriteTile(tiff, piece, left, top, 0, first)
+                                      : TIFFWriteScanline(tiff, piece, top, first),
+                             0);
+        }
+    }
+    free(piece);
+}
+
+static void write_tiff(const char *path, const tiff_recipe *r, int pages)
+{
+    const int samples = r->colours + r->alpha;
+    const uint16_t extra = r->premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+    TIFF *tiff = TIFFOpen(path, (char[]){'w', r->big_endian ? 'b' : 'l', r->big_tiff ? '8' : 0, 0});
+    for (int page = 0; page < pages; page++) {
+        TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, r->width);
+        TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, r->height);
+        TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, r->bits);
+        TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, samples);
+        TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
+                     r->bits == 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+        TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
+                     r->colours == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+        TIFFSetField(tiff, TIFFTAG_PLANARCONFIG,
+                     r->separate ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+        TIFFSetField(tiff, TIFFTAG_COMPRESSION, r->compression);
+        TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, r->alpha, &extra);
+        TIFFSetField(tiff, TIFFTAG_ARTIST, "Zo\xc3\xab");
+        TIFFSetField(tiff, r->tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, TILE);
+        if (r->tiled)
+            TIFFSetField(tiff, TIFFTAG_TILEWIDTH, TILE);
+        for (int first = 0; first < (r->separate ? samples : 1); first++)
+            write_pieces(tiff, r, first, r->separate ? 1 : samples);
+        ck_assert(TIFFWriteDirectory(tiff));
+    }
+    TIFFClose(tiff);
+}
+
+static double pixel_error(const tiff_recipe *r, const void *row, int x, int y)
+{
+    const int samples = 3 + r->alpha;
+    const double alpha = stored(r, x, y, 3), coverage = r->premultiplied ? alpha : 1;
+    double before[3], after[3];
+    for (int c = 0; c < 3; c++)
+        before[c] = stored(r, x, y, c) / coverage;
+    tint(before, after);
+    double error = 0;
+    for (int c = 0; c < samples; c++) {
+        const double miss = fabs(get_sample(row, x * samples + c, r->bits) -
+                                 (c == 3 ? alpha : after[c] * coverage));
+        error = miss <= error ? error : miss;
+    }
+    return error;
+}
+
+static void assert_tinted(const char *path, const tiff_recipe *r)
+{
+    TIFF *tiff = TIFFOpen(path, "r");
+    ck_assert_ptr_nonnull(tiff);
+    ck_assert_int_eq(TIFFScanlineSize(tiff), r->width * (3 + r->alpha) * r->bits / 8);
+    const char *artist = "";
+    TIFFGetField(tiff, TIFFTAG_ARTIST, &artist);
+    ck_assert_str_eq(artist, "Zo\xc3\xab");
+    const double limit = r->bits == 32 ? 1e-5 : 0.6 / (ldexp(1, r->bits) - 1);
+    void *row = must_alloc(TIFFScanlineSize(tiff), 1);
+    int wrong = 0;
+    for (int y = 0; y < r->height; y++) {
+        wrong += TIFFReadScanline(tiff, row, y, 0) != 1;
+        for (int x = 0; x < r->width; x++)
+            wrong += !(pixel_error(r, row, x, y) <= limit);
+    }
+    free(row);
+    TIFFClose(tiff);
+    ck_assert_msg(!wrong, "%s has %d wrong pixels", path, wrong);
+}
+
+static const char *numbered(const char *folder, int number)
+{
+    static char path[32];
+    snprintf(path, sizeof path, "%s/%d.tif", folder, number);
+    return path;
+}
+
+static tiff_recipe random_recipe(rng *r, int most_bits)
+{
+    static const int compressions[] = {COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE,
+                                       COMPRESSION_PACKBITS};
+    const uint64_t coins = rng_bits(r);
+    return (tiff_recipe){rng_int(r, 1, 50),
+                         rng_int(r, 1, 50),
+                         8 << rng_int(r, 0, most_bits / 16),
+                         coins & 1 ? 1 : 3,
+                         compressions[coins >> 1 & 3],
+                         .alpha = coins & 8,
+                         .premultiplied = most_bits == 32 && (coins & 24) == 24,
+                         .separate = coins & 32,
+                         .tiled = coins & 64,
+                         .big_endian = coins & 128,
+                         .big_tiff = coins & 256};
+}
+
+START_TEST(tiff_keeps_depth_and_alpha_in_any_layout)
+{
+    rng r = rng_start(3);
+    tiff_recipe recipes[120];
+    must("mkdir in");
+    for (int i = 0; i < COUNT(recipes); i++) {
+        recipes[i] = random_recipe(&r, 32);
+        recipes[i].height += i ? 0 : 1100; /* several bands on any device */
+        write_tiff(numbered("in", i), &recipes[i], 1);
+    }
+    lutgrade("in" TINT "-o out");
+    for (int i = 0; i < COUNT(recipes); i++)
+        assert_tinted(numbered("out", i), &recipes[i]);
+}
+END_TEST
+
+START_TEST(png_keeps_depth_and_alpha)
+{
+    rng r = rng_start(4);
+    tiff_recipe recipes[40];
+    must("mkdir in");
+    for (int i = 0; i < COUNT(recipes); i++) {
+        recipes[i] = random_recipe(&r, 16);
+        write_tiff(numbered("in", i), &recipes[i], 1);
+    }
+    lutgrade("in --lut same.cube --format png -o png");
+    lutgrade("png" TINT "--format tif -o out");
+    for (int i = 0; i < COUNT(recipes); i++)
+        assert_tinted(numbered("out", i), &recipes[i]);
+}
+END_TEST
+
+START_TEST(other_programs_pictures_come_through_unchanged)
+{
+    must("mkdir in; ffmpeg -v error -f lavfi -i testsrc2=s=38x22 -frames:v 1 a.png; set --;"
+         "for f in monob pal8 gray ya8 gray16be rgba64be; do for e in png tif; do"
+         "  set -- \"$@\" -pix_fmt $f in/$f.$e; done; done;"
+         "ffmpeg -v error -i a.png \"$@\" -flags +ildct in/interlaced.png");
+    lutgrade("in --lut same.cube -o out");
+    must("for d in in out; do set --; n=0; maps=; for f in $d/*; do set -- \"$@\" -i $f;"
+         "  maps=\"$maps -map $n\"; n=$((n + 1)); done;"
+         "ffmpeg -v error \"$@\" $maps -pix_fmt rgba -f framemd5 - | grep -v '^#' >$d.md5; done;"
+         "test $(wc -l <out.md5) = 13 && diff in.md5 out.md5 >&2");
+}
+END_TEST
+
+START_TEST(what_cannot_be_kept_is_refused_or_named)
+{
+    const tiff_recipe plain = {40, 40, 16, 3, COMPRESSION_NONE, .alpha = true};
+    write_tiff("alpha.tif", &plain, 1);
+    write_tiff("pages.tif", &plain, 2);
+    assert_contains(lutgrade("alpha.tif" TINT "-o a.jpg"), "alpha is dropped");
+    assert_fails(try_lutgrade("pages.tif" TINT "-o b.tif"), 1, "several pages");
+    lutgrade("alpha.tif" TINT "-o a.png");
+    must("head -c 300 a.png >cut.png; head -c 3000 alpha.tif >cut.tif; : >empty.jpg;"
+         "printf '\\0\\0\\0\\30ftypheic' >a.heic");
+    assert_fails(try_lutgrade("cut.png" TINT "-o b.png"), 1, "cut short");
+    assert_fails(try_lutgrade("cut.tif" TINT "-o b.tif"), 1, "cut short");
+    assert_fails(try_lutgrade("empty.jpg" TINT "-o b.jpg"), 1, "empty");
+    assert_fails(try_lutgrade("a.heic" TINT "-o b.jpg"), 1, "HEIC");
+    assert_fails(try_lutgrade("a.png" TINT "-o b.webp"), 2, ".jpg, .png or .tif");
+    assert_fails(try_lutgrade("a.png" TINT "--format jpg -o b.png"), 2, "contradicts");
+    assert_fails(try_lutgrade("a.png" TINT "--overwrite -o a.png"), 1, "never replaced");
+    assert_fails(sh("ulimit -f 1; lutgrade alpha.tif" TINT "-o b.tif"), 1, "cannot write");
+    assert_lacks(must("ls -A"), "\nb.");
+}
+END_TEST
+
+START_TEST(an_animated_png_is_refused)
+{
+    must("ffmpeg -v error -f lavfi -i testsrc2=s=16x16 -frames:v 3 -f apng a.png");
+    assert_fails(try_lutgrade("a.png" TINT "-o b.png"), 1, "animated");
+}
+END_TEST
+
+void add_format_tests(Suite *suite)
+{
+    TCase *tests = add_photo_case(suite, "formats");
+    tcase_add_test(tests, tiff_keeps_depth_and_alpha_in_any_layout);
+    if (test_target.device != LG_DEVICE_CPU)
+        return;
+    tcase_add_test(tests, png_keeps_depth_and_alpha);
+    tcase_add_test(tests, other_programs_pictures_come_through_unchanged);
+    tcase_add_test(tests, what_cannot_be_kept_is_refused_or_named);
+    tcase_add_test(tests, an_animated_png_is_refused);
+}

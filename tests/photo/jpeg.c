@@ -1,0 +1,138 @@
+#include <stdio.h>
+
+#include <jpeglib.h>
+
+#include "photo/fixtures.h"
+
+static const jpeg_recipe kinds[] = {
+    {.across = 1},
+    {.across = 2},
+    {.across = 2, .down = 2},
+    {.down = 2},
+    {.across = 4},
+    {.across = 2, .down = 2, .progressive = true},
+    {.across = 2, .down = 2, .arithmetic = true},
+    {.space = JCS_GRAYSCALE},
+    {.space = JCS_RGB},
+    {.space = JCS_CMYK},
+    {.space = JCS_YCCK},
+};
+
+static span read_numbered(const char *folder, int number)
+{
+    char path[32];
+    snprintf(path, sizeof path, "%s/%d.jpg", folder, number);
+    return read_whole(path);
+}
+
+static void write_numbered(int number, span file)
+{
+    char path[32];
+    snprintf(path, sizeof path, "in/%d.jpg", number);
+    write_whole(path, file);
+}
+
+START_TEST(every_kind_at_any_size_is_graded_and_keeps_its_settings)
+{
+    rng r = rng_start(1);
+    jpeg_recipe recipes[5 * COUNT(kinds)];
+    must("mkdir in");
+    for (int i = 0; i < COUNT(recipes); i++) {
+        const int largest = i < COUNT(kinds) ? 3 : i < 2 * COUNT(kinds) ? 20 : 150;
+        recipes[i] = kinds[i % COUNT(kinds)];
+        recipes[i].width = rng_int(&r, 1, largest);
+        recipes[i].height = rng_int(&r, 1, 4 * largest);
+        recipes[i].quality = rng_int(&r, 93, 100);
+        write_numbered(i, make_jpeg(recipes[i]));
+    }
+    lutgrade("in" TINT "-o out");
+    for (int i = 0; i < COUNT(recipes); i++) {
+        const jpeg_facts after = read_jpeg(read_numbered("out", i));
+        ck_assert_int_eq(after.recipe.width, recipes[i].width);
+        ck_assert_int_eq(after.recipe.height, recipes[i].height);
+        ck_assert_int_eq(after.recipe.progressive, recipes[i].progressive);
+        const double error = tint_error(&after, recipes[i].space == JCS_GRAYSCALE);
+        ck_assert_msg(error < 2.5, "%d.jpg is off by %.1f", i, error);
+        if (recipes[i].space)
+            continue;
+        const jpeg_facts before = read_jpeg(read_numbered("in", i));
+        ck_assert_int_eq(after.recipe.across, before.recipe.across);
+        ck_assert_int_eq(after.recipe.down, before.recipe.down);
+        ck_assert_mem_eq(after.tables, before.tables, sizeof after.tables);
+    }
+}
+END_TEST
+
+START_TEST(quality_and_sampling_can_be_chosen)
+{
+    write_whole("in.jpg", make_jpeg((jpeg_recipe){64, 48, .across = 1}));
+    const jpeg_facts wanted = read_jpeg(make_jpeg((jpeg_recipe){8, 8, .quality = 60}));
+    lutgrade("in.jpg" TINT "--quality 60 -o coarse.jpg");
+    const jpeg_facts coarse = read_jpeg(read_whole("coarse.jpg"));
+    ck_assert_mem_eq(coarse.tables, wanted.tables, sizeof wanted.tables);
+    lutgrade("in.jpg" TINT "--sampling 420 -o halved.jpg");
+    const jpeg_facts halved = read_jpeg(read_whole("halved.jpg"));
+    ck_assert_int_eq(halved.recipe.across * halved.recipe.down, 4);
+    ck_assert_double_lt(tint_error(&halved, false), 2);
+}
+END_TEST
+
+START_TEST(grey_stays_grey_unless_tinted_and_its_profile_follows)
+{
+    buffer segments = {0};
+    add_segment(&segments, 0xe2, LITERAL("ICC_PROFILE\0\1\1"), make_icc(true));
+    write_whole("in.jpg",
+                make_jpeg((jpeg_recipe){40, 30, JCS_GRAYSCALE, .segments = keep(segments)}));
+    lutgrade("in.jpg --lut grey.cube -o grey.jpg");
+    ck_assert_int_eq(read_jpeg(read_whole("grey.jpg")).recipe.space, JCS_GRAYSCALE);
+    ck_assert(holds(read_whole("grey.jpg"), LITERAL("mntrGRAY")));
+    lutgrade("in.jpg" TINT "-o tinted.jpg");
+    ck_assert_int_eq(read_jpeg(read_whole("tinted.jpg")).recipe.space, JCS_YCbCr);
+    ck_assert(holds(read_whole("tinted.jpg"), LITERAL("mntrRGB ")));
+}
+END_TEST
+
+/* Also when a recovery tool has put the end marker back. */
+START_TEST(a_file_cut_anywhere_is_an_error)
+{
+    enum {
+        CUTS = 60
+    };
+    rng r = rng_start(2);
+    must("mkdir in");
+    for (int i = 0; i < CUTS; i++) {
+        jpeg_recipe recipe = kinds[i % 3];
+        recipe.width = rng_int(&r, 200, 400);
+        recipe.height = rng_int(&r, 200, 300);
+        const span whole = make_jpeg(recipe);
+        const bool mended = i % 4 > 0;
+        buffer cut = {0};
+        buffer_add(&cut, span_part(whole, 0, rng_int(&r, 3, (int)whole.size - (mended ? 400 : 1))));
+        buffer_add(&cut, mended ? LITERAL("\xff\xd9") : LITERAL(""));
+        write_numbered(i, keep(cut));
+    }
+    assert_fails(try_lutgrade("in" TINT "-o out"), 1, "cut short");
+    ck_assert_str_eq(must("ls out"), "");
+}
+END_TEST
+
+START_TEST(a_huge_picture_is_refused_by_its_header)
+{
+    buffer file = {0};
+    buffer_add(&file, make_jpeg((jpeg_recipe){8, 8, .across = 1}));
+    store_number(file.data + span_find(span_of(&file), LITERAL("\xff\xc0")) + 5,
+                 60000U << 16 | 50000U, 4, BIG);
+    write_whole("huge.jpg", keep(file));
+    assert_fails(try_lutgrade("huge.jpg" TINT "-o out.jpg"), 1, "50000x60000; the limit");
+}
+END_TEST
+
+void add_jpeg_tests(Suite *suite)
+{
+    TCase *tests = add_photo_case(suite, "jpeg");
+    tcase_add_test(tests, every_kind_at_any_size_is_graded_and_keeps_its_settings);
+    tcase_add_test(tests, quality_and_sampling_can_be_chosen);
+    tcase_add_test(tests, grey_stays_grey_unless_tinted_and_its_profile_follows);
+    tcase_add_test(tests, a_file_cut_anywhere_is_an_error);
+    tcase_add_test(tests, a_huge_picture_is_refused_by_its_header);
+}

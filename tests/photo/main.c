@@ -1,0 +1,15 @@
+#include "photo/fixtures.h"
+
+Suite *make_suite(void)
+{
+    Suite *suite = suite_create("photo");
+    add_jpeg_tests(suite);
+    add_format_tests(suite);
+    add_space_tests(suite);
+    if (test_target.device == LG_DEVICE_CPU) {
+        add_metadata_tests(suite);
+        add_folder_tests(suite);
+        add_parser_tests(suite);
+    }
+    return suite;
+}

@@ -1,0 +1,168 @@
+#include "photo/exif.h"
+#include "photo/fixtures.h"
+#include "photo/jpeg_markers.h"
+#include "photo/segments.h"
+
+#define PACKET(attributes, elements)                                                              \
+    LITERAL(                                                                                      \
+        "<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF xmlns:rdf='r'><rdf:Description " attributes \
+        ">" elements "</rdf:Description></rdf:RDF></x:xmpmeta>")
+#define CAPTION "\x1c\2\x78\0\5hello"
+
+static void write_with(buffer segments, span appended)
+{
+    buffer file = {0};
+    buffer_add(&file, make_jpeg((jpeg_recipe){48, 32, .segments = keep(segments)}));
+    buffer_add(&file, appended);
+    write_whole("in.jpg", keep(file));
+}
+
+/* Free it with metadata_free. */
+static metadata metadata_of(const char *path)
+{
+    metadata m = {0};
+    size_t size;
+    lg_error error;
+    const span file = read_whole(path);
+    ck_assert(segments_read(file, &m, &(losses){0}, &size, &error));
+    ck_assert_uint_eq(size, file.size);
+    return m;
+}
+
+static const char *const routes[][2] = {
+    {"jpg", "jpg"}, {"png", "png"}, {"tif", "tif"}, {"png", "tif"}, {"tif", "png"}};
+
+START_TEST(everything_survives_any_route)
+{
+    const span icc = make_icc(false), xmp = PACKET("a:b='Zo\xc3\xab &amp; co'", "");
+    buffer segments = {0};
+    add_segment(&segments, MARKER_APP1, EXIF_MARK, make_exif(_i % 2, (span){0}));
+    add_segment(&segments, MARKER_APP1, XMP_MARK, xmp);
+    add_segment(&segments, MARKER_APP2, LITERAL("ICC_PROFILE\0\2\2"), span_from(icc, 100));
+    add_segment(&segments, MARKER_APP2, LITERAL("ICC_PROFILE\0\1\2"), span_part(icc, 0, 100));
+    add_segment(&segments, MARKER_APP13, PHOTOSHOP_MARK, LITERAL("8BIM\4\4\0\0\0\0\0\12" CAPTION));
+    add_segment(&segments, MARKER_COM, LITERAL(""), LITERAL("100% caf\xc3\xa9"));
+    write_with(segments, (span){0});
+    must("touch -d '2001-02-03 04:05:06' in.jpg");
+    const char *first = routes[_i / 2][0], *second = routes[_i / 2][1];
+    assert_lacks(lutgrade("in.jpg" TINT "-o a.%s", first), "warning");
+    assert_lacks(lutgrade("a.%s" TINT "-o b.%s", first, second), "warning");
+    assert_lacks(lutgrade("b.%s" TINT "-o out.jpg", second), "warning");
+
+    metadata m = metadata_of("out.jpg");
+    assert_exif_intact(span_of(&m.exif));
+    ck_assert(span_equals(span_of(&m.xmp), xmp));
+    ck_assert(span_equals(span_of(&m.icc), icc));
+    ck_assert(span_equals(resources_iptc(span_of(&m.resources)), LITERAL(CAPTION)));
+    ck_assert(holds(read_whole("out.jpg"), LITERAL("100% caf\xc3\xa9")));
+    ck_assert_str_eq(must("date -r out.jpg '+%%F %%T'"), "2001-02-03 04:05:06");
+    metadata_free(&m);
+}
+END_TEST
+
+START_TEST(the_thumbnail_is_graded)
+{
+    buffer segments = {0};
+    add_segment(&segments, MARKER_APP1, EXIF_MARK,
+                make_exif(_i, make_jpeg((jpeg_recipe){160, 120, .across = 2})));
+    write_with(segments, (span){0});
+    lutgrade("in.jpg" TINT "-o out.jpg");
+    metadata m = metadata_of("out.jpg");
+    assert_exif_intact(span_of(&m.exif));
+    const jpeg_facts thumbnail = read_jpeg(exif_thumbnail(span_of(&m.exif)));
+    ck_assert_int_eq(thumbnail.recipe.width, 160);
+    ck_assert_double_lt(tint_error(&thumbnail, false), 2);
+    metadata_free(&m);
+}
+END_TEST
+
+START_TEST(a_broken_thumbnail_is_dropped)
+{
+    buffer segments = {0};
+    add_segment(&segments, MARKER_APP1, EXIF_MARK, make_exif(false, LITERAL("\xff\xd8\xff ruin")));
+    write_with(segments, (span){0});
+    assert_contains(lutgrade("in.jpg" TINT "-o out.jpg"), "thumbnail");
+    metadata m = metadata_of("out.jpg");
+    assert_exif_intact(span_of(&m.exif));
+    ck_assert_uint_eq(exif_thumbnail(span_of(&m.exif)).size, 0);
+    metadata_free(&m);
+}
+END_TEST
+
+START_TEST(a_gain_map_and_a_clip_go_with_their_claims)
+{
+    buffer segments = {0};
+    add_segment(&segments, MARKER_APP1, XMP_MARK,
+                PACKET("xmlns:g='http://ns.adobe.com/hdr-gain-map/1.0/' g:Version='1.0' "
+                       "xmlns:c=\"http://ns.google.com/photos/1.0/camera/\" c:MotionPhoto=\"1\" "
+                       "c:BurstID='7' xmlns:k='http://ns.google.com/photos/1.0/container/'",
+                       "<k:Directory><rdf:li><k:Item i:Semantic='GainMap'/></rdf:li></k:Directory>"
+                       "<dc:title>g:Version</dc:title>"));
+    add_segment(&segments, MARKER_APP2, LITERAL("MPF\0"), LITERAL("II*\0"));
+    add_segment(&segments, 0xe5, LITERAL("Maker\0"), LITERAL("private"));
+    write_with(segments, LITERAL("\xff\xd8\xff\xd9\0\0\0\30ftypisom....moov"));
+    const char *said = lutgrade("in.jpg" TINT "-o out.jpg");
+    assert_contains(said, "gain map");
+    assert_contains(said, "motion clip");
+    must("! grep -aE 'MPF|hdr-gain-map|Version=|MotionPhoto|GainMap|ftyp' out.jpg");
+    must("grep -a \"c:BurstID='7' *> *<dc:title>g:Version</dc:title></rdf:Description>\" out.jpg");
+    must("grep -a private out.jpg");
+}
+END_TEST
+
+START_TEST(xmp_too_large_for_a_segment_survives)
+{
+    buffer xmp = {0}, file = {0};
+    const span shell = PACKET("", "<a:b></a:b>");
+    const size_t middle = span_find(shell, LITERAL("</a:b>"));
+    buffer_add(&xmp, span_part(shell, 0, middle));
+    for (int i = 0; i < 30000; i++)
+        buffer_add(&xmp, LITERAL("word "));
+    buffer_add(&xmp, span_from(shell, middle));
+    segments_write(&(metadata){.xmp = xmp}, make_jpeg((jpeg_recipe){8, 8, .across = 1}), &file,
+                   &(losses){0});
+    write_whole("in.jpg", keep(file));
+    const span words = span_part(keep(xmp), middle, 150000);
+
+    lutgrade("in.jpg" TINT "-o a.png");
+    ck_assert(holds(read_whole("a.png"), words));
+    must("! grep -a HasExtendedXMP a.png");
+    lutgrade("a.png" TINT "-o out.jpg");
+    metadata m = metadata_of("out.jpg");
+    ck_assert(holds(span_of(&m.extended_xmp), words));
+    write_whole("extension", span_of(&m.extended_xmp));
+    must("grep -a \"HasExtendedXMP='$(md5sum <extension | cut -c -32 | tr a-f A-F)'\" out.jpg");
+    metadata_free(&m);
+}
+END_TEST
+
+START_TEST(png_keeps_its_colour_chunks)
+{
+    must("ffmpeg -v error -f lavfi -i testsrc2=s=16x16 -frames:v 1 -color_primaries bt2020 "
+         "-color_trc gamma28 -dpi 300 in.png");
+    assert_contains(lutgrade("in.png" TINT "-o out.png"), "wide gamut");
+    const span in = read_whole("in.png"), out = read_whole("out.png");
+    const char *const names[] = {"cHRM", "gAMA", "pHYs"};
+    for (int i = 0; i < COUNT(names); i++) {
+        const size_t at = span_find(in, span_of_text(names[i]));
+        ck_assert_uint_lt(at, in.size);
+        ck_assert(holds(out, span_part(in, at, 8 + span_number(in, at - 4, 4, BIG))));
+    }
+    lutgrade("in.png" TINT "-o out.jpg");
+    metadata m = metadata_of("out.jpg");
+    ck_assert_uint_gt(m.icc.size, 0);
+    ck_assert_double_eq(m.dpi[0], 300);
+    metadata_free(&m);
+}
+END_TEST
+
+void add_metadata_tests(Suite *suite)
+{
+    TCase *tests = add_photo_case(suite, "metadata");
+    tcase_add_loop_test(tests, everything_survives_any_route, 0, 2 * COUNT(routes));
+    tcase_add_loop_test(tests, the_thumbnail_is_graded, 0, 2);
+    tcase_add_test(tests, a_broken_thumbnail_is_dropped);
+    tcase_add_test(tests, a_gain_map_and_a_clip_go_with_their_claims);
+    tcase_add_test(tests, xmp_too_large_for_a_segment_survives);
+    tcase_add_test(tests, png_keeps_its_colour_chunks);
+}

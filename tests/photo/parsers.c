@@ -1,0 +1,77 @@
+/* The parsers on their own, without the command. */
+#include "folder/record.h"
+#include "photo/exif.h"
+#include "photo/fixtures.h"
+#include "photo/xmp.h"
+
+START_TEST(a_record_reads_back_and_a_torn_one_does_not)
+{
+    rng r = rng_start(5);
+    for (int i = 0; i < 200; i++) {
+        const record written = {rng_bits(&r), rng_bits(&r), rng_bits(&r) >> i % 64, rng_bits(&r)};
+        char line[2 * RECORD_BYTES];
+        record read;
+        record_format(&written, line);
+        const int torn = rng_int(&r, 0, RECORD_BYTES - 1);
+        ck_assert(!record_parse(span_part(span_of_text(line), 0, torn), &read));
+        record_format(&written, line + torn);
+        ck_assert(record_parse(span_of_text(line), &read));
+        ck_assert_mem_eq(&read, &written, sizeof read);
+        line[torn + 1] = '2';
+        ck_assert(!record_parse(span_of_text(line), &read));
+    }
+}
+END_TEST
+
+START_TEST(a_thumbnail_of_any_size_leaves_the_rest_alone)
+{
+    rng r = rng_start(6);
+    buffer exif = {0};
+    buffer_add(&exif, make_exif(_i, LITERAL("first")));
+    const size_t head = exif.size - strlen("first");
+    uint8_t thumbnail[500];
+    for (int round = 0; round < 100; round++) {
+        const span next = {thumbnail, rng_int(&r, 1, sizeof thumbnail)};
+        memset(thumbnail, 1 + round, sizeof thumbnail);
+        exif_replace_thumbnail(&exif, next);
+        ck_assert(span_equals(exif_thumbnail(span_of(&exif)), next));
+        ck_assert_uint_le(exif.size, head + sizeof thumbnail);
+        assert_exif_intact(span_of(&exif));
+    }
+    buffer_free(&exif);
+}
+END_TEST
+
+#define GAIN "xmlns:h='http://ns.adobe.com/hdr-gain-map/1.0/'"
+
+/* What is left, spaces aside. */
+static const char *const erasures[][2] = {
+    {"<d h:V='1' " GAIN " k='>'/>", "<dk='>'/>"},
+    {"<d " GAIN "><h:V><h:V/><i a='/>'>1</i></h:V><k/></d>", "<d><k/></d>"},
+    {"<d " GAIN "><!--<h:V>--><k>h:V='1'</k></d>", "<d><!--<h:V>--><k>h:V='1'</k></d>"},
+    {"<d " GAIN " hh:V='1'><h:V/></d>", "<dhh:V='1'></d>"},
+    {"<d xmlns:h='other' h:V='1'/>", "<dxmlns:h='other'h:V='1'/>"},
+    {"<d " GAIN "><h:V>unfinished", "<d>"},
+};
+
+START_TEST(xmp_loses_only_the_topic)
+{
+    buffer xmp = {0};
+    buffer_add(&xmp, span_of_text(erasures[_i][0]));
+    xmp_erase(&xmp, XMP_GAIN_MAP);
+    char left[200] = "", *end = left;
+    for (size_t i = 0; i < xmp.size; i++)
+        if (xmp.data[i] != ' ')
+            *end++ = (char)xmp.data[i];
+    buffer_free(&xmp);
+    ck_assert_str_eq(left, erasures[_i][1]);
+}
+END_TEST
+
+void add_parser_tests(Suite *suite)
+{
+    TCase *tests = add_photo_case(suite, "parsers");
+    tcase_add_test(tests, a_record_reads_back_and_a_torn_one_does_not);
+    tcase_add_loop_test(tests, a_thumbnail_of_any_size_leaves_the_rest_alone, 0, 2);
+    tcase_add_loop_test(tests, xmp_loses_only_the_topic, 0, COUNT(erasures));
+}
