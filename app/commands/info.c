@@ -1,11 +1,13 @@
 #include <stdlib.h>
-#include <string.h>
+
 #include <sys/stat.h>
 
 #include "commands/commands.h"
 #include "draw/draw.h"
+#include "folder/kind.h"
 #include "lut/describe.h"
 #include "lut/load.h"
+#include "photo/photo.h"
 #include "video/video.h"
 
 static int print_facts(const options *o, cJSON *facts)
@@ -45,13 +47,14 @@ static int explain_media(const options *o, cJSON *describe(task *t))
     return task_end(&t) ? status : EXIT_FAILURE;
 }
 
-/* Anything that is no plain file, or is named like a clip, gets the video reader's explanation. */
-static bool is_for_video(const char *name)
+/* What is no plain file gets the video reader's explanation, and what is unknown the LUT reader's.
+ */
+static enum file_kind media_kind(const char *name)
 {
     struct stat facts;
-    if (is_builtin_look(name) || has_lut_extension(name))
-        return false;
-    return stat(name, &facts) != 0 || !S_ISREG(facts.st_mode) || video_is_clip(name);
+    if (is_builtin_look(name) || has_lut_extension(name) || is_lut_picture(name))
+        return KIND_OTHER;
+    return stat(name, &facts) == 0 && S_ISREG(facts.st_mode) ? identify_file(name).kind : KIND_CLIP;
 }
 
 static int run(const options *o)
@@ -65,8 +68,9 @@ static int run(const options *o)
         return usage_error("%s", error.message);
 
     const char *name = o->inputs[0];
-    if (picture_type_of_file(name) == PICTURE_NONE && is_for_video(name))
-        return explain_media(o, video_describe);
+    const enum file_kind kind = media_kind(name);
+    if (kind != KIND_OTHER)
+        return explain_media(o, kind == KIND_CLIP ? video_describe : photo_describe);
     lg_lut *lut;
     load_lut(name, o, &lut, &error);
     return explain_lut(o, lut, &error);

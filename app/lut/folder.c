@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <fts.h>
-#include <math.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,21 +13,6 @@
 static int compare_names(const FTSENT **a, const FTSENT **b)
 {
     return strverscmp((*a)->fts_name, (*b)->fts_name);
-}
-
-/* LUT packs come with sample photos and logos. */
-static bool is_lut_picture(const char *path)
-{
-    const picture_type type = picture_type_of_name(path);
-    picture p;
-    lg_error ignored;
-    if ((type != PICTURE_PNG && type != PICTURE_TIFF) || !picture_read(&p, path, 0, &ignored))
-        return false;
-    const int level = (int)lround(cbrt(p.image.width));
-    const bool shaped =
-        p.image.width == p.image.height && level > 1 && level * level * level == p.image.width;
-    picture_free(&p);
-    return shaped;
 }
 
 static bool visit(picture_list *list, FTS *walk, FTSENT *entry, int limit, lg_error *error)

@@ -4,7 +4,7 @@
 #include "photo/picture.h"
 
 /* The LUT files in a folder and below it, in the order that people would list them, and at most
- * `limit` of them. Pictures count if they have a Hald image's shape. Free with picture_list_free.
+ * `limit` of them. A pack's sample photos and logos are left out. Free with picture_list_free.
  */
 bool list_luts(picture_list *list, const char *folder, int limit, lg_error *error);
 

@@ -1,6 +1,7 @@
 #include "lut/load.h"
 
 #include <errno.h>
+#include <math.h>
 
 #include <string.h>
 #include <sys/stat.h>
@@ -15,22 +16,58 @@ static void print_warning(void *opaque, const char *message)
     report_warning("%s", message);
 }
 
+/* The nodes a side of a Hald image or tiles of this size, or 0. */
+static int nodes_of_shape(const lg_image *image)
+{
+    const int level = (int)lround(cbrt(image->width));
+    return image->width == image->height && level > 1 && level <= 16 &&
+                   level * level * level == image->width
+               ? level * level
+               : 0;
+}
+
+/* In either layout red starts again every `nodes` pixels, which leaves seams that no photo has. */
+static bool has_seams(const colour_list *pixels, int nodes)
+{
+    double within = 0, across = 0;
+    for (size_t i = 1; i < pixels->count; i++)
+        for (int c = 0; c < 3; c++)
+            *(i % nodes ? &within : &across) += fabsf(pixels->rgb[i][c] - pixels->rgb[i - 1][c]);
+    return across > within / 3;
+}
+
+bool is_lut_picture(const char *path)
+{
+    const picture_type type = picture_type_of_file(path);
+    picture stored;
+    lg_error ignored;
+    if ((type != PICTURE_PNG && type != PICTURE_TIFF) || !picture_read(&stored, path, 0, &ignored))
+        return false;
+    const int nodes = nodes_of_shape(&stored.image);
+    colour_list pixels = {0};
+    const bool lut =
+        nodes && colours_from_picture(&pixels, &stored, &ignored) && has_seams(&pixels, nodes);
+    colours_free(&pixels);
+    picture_free(&stored);
+    return lut;
+}
+
 static bool load_picture(const char *path, bool warn, lg_lut **lut, lg_error *error)
 {
-    enum {
-        LARGEST_SIDE = 4096
-    };
     picture stored;
     if (!picture_read(&stored, path, 0, error))
         return false;
-    const int width = stored.image.width, height = stored.image.height;
     /* The library explains a wrong shape, and needs no pixels for that. */
-    const bool plausible = width == height && width <= LARGEST_SIDE;
+    const int nodes = nodes_of_shape(&stored.image);
     colour_list pixels = {0};
-    bool ok = plausible ? colours_from_picture(&pixels, &stored, error)
-                        : colours_create(&pixels, 1, error);
-    ok = ok && lg_lut_read_pixels(*pixels.rgb, width, height, path, lut, error) == LG_OK;
-    if (ok && warn && picture_type_of_file(path) == PICTURE_JPEG)
+    const bool ok = (nodes ? colours_from_picture(&pixels, &stored, error)
+                           : colours_create(&pixels, 1, error)) &&
+                    lg_lut_read_pixels(*pixels.rgb, stored.image.width, stored.image.height, path,
+                                       lut, error) == LG_OK;
+    if (ok && warn && nodes && !has_seams(&pixels, nodes))
+        report_warning("%s: this has the size of a Hald image, but looks like an ordinary picture",
+                       path);
+    else if (ok && warn && picture_type_of_file(path) == PICTURE_JPEG)
         report_warning("%s: JPEG has blurred this table; use the PNG or TIFF if there is one",
                        path);
     colours_free(&pixels);

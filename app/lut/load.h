@@ -12,6 +12,9 @@ bool load_lut_quietly(const char *name, const options *o, lg_lut **lut, lg_error
 
 bool is_builtin_look(const char *name);
 
+/* Whether it is a PNG or TIFF with the shape and the pattern of a Hald image or tiles. */
+bool is_lut_picture(const char *path);
+
 /* Whether it is named like one of the text formats. */
 bool has_lut_extension(const char *name);
 

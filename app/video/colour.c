@@ -82,7 +82,7 @@ bool colour_of_frame(task *t, const AVFrame *frame, colour *c)
 }
 
 colour colour_for_output(const video_options *o, const colour *in, const AVFrame *first,
-                         enum AVPixelFormat format, lg_range forced)
+                         enum AVPixelFormat format, colour_limits only)
 {
     colour c = *in;
     if (o->out_color) {
@@ -108,9 +108,12 @@ colour colour_for_output(const video_options *o, const colour *in, const AVFrame
 
     if (o->out_range)
         set_range(&c, range_of_option(o->out_range));
-    c.range_was_forced = forced && c.range != forced && !pixels_are_rgb(format);
+    c.matrix_was_forced = c.matrix && only.matrix && c.matrix != only.matrix;
+    c.range_was_forced = c.matrix && only.range && c.range != only.range;
+    if (c.matrix_was_forced)
+        set_matrix(&c, only.matrix);
     if (c.range_was_forced)
-        set_range(&c, forced);
+        set_range(&c, only.range);
     return c;
 }
 

@@ -8,7 +8,7 @@
 typedef struct colour {
     lg_matrix matrix; /* LG_MATRIX_NONE for RGB and grey */
     lg_range range;
-    bool range_was_forced; /* by the codec, against the source or the options */
+    bool matrix_was_forced, range_was_forced; /* by the codec, against the source or options */
     /* The tags, which may be unspecified. */
     enum AVColorSpace space_tag;
     enum AVColorRange range_tag;
@@ -20,10 +20,15 @@ typedef struct colour {
 /* By the options, then the frame's tags, then convention. Fails for a matrix that is not linear. */
 bool colour_of_frame(task *t, const AVFrame *frame, colour *c);
 
-/* For output in `format` and of the size of `first`. `forced` is the only range that the codec has,
- * or LG_RANGE_USUAL. */
+/* The only matrix and range that a codec can signal. Zero leaves either free. */
+typedef struct colour_limits {
+    lg_matrix matrix;
+    lg_range range;
+} colour_limits;
+
+/* For output in `format` and of the size of `first`. */
 colour colour_for_output(const video_options *o, const colour *in, const AVFrame *first,
-                         enum AVPixelFormat format, lg_range forced);
+                         enum AVPixelFormat format, colour_limits only);
 
 /* `c` with a direct pixel format, for a plan. */
 lg_format colour_format(const colour *c, enum AVPixelFormat format, const AVFrame *frame);

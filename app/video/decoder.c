@@ -36,14 +36,15 @@ static const AVCodec *find_decoder(const AVStream *video, bool nvdec)
     return special ? special : avcodec_find_decoder(id);
 }
 
-bool decoder_open(decoder *d, demuxer *input, AVBufferRef *nvdec, int threads, bool on_trial)
+bool decoder_open(decoder *d, demuxer *input, AVBufferRef *nvdec, int threads)
 {
     task *t = input->task;
     const AVStream *video = input->video;
     const int64_t usual = av_rescale_q(1, av_inv_q(decoder_frame_rate(input)), video->time_base);
-    *d = (decoder){
-        input, .usual_duration = FFMAX(usual, 1), .last_pts = AV_NOPTS_VALUE, .on_trial = on_trial,
-        .lenient = t->options->video.start > 0 || input->format->iformat->flags & AVFMT_TS_DISCONT};
+    *d = (decoder){input, .usual_duration = FFMAX(usual, 1), .last_pts = AV_NOPTS_VALUE,
+                   .on_trial = nvdec != NULL,
+                   .lenient = t->options->video.start > 0 ||
+                              input->format->iformat->flags & AVFMT_TS_DISCONT};
     const AVCodec *codec = find_decoder(video, nvdec);
     if (!codec)
         return task_fail(t, "%s: this FFmpeg has no decoder for its video (%s)", task_input_name(t),
@@ -63,8 +64,8 @@ bool decoder_open(decoder *d, demuxer *input, AVBufferRef *nvdec, int threads, b
     }
     log_clear();
     const int code = avcodec_open2(d->codec, codec, NULL);
-    return code >= 0 || (!on_trial && task_fail(t, "%s: cannot decode its video: %s",
-                                                task_input_name(t), log_reason(code)));
+    return code >= 0 || (!d->on_trial && task_fail(t, "%s: cannot decode its video: %s",
+                                                   task_input_name(t), log_reason(code)));
 }
 
 void decoder_close(decoder *d)

@@ -14,8 +14,9 @@ typedef struct decoder {
     bool on_trial; /* errors are not the file's fault, and go unreported */
 } decoder;
 
-/* `nvdec` is a CUDA device, or NULL for software. Needs decoder_close even after a failure. */
-bool decoder_open(decoder *d, demuxer *input, AVBufferRef *nvdec, int threads, bool on_trial);
+/* `nvdec` is a CUDA device, whose decoder begins on trial, or NULL for software.
+ * Needs decoder_close even after a failure. */
+bool decoder_open(decoder *d, demuxer *input, AVBufferRef *nvdec, int threads);
 void decoder_close(decoder *d);
 
 /* Reads on until there is a frame, or a packet of another track. */

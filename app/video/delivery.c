@@ -43,6 +43,9 @@ static void warn_of_picture_changes(const delivery *d)
         task_warn(d->task,
                   "%s cannot subsample a picture of %dx%d; writing %s, which some players refuse",
                   name, spec->width, spec->height, av_get_pix_fmt_name(spec->format));
+    if (spec->colour.matrix_was_forced)
+        task_warn(d->task, "%s has only the %s matrix; the picture was converted", name,
+                  colour_matrix_name(spec->colour.matrix));
     if (spec->colour.range_was_forced)
         task_warn(d->task, "%s has only %s range; the levels were converted", name,
                   spec->colour.range == LG_RANGE_FULL ? "full" : "limited");

@@ -127,20 +127,6 @@ static bool open_input(demuxer *d)
     return task_fail(d->task, "%s: cannot read it as a clip: %s", name, log_reason(code));
 }
 
-bool demuxer_recognises(const char *path)
-{
-    unsigned char start[8192 + AVPROBE_PADDING_SIZE] = {0};
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return false;
-    const AVProbeData probe = {
-        "", start, (int)fread(start, 1, sizeof start - AVPROBE_PADDING_SIZE, file), NULL};
-    fclose(file);
-    int score = AVPROBE_SCORE_RETRY;
-    const AVInputFormat *format = av_probe_input_format2(&probe, 1, &score);
-    return format && av_match_list(format->name, known_formats, ',');
-}
-
 /* Matroska's demuxer skips damage, and ends a cut file as if it were whole, with only a log line.
  */
 static void note_complaint(demuxer *d)
@@ -180,7 +166,7 @@ static void drop_backlog(demuxer *d)
     for (int i = 0; i < d->backlog_count; i++)
         av_packet_free(&d->backlog[i]);
     av_freep(&d->backlog);
-    d->backlog_count = d->backlog_next = 0;
+    d->backlog_count = d->backlog_next = d->backlog_decoded = 0;
     d->backlog_bytes = 0;
 }
 
@@ -191,8 +177,9 @@ void demuxer_close(demuxer *d)
     avformat_close_input(&d->format);
 }
 
-void demuxer_replay(demuxer *d)
+void demuxer_replay(demuxer *d, bool with_video)
 {
+    d->backlog_decoded = with_video ? 0 : d->backlog_next;
     d->backlog_next = 0;
 }
 
@@ -324,6 +311,9 @@ static bool is_skipped(const demuxer *d, const AVPacket *packet)
 
 read_result demuxer_read(demuxer *d, AVPacket *packet)
 {
+    while (d->backlog_next < d->backlog_decoded &&
+           d->backlog[d->backlog_next]->stream_index == d->video->index)
+        d->backlog_next++;
     if (d->backlog_next < d->backlog_count) {
         if (av_packet_ref(packet, d->backlog[d->backlog_next++]) < 0)
             return out_of_memory(d);

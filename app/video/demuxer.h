@@ -21,6 +21,7 @@ typedef struct demuxer {
     bool recording;
     AVPacket **backlog;
     int backlog_count, backlog_next;
+    int backlog_decoded; /* the video packets before this one are not read again */
     size_t backlog_bytes;
 
     int stream_count;  /* those that were there at the start */
@@ -32,17 +33,15 @@ typedef struct demuxer {
     bool ended, damaged;
 } demuxer;
 
-/* Whether the start of a file looks like a format that lutgrade reads. */
-bool demuxer_recognises(const char *path);
-
 /* Needs demuxer_close even after a failure. Recording begins at once. */
 bool demuxer_open(demuxer *d, task *t);
 void demuxer_close(demuxer *d);
 
 read_result demuxer_read(demuxer *d, AVPacket *packet);
 
-/* Goes back to the first recorded packet. */
-void demuxer_replay(demuxer *d);
+/* Goes back to the first recorded packet. For a decoder that is carrying on, leave out the
+ * video that it has had. */
+void demuxer_replay(demuxer *d, bool with_video);
 
 /* Pipes cannot, nor can raw streams, which have no times. */
 bool demuxer_can_seek(const demuxer *d);

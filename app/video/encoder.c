@@ -15,11 +15,17 @@ bool encoder_keeps_captions(const AVCodecContext *codec)
     return codec->codec->priv_class && av_opt_find(codec->priv_data, "a53cc", NULL, 0, 0);
 }
 
-static lg_range only_range(const AVCodec *codec)
+static colour_limits limits_of(const AVCodec *codec)
 {
-    if (codec_is(codec, "prores,dnxhd,mpeg1video,mpeg2video,mpeg4,dvvideo,v210,vp8"))
-        return LG_RANGE_LIMITED;
-    return codec->id == AV_CODEC_ID_MJPEG ? LG_RANGE_FULL : LG_RANGE_USUAL;
+    if (codec->id == AV_CODEC_ID_MJPEG)
+        return (colour_limits){LG_MATRIX_BT601, LG_RANGE_FULL};
+    return (colour_limits){
+        codec->id == AV_CODEC_ID_DNXHD ? LG_MATRIX_BT709
+        : codec->id == AV_CODEC_ID_VP8 ? LG_MATRIX_BT601
+                                       : LG_MATRIX_NONE,
+        codec_is(codec, "prores,dnxhd,mpeg1video,mpeg2video,mpeg4,dvvideo,v210,vp8")
+            ? LG_RANGE_LIMITED
+            : LG_RANGE_USUAL};
 }
 
 static void describe_picture(const encoder *e, AVCodecContext *codec)
@@ -117,7 +123,7 @@ bool encoder_open(encoder *e, const AVCodec *codec, const source *s, const colou
         s->first->width,
         s->first->height,
         *in,
-        colour_for_output(&s->task->options->video, in, s->first, format, only_range(codec)),
+        colour_for_output(&s->task->options->video, in, s->first, format, limits_of(codec)),
         false};
     e->spec.keeps_hdr =
         e->spec.colour.transfer == in->transfer && e->spec.colour.primaries == in->primaries;

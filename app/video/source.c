@@ -16,35 +16,49 @@ static int64_t file_time(const AVStream *stream, int64_t stamp)
 }
 
 /* Passes over frames before the start. Once one is kept, errors are no longer to be expected. */
-static read_result read_from_start(source *s, decoder *d, AVFrame *frame, AVPacket *packet)
+static read_result read_from_start(source *s, AVFrame *frame, AVPacket *packet)
 {
+    if (s->held) {
+        av_frame_move_ref(frame, s->held);
+        av_frame_free(&s->held);
+        return READ_FRAME;
+    }
     for (;; av_frame_unref(frame)) {
-        const read_result result = decoder_read(d, frame, packet);
+        const read_result result = decoder_read(&s->decoder, frame, packet);
         if (result != READ_FRAME)
             return result;
         s->overshot &= file_time(s->input.video, frame->pts) > s->start;
         if (file_time(s->input.video, frame->pts) >= s->start) {
-            d->lenient = false;
+            s->decoder.lenient = false;
             return READ_FRAME;
         }
     }
 }
 
-/* Decodes the first frame with a decoder of its own, and leaves the packets to be read again. */
-static read_result probe(source *s, AVBufferRef *nvdec, AVFrame *frame)
+/* Opens the source's decoder, and reads up to the first frame. The packets stay recorded. */
+static read_result decode_first(source *s, AVBufferRef *nvdec, AVFrame *frame)
 {
-    decoder d = {0};
     AVPacket *packet = av_packet_alloc();
     read_result result = READ_FAILED;
     /* Frame threads would hold the first frame back until each had one in hand. */
     const int threads = s->start == INT64_MIN ? 1 : s->task->threads;
-    if (packet ? decoder_open(&d, &s->input, nvdec, threads, nvdec != NULL)
-               : task_fail_memory(s->task))
-        while ((result = read_from_start(s, &d, frame, packet)) == READ_PACKET)
+    if (packet ? decoder_open(&s->decoder, &s->input, nvdec, threads) : task_fail_memory(s->task))
+        while ((result = read_from_start(s, frame, packet)) == READ_PACKET)
             av_packet_unref(packet);
     av_packet_free(&packet);
-    decoder_close(&d);
-    demuxer_replay(&s->input);
+    return result;
+}
+
+static void start_over(source *s)
+{
+    decoder_close(&s->decoder);
+    demuxer_replay(&s->input, true);
+}
+
+static read_result probe(source *s)
+{
+    const read_result result = decode_first(s, NULL, s->first);
+    start_over(s);
     return result;
 }
 
@@ -53,14 +67,14 @@ static read_result seek_and_probe(source *s)
 {
     const int64_t beginning = demuxer_start(&s->input) - SEEK_MARGIN;
     if (!demuxer_can_seek(&s->input) || s->start - SEEK_MARGIN <= demuxer_start(&s->input))
-        return probe(s, NULL, s->first);
+        return probe(s);
     read_result result = READ_END;
     s->overshot = true;
     for (int64_t margin = SEEK_MARGIN, time = s->start;
          s->overshot && result != READ_FAILED && time > beginning; margin *= 4) {
         time = FFMAX(s->start - margin, beginning);
         av_frame_unref(s->first);
-        result = demuxer_seek(&s->input, time) ? probe(s, NULL, s->first) : READ_END;
+        result = demuxer_seek(&s->input, time) ? probe(s) : READ_END;
     }
     return result;
 }
@@ -73,7 +87,7 @@ static bool find_first_frame(source *s)
     s->start = o->start > 0 ? zero + llround(o->start * AV_TIME_BASE) : INT64_MIN;
     s->end = o->duration > 0 ? zero + llround((o->start + o->duration) * AV_TIME_BASE) : INT64_MAX;
 
-    const read_result result = o->start > 0 ? seek_and_probe(s) : probe(s, NULL, s->first);
+    const read_result result = o->start > 0 ? seek_and_probe(s) : probe(s);
     if (result == READ_END && o->start > 0)
         return task_fail(s->task, "%s: %g s is past its last frame", name, o->start);
     if (result != READ_FRAME)
@@ -118,6 +132,7 @@ bool source_open(source *s, task *t)
 
 void source_close(source *s)
 {
+    av_frame_free(&s->held);
     decoder_close(&s->decoder);
     demuxer_close(&s->input);
     av_frame_free(&s->first);
@@ -135,26 +150,30 @@ bool source_suits_nvdec(const source *s)
            s->first->width % 2 == 0 && s->first->height % 2 == 0;
 }
 
-static bool nvdec_agrees(source *s, AVBufferRef *nvdec)
+/* A hardware decoder takes long to make, so one that passes its trial carries on from there. */
+static bool try_nvdec(source *s, AVBufferRef *nvdec)
 {
     AVFrame *frame = av_frame_alloc();
-    bool same = frame && probe(s, nvdec, frame) == READ_FRAME && frame->hw_frames_ctx &&
-                frame->width == s->first->width && frame->height == s->first->height &&
-                frame->pts == s->first->pts;
-    if (same) {
-        const enum AVPixelFormat stored = pixels_format(frame);
-        same = pixels_are_direct(stored) && pixels_loss(s->first->format, stored) == 0;
+    if (frame && decode_first(s, nvdec, frame) == READ_FRAME && frame->hw_frames_ctx &&
+        frame->width == s->first->width && frame->height == s->first->height &&
+        frame->pts == s->first->pts && pixels_are_direct(pixels_format(frame)) &&
+        pixels_loss(s->first->format, pixels_format(frame)) == 0) {
+        s->held = frame;
+        s->decoder.on_trial = false;
+        demuxer_replay(&s->input, false);
+        return true;
     }
     av_frame_free(&frame);
-    return same;
+    start_over(s);
+    return false;
 }
 
 bool source_start(source *s, AVBufferRef *nvdec)
 {
-    if (nvdec && !nvdec_agrees(s, nvdec))
-        nvdec = NULL;
+    const bool started = nvdec && try_nvdec(s, nvdec);
     s->input.recording = false;
-    return !s->task->failed && decoder_open(&s->decoder, &s->input, nvdec, s->task->threads, false);
+    return started ||
+           (!s->task->failed && decoder_open(&s->decoder, &s->input, NULL, s->task->threads));
 }
 
 static bool keep_frame(source *s, AVFrame *frame)
@@ -206,7 +225,7 @@ static bool sound_is_pending(const source *s)
 read_result source_read(source *s, AVFrame *frame, AVPacket *packet)
 {
     for (;; av_frame_unref(frame), av_packet_unref(packet)) {
-        const read_result result = !s->video_done ? read_from_start(s, &s->decoder, frame, packet)
+        const read_result result = !s->video_done        ? read_from_start(s, frame, packet)
                                    : sound_is_pending(s) ? demuxer_read(&s->input, packet)
                                                          : READ_END;
         if (result == READ_FRAME ? keep_frame(s, frame)

@@ -10,6 +10,7 @@ typedef struct source {
     demuxer input;
     decoder decoder;
     AVFrame *first;
+    AVFrame *held; /* decoded by source_start, and not yet read */
     AVRational rate;
     enum AVFieldOrder fields; /* progressive, TT or BB */
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "system/gpu.h"
 #include "system/output.h"
 #include "video/log.h"
 #include "video/pipeline.h"
@@ -22,12 +23,6 @@ bool video_check_options(const video_options *o, lg_error *error)
     return true;
 }
 
-bool video_is_clip(const char *path)
-{
-    log_capture();
-    return demuxer_recognises(path);
-}
-
 bool video_writes(const char *name)
 {
     return container_for_name(name) != NULL;
@@ -40,6 +35,15 @@ bool video_can_use_nvdec(int index, lg_error *why)
     const bool usable = c && card_nvdec(c, why);
     card_close(c);
     return usable;
+}
+
+/* CUDA takes as long to start as a clip to open, so the two overlap. The grader meets any failure.
+ */
+static void *start_cuda(void *argument)
+{
+    const task *t = argument;
+    gpu_enter(t->options->device.index, &(lg_error){0});
+    return NULL;
 }
 
 static bool start_decoding(source *s, const grader *g)
@@ -64,7 +68,12 @@ static bool transcode(task *t, const container *c, const char *path)
     delivery d = {0};
     grader g = {0};
     writer w = {0};
+    pthread_t starter;
+    const bool starting = t->options->device.kind == DEVICE_CUDA &&
+                          pthread_create(&starter, NULL, start_cuda, t) == 0;
     bool ok = source_open(&s, t) && delivery_plan(&d, &s, c);
+    if (starting)
+        pthread_join(starter, NULL);
     if (ok) {
         t->width = d.encoder.spec.width;
         t->height = d.encoder.spec.height;

@@ -27,9 +27,6 @@ typedef bool frame_visitor(void *context, const video_frame *frame);
 bool video_read_frames(const options *o, const char *path, double start, frame_visitor *visit,
                        void *context, lg_error *error);
 
-/* Whether a file holds a clip, going by its first bytes. */
-bool video_is_clip(const char *path);
-
 /* Whether the extension is that of a format in which clips are written. */
 bool video_writes(const char *name);
 

@@ -70,6 +70,16 @@ START_TEST(info_measures_a_lut)
 }
 END_TEST
 
+START_TEST(a_photo_of_a_hald_images_size_is_no_lut)
+{
+    must(FFMPEG "-f lavfi -i testsrc2=s=512x512 -frames:v 1 photo.png && lutgrade bake --lut mono "
+                "-o hald.png");
+    assert_contains(must("lutgrade info hald.png --json"), "\"format\":\"hald\"");
+    assert_contains(must("lutgrade info photo.png --json"), "\"type\":\"photo\"");
+    assert_fails(sh("lutgrade eval --lut photo.png"), 0, "looks like an ordinary picture");
+}
+END_TEST
+
 START_TEST(the_suggested_command_makes_a_safe_copy)
 {
     must("{ echo LUT_IN_VIDEO_RANGE; cat turn.cube; } > \"Bob's \\$look.cube\"");
@@ -129,6 +139,7 @@ void add_lut_tool_tests(Suite *suite)
     tcase_add_loop_test(tests, a_baked_chain_means_the_same_here_and_to_ffmpeg, 0, 3);
     tcase_add_test(tests, bake_reports_what_resampling_costs);
     tcase_add_test(tests, info_measures_a_lut);
+    tcase_add_test(tests, a_photo_of_a_hald_images_size_is_no_lut);
     tcase_add_test(tests, the_suggested_command_makes_a_safe_copy);
     tcase_add_test(tests, a_plot_shows_the_chart_before_and_after);
     tcase_add_test(tests, a_split_takes_a_clips_frame_upright);

@@ -62,7 +62,7 @@ void assert_turned(const char *in, const char *out)
     read_patches(in, before);
     read_patches(out, after);
     for (int i = 0; i < 3 * PATCHES; i++)
-        ck_assert_double_eq_tol(after[i], before[i - i % 3 + (i + 1) % 3], 10);
+        ck_assert_double_eq_tol(after[i], before[i - i % 3 + (i + 1) % 3], 8);
 }
 
 static int read_times(const char *file, double times[MOST_FRAMES])
