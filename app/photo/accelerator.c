@@ -13,9 +13,7 @@
 
 enum {
     LANE_COUNT = 3, /* enough for copies and kernels to overlap; each holds an encoder's memory */
-    BAND_ROWS = 512,
-    BLOCK_ROWS = 8,
-    UNIT_COLUMNS = 16 /* of the widest unit that a JPEG codes */
+    BAND_ROWS = 512
 };
 
 /* Memory on the card, kept for the next photo: freeing it would stall every stream. */
@@ -163,37 +161,6 @@ static bool grade_and_encode(accelerator *a, const treatment *t, const picture *
     return leave_lane(a, l, ok, why);
 }
 
-/* A stream that ends early is no error to the decoder: the rest of the picture stays as it was, or
- * becomes one unit over and over. So the last two units are blanked beforehand, and if they come
- * out alike but for brightness, libjpeg reads the stream through and has the last word. */
-static bool decode_checked(hardware *nv, span jpeg, const lg_image *planes, lg_error *why)
-{
-    uint8_t corner[BLOCK_ROWS][2 * UNIT_COLUMNS] = {0};
-    const int width = sizeof *corner, rows = 1 + (planes->height - 1) % BLOCK_ROWS;
-    const bool has_corner = planes->width >= width;
-    uint8_t *at =
-        image_row(planes, 0, planes->height - rows) + (has_corner ? planes->width - width : 0);
-    cudaStream_t own = cudaStreamPerThread; /* NOLINT(performance-no-int-to-ptr) */
-    if (!gpu_check(cudaMemset2DAsync(at, planes->strides[0], 0, width, rows, own), "clear a corner",
-                   why) ||
-        !gpu_check(cudaStreamSynchronize(own), "clear a corner", why) ||
-        !hardware_decode(nv, jpeg, planes, why) ||
-        !gpu_check(cudaMemcpy2DAsync(corner, width, at, planes->strides[0], width, rows,
-                                     cudaMemcpyDeviceToHost, own),
-                   "fetch a corner", why) ||
-        !gpu_check(cudaStreamSynchronize(own), "fetch a corner", why))
-        return false;
-    for (int y = 0; has_corner && y < rows; y++)
-        for (int x = 0; x < UNIT_COLUMNS; x++)
-            if (corner[y][x + UNIT_COLUMNS] - corner[y][x] !=
-                corner[0][UNIT_COLUMNS] - corner[0][0])
-                return true;
-    still small;
-    const bool whole = still_decode(&small, jpeg, (reading){.least_side = 1}, why);
-    still_free(&small);
-    return whole;
-}
-
 bool accelerator_transcode(accelerator *a, const treatment *t, const still *header, span jpeg,
                            buffer *encoded, lg_error *why)
 {
@@ -209,7 +176,7 @@ bool accelerator_transcode(accelerator *a, const treatment *t, const still *head
 
     picture p = header->picture;
     const bool ok = place(&p.image, frame, &header->picture, p.image.height, why) &&
-                    decode_checked(a->hardware, jpeg, &p.image, why) &&
+                    hardware_decode(a->hardware, jpeg, &p.image, why) &&
                     grade_and_encode(a, t, &p, &header->storage, encoded, why);
     pthread_mutex_lock(&a->lock);
     frame->next = a->spare_frames;

@@ -11,18 +11,20 @@
 
 #include <nvjpeg.h>
 
+#include "photo/skim.h"
 #include "system/gpu.h"
 
-#define NVJPEG_CALLS(X)                                                                          \
-    X(CreateEx)                                                                                  \
-    X(Destroy)                                                                                   \
-    X(JpegStateCreate)                                                                           \
-    X(JpegStateDestroy)                                                                          \
-    X(JpegStreamCreate)                                                                          \
-    X(JpegStreamDestroy)                                                                         \
-    X(JpegStreamParse) X(JpegStreamParseHeader) X(DecodeBatchedSupported)                        \
-        X(DecodeBatchedInitialize) X(DecodeBatched) X(EncoderStateCreate) X(EncoderStateDestroy) \
-            X(EncoderParamsCreate) X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors)    \
+#define NVJPEG_CALLS(X)                                                                            \
+    X(CreateEx)                                                                                    \
+    X(Destroy)                                                                                     \
+    X(JpegStateCreate)                                                                             \
+    X(JpegStateDestroy)                                                                            \
+    X(JpegStreamCreate)                                                                            \
+    X(JpegStreamDestroy)                                                                           \
+    X(JpegStreamParse)                                                                             \
+    X(JpegStreamParseHeader) X(DecodeBatchedSupported) X(DecodeBatchedInitialize) X(DecodeBatched) \
+        X(EncoderStateCreate) X(EncoderStateDestroy) X(EncoderParamsCreate)                        \
+            X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors)                             \
                 X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
 
 enum {
@@ -182,6 +184,8 @@ static void serve_waiting(hardware *nv)
 
 bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *why)
 {
+    if (!skim_finds_whole(jpeg))
+        return fail(why, "its data may be damaged, which the decoder would not notice");
     if (!is_supported(nv, jpeg, why))
         return false;
     request mine = {jpeg, planes_of(planes), .why = why};

@@ -1,4 +1,4 @@
-/* What the reader and the writer of JPEG segments share. */
+/* The markers of a JPEG file, for the code that walks one. */
 #ifndef APP_PHOTO_JPEG_MARKERS_H
 #define APP_PHOTO_JPEG_MARKERS_H
 
@@ -6,10 +6,14 @@
 
 enum {
     MARKER_TEM = 0x01,
+    MARKER_SOF0 = 0xc0,
+    MARKER_SOF1 = 0xc1,
+    MARKER_DHT = 0xc4,
     MARKER_RST0 = 0xd0,
     MARKER_SOI = 0xd8,
     MARKER_EOI = 0xd9,
     MARKER_SOS = 0xda,
+    MARKER_DRI = 0xdd,
     MARKER_APP0 = 0xe0,
     MARKER_APP1 = 0xe1,
     MARKER_APP2 = 0xe2,

@@ -217,8 +217,10 @@ void write_png_header(png_structp png, png_infop info, const still *s, buffer *s
         encode_raw_profile(scratch, "iptc", span_of(&m->resources));
         put_scratch(png, info, scratch, (text){RAW_PROFILE_KEY "iptc", .compressed = true});
     }
-    if (m->icc.size)
-        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, m->icc.data, m->icc.size);
+    /* libpng refuses a profile that has been padded beyond its stated size. */
+    const span icc = span_part(span_of(&m->icc), 0, span_number(span_of(&m->icc), 0, 4, BIG));
+    if (icc.size)
+        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, icc.data, icc.size);
     png_write_info(png, info);
     write_chunks(png, s);
 }

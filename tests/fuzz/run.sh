@@ -25,6 +25,50 @@ seed_lut() {
     printf '%b\n' 'SPILUT 1.0\n3 3\n2 2 2' {0,1}\ {0,1}\ {0,1}' 1 .5 0' >spi3d
 }
 
+seed_photo_xmp() {
+    local google=http://ns.google.com/photos/1.0
+    printf '%s' "<?xpacket begin=''?><rdf:RDF xmlns:h='http://ns.adobe.com/hdr-gain-map/1.0/'>" \
+        "<d h:V=\"1\" xmlns:c='$google/camera/' xmlns:k='$google/container/' c:MotionPhoto='1'>" \
+        '<!--a--><k:D><i/><![CDATA[<]]></k:D></d></rdf:RDF> <?xpacket end?>' >packet
+}
+
+seed_photo_record() {
+    printf 'v1 %016x %016x %016x %016x\n' 1 20 300 -1 >line
+}
+
+# seed_pictures EXTENSION...
+seed_pictures() {
+    local extension format outputs=()
+    for extension; do
+        for format in yuvj420p gray pal8 rgba64le; do
+            outputs+=(-frames:v 1 -pix_fmt "$format" "$format.$extension")
+        done
+    done
+    ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=18x10 "${outputs[@]}"
+}
+
+seed_photo_exif() {
+    seed_pictures tif
+    local links='\x69\x87\4\0\1\0\0\0\x1a\0\0\0\x2c\0\0\0' note='\x7c\x92\7\0\x20\0\0\0\x2c\0\0\0'
+    local thumbnail='\1\2\4\0\1\0\0\0\x4a\0\0\0\2\2\4\0\1\0\0\0\x08\0\0\0'
+    # shellcheck disable=SC2059 # the escapes are the point
+    printf "II*\0\x08\0\0\0\1\0$links\1\0$note\0\0\0\0\2\0$thumbnail\0\0\0\0thumbnail" >block
+}
+
+seed_photo_jpeg() {
+    seed_pictures jpg
+    local body number=0 id=0123456789ABCDEF0123456789ABCDEF
+    for body in '\xe1\0\x40http://ns.adobe.com/xap/1.0/\0<rdf:RDF></rdf:RDF>' '\xe2\0\x40MPF\0' \
+        "\xe1\0\x60http://ns.adobe.com/xmp/extension/\0$id\0\0\0\x40\0\0\0\0" '\xe1\0\x40Exif\0\0' \
+        '\xe2\0\x40ICC_PROFILE\0\1\1' '\xed\0\x40Photoshop 3.0\08BIM\4\4\0\0\0\0\0\2'; do
+        printf '\xff\xd8\xff%b%96s\xff\xd9ftypmoov' "$body" '' >"segment-$((number++))"
+    done
+}
+
+seed_photo_file() {
+    seed_pictures jpg png tif
+}
+
 if (($# == 0)); then
     mapfile -t targets < <(basename -s .c "$root"/tests/fuzz/*.c)
     set -- "${targets[@]}"

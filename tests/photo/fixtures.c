@@ -106,14 +106,16 @@ void add_segment(buffer *segments, int marker, span mark, span body)
     buffer_add(segments, body);
 }
 
-static void write_scene(struct jpeg_compress_struct *e)
+static void write_scene(struct jpeg_compress_struct *e, int grain)
 {
+    rng r = rng_start(grain);
     JSAMPROW row = must_alloc(e->image_width, e->input_components);
     while (e->next_scanline < e->image_height) {
         /* As inverted CMYK, R, G, B and 255 are that very colour. */
         for (int i = 0; i < (int)e->image_width * e->input_components; i++) {
             const int x = i / e->input_components, c = i % e->input_components;
             row[i] = c == 3 ? 255 : (JSAMPLE)lround(255 * scene(x, (int)e->next_scanline, c));
+            row[i] += rng_int(&r, 0, grain);
         }
         jpeg_write_scanlines(e, &row, 1);
     }
@@ -138,11 +140,13 @@ span make_jpeg(jpeg_recipe r)
     jpeg_set_quality(&e, r.quality ? r.quality : 97, TRUE);
     e.comp_info[0].h_samp_factor = r.across ? r.across : 1;
     e.comp_info[0].v_samp_factor = r.down ? r.down : 1;
+    e.restart_interval = r.restart_interval;
+    e.optimize_coding = r.optimized;
     e.arith_code = r.arithmetic;
     if (r.progressive)
         jpeg_simple_progression(&e);
     jpeg_start_compress(&e, TRUE);
-    write_scene(&e);
+    write_scene(&e, r.grain);
     jpeg_finish_compress(&e);
     jpeg_destroy_compress(&e);
 
@@ -259,7 +263,8 @@ span make_icc(bool is_grey)
         is_grey ? cmsCreateGrayProfile(cmsD50_xyY(), curve)
                 : cmsCreateRGBProfile(&white, &p3, (cmsToneCurve *[]){curve, curve, curve});
     buffer icc = {0};
-    cmsUInt32Number size = 4096;
+    cmsUInt32Number size = 0;
+    ck_assert(cmsSaveProfileToMem(profile, NULL, &size));
     ck_assert(cmsSaveProfileToMem(profile, buffer_reserve(&icc, size), &size));
     icc.size = size;
     cmsCloseProfile(profile);

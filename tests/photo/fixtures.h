@@ -34,7 +34,9 @@ typedef struct jpeg_recipe {
     int space;        /* a J_COLOR_SPACE; 0 for Y'CbCr */
     int across, down; /* of Y'; 0 for 1 */
     int quality;      /* 0 for 97 */
-    bool progressive, arithmetic;
+    int restart_interval;
+    int grain; /* the most that noise adds to a code */
+    bool progressive, arithmetic, optimized;
     span segments; /* whole, to follow the start of the file */
 } jpeg_recipe;
 

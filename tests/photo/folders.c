@@ -108,7 +108,7 @@ END_TEST
 
 START_TEST(a_killed_run_resumes)
 {
-    add_copies(1000);
+    add_copies(900);
     lutgrade("in" TINT "-o whole");
     /* Its records fill the pipe, so it cannot finish before it is killed. */
     must("mkfifo records; lutgrade " RUN "--json >records & exec <records; read -r line;"
@@ -116,7 +116,7 @@ START_TEST(a_killed_run_resumes)
          ">out/.lutgrade-1-0.part");
     assert_lacks(lutgrade(RUN "--sync"), " 0 up to date");
     must("diff -r -x .lutgrade-ledger whole out >&2");
-    assert_contains(lutgrade(RUN), "1003 up to date");
+    assert_contains(lutgrade(RUN), "903 up to date");
 }
 END_TEST
 

@@ -9,6 +9,7 @@ static const jpeg_recipe kinds[] = {
     {.across = 2},
     {.across = 2, .down = 2},
     {.down = 2},
+    {.across = 2, .restart_interval = 3, .optimized = true},
     {.across = 4},
     {.across = 2, .down = 2, .progressive = true},
     {.across = 2, .down = 2, .arithmetic = true},
@@ -45,7 +46,10 @@ START_TEST(every_kind_at_any_size_is_graded_and_keeps_its_settings)
         recipes[i].quality = rng_int(&r, 93, 100);
         write_numbered(i, make_jpeg(recipes[i]));
     }
-    lutgrade("in" TINT "-o out");
+    const outcome run = try_lutgrade("in" TINT "--json -o out");
+    ck_assert_int_eq(run.status, 0);
+    if (test_target.device == LG_DEVICE_CUDA && !strstr(run.err, "not nvJPEG"))
+        assert_contains(run.out, "with nvJPEG");
     for (int i = 0; i < COUNT(recipes); i++) {
         const jpeg_facts after = read_jpeg(read_numbered("out", i));
         ck_assert_int_eq(after.recipe.width, recipes[i].width);

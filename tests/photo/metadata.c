@@ -1,3 +1,5 @@
+#include <zlib.h>
+
 #include "photo/exif.h"
 #include "photo/fixtures.h"
 #include "photo/jpeg_markers.h"
@@ -136,23 +138,66 @@ START_TEST(xmp_too_large_for_a_segment_survives)
 }
 END_TEST
 
-START_TEST(png_keeps_its_colour_chunks)
+static span make_chunk(span type_and_data)
 {
-    must("ffmpeg -v error -f lavfi -i testsrc2=s=16x16 -frames:v 1 -color_primaries bt2020 "
-         "-color_trc gamma28 -dpi 300 in.png");
-    assert_contains(lutgrade("in.png" TINT "-o out.png"), "wide gamut");
-    const span in = read_whole("in.png"), out = read_whole("out.png");
-    const char *const names[] = {"cHRM", "gAMA", "pHYs"};
-    for (int i = 0; i < COUNT(names); i++) {
-        const size_t at = span_find(in, span_of_text(names[i]));
-        ck_assert_uint_lt(at, in.size);
-        ck_assert(holds(out, span_part(in, at, 8 + span_number(in, at - 4, 4, BIG))));
+    buffer chunk = {0};
+    buffer_add_number(&chunk, type_and_data.size - 4, 4, BIG);
+    buffer_add(&chunk, type_and_data);
+    buffer_add_number(&chunk, crc32(0, type_and_data.data, type_and_data.size), 4, BIG);
+    return keep(chunk);
+}
+
+START_TEST(png_keeps_its_texts_and_colour_chunks)
+{
+    enum {
+        HEADER_BYTES = 33,
+        END_BYTES = 12,
+        LEADING = 3
+    };
+    const span chunks[] = {
+        make_chunk(LITERAL("gAMA\0\0\xd9\3")),
+        make_chunk(LITERAL("cHRM\0\0\x7a\x26\0\0\x80\x84\0\1\x14\x90\0\0\x72\x10"
+                           "\0\0\x42\x68\0\1\x37\x54\0\0\x33\x2c\0\0\x11\xf8")), /* BT.2020 */
+        make_chunk(LITERAL("bKGD\0\1\0\2\0\3")),
+        make_chunk(LITERAL("tEXtAuthor\0Zo\xeb")),
+        make_chunk(LITERAL("iTXtTitle\0\0\0fr\0Titre\0\xc3\xa9t\xc3\xa9")),
+        make_chunk(LITERAL("prIvate")),
+    };
+    must("ffmpeg -v error -f lavfi -i testsrc2=s=16x16 -frames:v 1 -dpi 300 plain.png");
+    const span plain = read_whole("plain.png");
+    buffer file = {0};
+    buffer_add(&file, span_part(plain, 0, HEADER_BYTES));
+    for (int i = 0; i < COUNT(chunks); i++) {
+        if (i == LEADING)
+            buffer_add(&file,
+                       span_part(plain, HEADER_BYTES, plain.size - HEADER_BYTES - END_BYTES));
+        buffer_add(&file, chunks[i]);
     }
+    buffer_add(&file, span_from(plain, plain.size - END_BYTES));
+    write_whole("in.png", keep(file));
+
+    assert_contains(lutgrade("in.png" TINT "-o out.png"), "wide gamut");
+    for (int i = 0; i < COUNT(chunks); i++)
+        ck_assert_msg(holds(read_whole("out.png"), chunks[i]), "chunk %d is lost", i);
     lutgrade("in.png" TINT "-o out.jpg");
     metadata m = metadata_of("out.jpg");
     ck_assert_uint_gt(m.icc.size, 0);
+    ck_assert(holds(span_of(&m.segments), LITERAL("Author: Zo\xc3\xab")));
     ck_assert_double_eq(m.dpi[0], 300);
     metadata_free(&m);
+}
+END_TEST
+
+START_TEST(info_explains_a_photo)
+{
+    buffer segments = {0};
+    add_segment(&segments, MARKER_APP1, EXIF_MARK, make_exif(false, (span){0}));
+    write_whole("in.jpg", make_jpeg((jpeg_recipe){48, 32, .across = 2, .quality = 80,
+                                                  .segments = keep(segments)}));
+    const char *facts = must("lutgrade info in.jpg --format png --json");
+    assert_contains(facts, "\"quality\":80,\"sampling\":\"4:2:2\"");
+    assert_contains(facts, "\"width\":48,\"height\":32,\"orientation\":6");
+    assert_contains(facts, "\"output\":{\"format\":\"PNG\"");
 }
 END_TEST
 
@@ -164,5 +209,6 @@ void add_metadata_tests(Suite *suite)
     tcase_add_test(tests, a_broken_thumbnail_is_dropped);
     tcase_add_test(tests, a_gain_map_and_a_clip_go_with_their_claims);
     tcase_add_test(tests, xmp_too_large_for_a_segment_survives);
-    tcase_add_test(tests, png_keeps_its_colour_chunks);
+    tcase_add_test(tests, png_keeps_its_texts_and_colour_chunks);
+    tcase_add_test(tests, info_explains_a_photo);
 }

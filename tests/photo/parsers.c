@@ -2,6 +2,7 @@
 #include "folder/record.h"
 #include "photo/exif.h"
 #include "photo/fixtures.h"
+#include "photo/skim.h"
 #include "photo/xmp.h"
 
 START_TEST(a_record_reads_back_and_a_torn_one_does_not)
@@ -42,6 +43,26 @@ START_TEST(a_thumbnail_of_any_size_leaves_the_rest_alone)
 }
 END_TEST
 
+START_TEST(skimming_tells_whole_from_short)
+{
+    rng r = rng_start(7);
+    for (int i = 0; i < 100; i++) {
+        const jpeg_recipe recipe = {rng_int(&r, 1, 80), rng_int(&r, 1, 80),
+                                    .across = rng_int(&r, 1, 2), .down = rng_int(&r, 1, 2),
+                                    .quality = i % 4 ? rng_int(&r, 1, 100) : 100,
+                                    .restart_interval = i % 3 ? 0 : rng_int(&r, 1, 9),
+                                    .grain = rng_int(&r, 0, 1) * 255, .optimized = i % 5 < 2};
+        const span whole = make_jpeg(recipe);
+        ck_assert_msg(skim_finds_whole(whole), "JPEG %d is whole", i);
+        buffer cut = {0};
+        buffer_add(&cut, span_part(whole, 0, i % 2 ? whole.size - 4 : whole.size * 9 / 10));
+        buffer_add(&cut, LITERAL("\xff\xd9"));
+        ck_assert_msg(!skim_finds_whole(keep(cut)), "JPEG %d is short", i);
+    }
+    ck_assert(!skim_finds_whole(make_jpeg((jpeg_recipe){40, 40, .progressive = true})));
+}
+END_TEST
+
 #define GAIN "xmlns:h='http://ns.adobe.com/hdr-gain-map/1.0/'"
 
 /* What is left, spaces aside. */
@@ -72,6 +93,7 @@ void add_parser_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "parsers");
     tcase_add_test(tests, a_record_reads_back_and_a_torn_one_does_not);
+    tcase_add_test(tests, skimming_tells_whole_from_short);
     tcase_add_loop_test(tests, a_thumbnail_of_any_size_leaves_the_rest_alone, 0, 2);
     tcase_add_loop_test(tests, xmp_loses_only_the_topic, 0, COUNT(erasures));
 }

@@ -1,0 +1,32 @@
+/* EXIF blocks and TIFF directories: reading, extracting, editing and merging. */
+#include "photo/exif.h"
+#include "photo/tiff_tags.h"
+
+static void edit(span exif, span thumbnail)
+{
+    buffer copy = {0};
+    buffer_add(&copy, exif);
+    exif_replace_thumbnail(&copy, thumbnail);
+    buffer_free(&copy);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const span block = {data, size};
+    exif_orientation(block);
+    exif_means_adobe_rgb(block);
+    edit(block, (span){0});
+    edit(block, LITERAL("small"));
+    edit(block, block);
+
+    metadata m = {0};
+    losses lost = {0};
+    lg_error error;
+    buffer file = {0};
+    buffer_add(&file, block);
+    if (ifd_first(block).count && tiff_tags_read(block, &m, &lost, &error))
+        tiff_tags_write(&m, &file, &lost);
+    buffer_free(&file);
+    metadata_free(&m);
+    return 0;
+}
