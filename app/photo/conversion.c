@@ -119,14 +119,35 @@ static bool read_shaped(cmsHPROFILE profile, shaped *s)
     return true;
 }
 
+/* Where a rising curve has `value`, in nodes. The search goes on from *cell. */
+static double position_in(float curve[CURVE_NODES][3], int c, double value, int *cell)
+{
+    while (*cell < CURVE_NODES - 2 && curve[*cell + 1][c] < value)
+        ++*cell;
+    const double low = curve[*cell][c], high = curve[*cell + 1][c];
+    return *cell + (high > low ? fmin(fmax((value - low) / (high - low), 0), 1) : 0);
+}
+
 typedef struct shaped_pair {
     shaped from, to;
     cmsMAT3 from_xyz;
-    float codes[CURVE_NODES][3];
+    float spread[CURVE_NODES][3], codes[CURVE_NODES][3];
 } shaped_pair;
 
-/* Exact, where a sampled table is not: a lattice of two nodes a side is a matrix, and a curve with
- * its values as positions is its own inverse. */
+/* From light to codes. One table, even in light, would be coarse beside black, so a first one
+ * spreads the shadows out and a second is made for exactly that spreading. */
+static void invert_curve(shaped_pair *p, int c)
+{
+    const double last = CURVE_NODES - 1;
+    for (int i = 0; i < CURVE_NODES; i++)
+        p->spread[i][c] = (float)sqrt(sqrt(i / last));
+    for (int i = 0, cell = 0, code = 0; i < CURVE_NODES; i++) {
+        const double light = position_in(p->spread, c, i / last, &cell) / last;
+        p->codes[i][c] = (float)(position_in(p->to.light, c, light, &code) / last);
+    }
+}
+
+/* A sampled lattice would bend where colours clip. One of two nodes a side is exactly a matrix. */
 static bool add_shaped(lg_look *look, shaped_pair *p, lg_error *error)
 {
     float corners[8][3];
@@ -136,13 +157,13 @@ static bool add_shaped(lg_look *look, shaped_pair *p, lg_error *error)
         const double *row = matrix.v[c].n;
         for (int i = 0; i < 8; i++)
             corners[i][c] = (float)(row[0] * (i & 1) + row[1] * (i >> 1 & 1) + row[2] * (i >> 2));
-        for (int i = 0; i < CURVE_NODES; i++)
-            p->codes[i][c] = (float)i / (CURVE_NODES - 1);
+        invert_curve(p, c);
     }
     const lg_table decode = {sizeof decode, 1, {CURVE_NODES}, .values = *p->from.light},
                    mix = {sizeof mix, 3, {2, 2, 2}, .values = *corners},
-                   encode = {sizeof encode, 1, {CURVE_NODES}, *p->codes, .positions = *p->to.light};
-    return add_table(look, &decode, &mix, error) && add_table(look, NULL, &encode, error);
+                   spread = {sizeof spread, 1, {CURVE_NODES}, .values = *p->spread},
+                   encode = {sizeof encode, 1, {CURVE_NODES}, .values = *p->codes};
+    return add_table(look, &decode, &mix, error) && add_table(look, &spread, &encode, error);
 }
 
 static bool add_conversion(lg_look *look, cmsHPROFILE from, cmsHPROFILE to, lg_error *error)

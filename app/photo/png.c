@@ -5,8 +5,7 @@
 #include "photo/png_metadata.h"
 
 enum {
-    /* On photographs, level 6 takes three times as long for files a few percent smaller. */
-    DEFLATE_LEVEL = 3
+    DEFLATE_LEVEL = 3 /* the last of zlib's fast levels */
 };
 
 typedef struct session {
@@ -16,6 +15,7 @@ typedef struct session {
     reading how;
     span unread;
     buffer *file, scratch;
+    size_t allocated;
     bool doubts_profile;
     lg_error *error;
 } session;
@@ -34,6 +34,28 @@ static void hear(png_structp png, png_const_charp message)
     if (strstr(message, "CRC error") || strstr(message, "too large") || strstr(message, "cache"))
         note_loss(&s->still->lost, "some of its metadata is damaged or too large, and is dropped");
     s->doubts_profile |= strncmp(message, "iCCP", 4) == 0;
+}
+
+/* libpng limits each chunk, but a small file can hold many that inflate to that limit. */
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    enum {
+        MOST_ALLOCATED = 4 * LARGEST_METADATA
+    };
+    session *s = png_get_mem_ptr(png);
+    if (size > MOST_ALLOCATED - s->allocated) {
+        set_error(s->error, "it has over %d MiB of metadata, which is the limit",
+                  LARGEST_METADATA >> 20);
+        png_longjmp(png, 1);
+    }
+    s->allocated += size;
+    return malloc(size);
+}
+
+static void release(png_structp png, png_voidp memory)
+{
+    (void)png;
+    free(memory);
 }
 
 static void read_bytes(png_structp png, png_bytep to, size_t size)
@@ -138,7 +160,7 @@ static bool decode(session *s)
 bool decode_png(still *to, span file, reading how, lg_error *error)
 {
     session s = {.still = to, .how = how, .unread = file, .error = error};
-    s.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &s, leave, hear);
+    s.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &s, leave, hear, &s, allocate, release);
     s.info = png_create_info_struct(s.png);
     const bool ok = s.info ? decode(&s) : fail(error, "out of memory");
     png_destroy_read_struct(&s.png, &s.info, NULL);

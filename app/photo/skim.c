@@ -10,17 +10,16 @@ enum {
     LONGEST_CODE = 16,
     LEAP_BITS = 12,
     BLOCK_END = 64,
-    MOST_BLOCKS = 10,                                       /* in a coded unit */
+    MOST_BLOCKS = 10,                                      /* in a coded unit */
     OVERRUN_BYTES = MOST_BLOCKS * BLOCK_END * 32 / 8 + 16, /* the most that a unit can read */
     SPARE_BITS = 64 /* after the last unit; libjpeg does not notice as few */
 };
 
 /* Passing over one symbol or several, with their magnitudes. */
 typedef struct move {
-    uint8_t bits;         /* 0 for no valid code */
-    uint8_t coefficients; /* BLOCK_END or more ends the block */
-    uint8_t before_last;  /* the coefficients of all symbols but the last */
-    uint8_t unused;
+    _Alignas(4) uint8_t bits; /* 0 for no valid code */
+    uint8_t coefficients;     /* BLOCK_END or more ends the block; a DC symbol also ends a leap */
+    uint8_t before_last;      /* the coefficients of all symbols but the last */
 } move;
 
 /* Both are indexed by the next bits of the stream. */
@@ -42,7 +41,7 @@ static move move_of(int length, int symbol, bool ac)
 {
     const int run = symbol >> 4, magnitude = symbol & 15;
     if (!ac)
-        return (move){.bits = run ? 0 : length + magnitude};
+        return (move){run ? 0 : length + magnitude, .coefficients = BLOCK_END};
     return (move){length + magnitude, .coefficients = magnitude || run == 15 ? run + 1 : BLOCK_END};
 }
 
@@ -78,8 +77,7 @@ static bool build_table(code_table *t, span codes, bool ac)
             }
         }
     }
-    if (ac)
-        add_leaps(t);
+    add_leaps(t);
     return true;
 }
 
@@ -148,14 +146,19 @@ static bool pass(bit_reader *r, move m)
     return m.bits;
 }
 
+/* A leap, unless it would run on into the next block from coefficient `k`. */
+static inline move next_move(bit_reader *r, const code_table *t, int k)
+{
+    const move leap = t->leaps[peek(r, LEAP_BITS)];
+    return k + leap.before_last < BLOCK_END ? leap : t->steps[peek(r, LONGEST_CODE)];
+}
+
 static bool skim_block(bit_reader *r, const code_table *dc, const code_table *ac)
 {
-    if (!pass(r, dc->steps[peek(r, LONGEST_CODE)]))
+    if (!pass(r, next_move(r, dc, 0)))
         return false;
     for (int k = 1; k < BLOCK_END;) {
-        move m = ac->leaps[peek(r, LEAP_BITS)];
-        if (k + m.before_last >= BLOCK_END)
-            m = ac->steps[peek(r, LONGEST_CODE)];
+        const move m = next_move(r, ac, k);
         if (!pass(r, m))
             return false;
         k += m.coefficients;
@@ -203,7 +206,8 @@ static bool skim_scan(const skimmer *s, span rest)
     buffer_reserve(&plain, rest.size + sizeof zeros);
     bool ok = true;
     for (uint64_t left = s->units, index = 0; ok && left; index++) {
-        const uint64_t units = s->restart_interval && s->restart_interval < left ? s->restart_interval : left;
+        const uint64_t units =
+            s->restart_interval && s->restart_interval < left ? s->restart_interval : left;
         left -= units;
         ok = take_interval(&rest, &plain) == (left ? MARKER_RST0 + (int)(index % 8) : MARKER_EOI);
         const size_t size = plain.size;

@@ -6,8 +6,8 @@
 
 #include "photo/bytes.h"
 
-/* True if `jpeg` has three components in one sequential scan, whose codes are all valid and fill the
- * picture exactly. False says only that libjpeg should judge it. */
+/* True if `jpeg` has three components in one sequential scan, whose codes are all valid and fill
+ * the picture exactly. False says only that libjpeg should judge it. */
 bool skim_finds_whole(span jpeg);
 
 #endif

@@ -1,5 +1,6 @@
 #include "photo/studio.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +62,11 @@ studio *studio_open(const options *o, const lg_look *look, double jpeg_bytes, lg
     }
     *s = (studio){.options = o, .look = look};
     budget_begin(&s->memory, o->folder.memory > 0 ? o->folder.memory : usable_memory() / 2);
+#ifdef M_MMAP_THRESHOLD
+    /* glibc keeps freed buffers for each thread, which is faster but escapes a cap that matters. */
+    if (o->folder.memory > 0)
+        mallopt(M_MMAP_THRESHOLD, 1 << 18);
+#endif
     /* `info` has no look, and needs no device. */
     if (load_lut_space(s, error) && (!look || open_card(s, jpeg_bytes, error)))
         return s;

@@ -7,33 +7,41 @@
 #include <string.h>
 #include <unistd.h>
 
-/* What follows `start` on the first line that has it, or "". */
-static void read_line(const char *path, const char *start, char *rest, int size)
+/* What follows `mark` on the first line that has it, or NULL. */
+static char *find_in_file(const char *path, const char *mark, char *line, int size)
 {
     FILE *file = fopen(path, "re");
-    bool found = false;
-    while (file && !found && fgets(rest, size, file))
-        found = strncmp(rest, start, strlen(start)) == 0;
+    char *found = NULL;
+    while (file && !found && fgets(line, size, file))
+        found = strstr(line, mark);
     if (file)
         fclose(file);
-    rest[found ? strcspn(rest, "\n") : 0] = '\0';
     if (found)
-        memmove(rest, rest + strlen(start), strlen(rest) - strlen(start) + 1);
+        found[strcspn(found, "\n")] = '\0';
+    return found ? found + strlen(mark) : NULL;
+}
+
+/* The least limit of this process's control group and of those above it. */
+static double group_limit(const char *mark, const char *root, const char *leaf)
+{
+    char line[PATH_MAX / 2], path[PATH_MAX], digits[32];
+    char *group = find_in_file("/proc/self/cgroup", mark, line, sizeof line);
+    double least = INFINITY;
+    for (char *end = group ? strchr(group, '\0') : NULL; end; end = strrchr(group, '/')) {
+        *end = '\0';
+        snprintf(path, sizeof path, "%s%s/%s", root, group, leaf);
+        const char *limit = find_in_file(path, "", digits, sizeof digits);
+        if (limit && strtod(limit, NULL) > 0)
+            least = fmin(least, strtod(limit, NULL));
+    }
+    return least;
 }
 
 double usable_memory(void)
 {
-    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    char group[PATH_MAX / 2], path[PATH_MAX], limit[32];
-    read_line("/proc/self/cgroup", "0::", group, sizeof group);
-    for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
-        read_line(path, "", limit, sizeof limit);
-        if (strtod(limit, NULL) > 0)
-            memory = fmin(memory, strtod(limit, NULL));
-    }
-    return memory;
+    return fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+                fmin(group_limit("0::", "/sys/fs/cgroup", "memory.max"),
+                     group_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes")));
 }
 
 void budget_begin(budget *b, double cap)

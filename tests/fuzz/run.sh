@@ -61,7 +61,8 @@ seed_photo_jpeg() {
     for body in '\xe1\0\x40http://ns.adobe.com/xap/1.0/\0<rdf:RDF></rdf:RDF>' '\xe2\0\x40MPF\0' \
         "\xe1\0\x60http://ns.adobe.com/xmp/extension/\0$id\0\0\0\x40\0\0\0\0" '\xe1\0\x40Exif\0\0' \
         '\xe2\0\x40ICC_PROFILE\0\1\1' '\xed\0\x40Photoshop 3.0\08BIM\4\4\0\0\0\0\0\2'; do
-        printf '\xff\xd8\xff%b%96s\xff\xd9ftypmoov' "$body" '' >"segment-$((number++))"
+        printf '\xff\xd8\xff%b%96s\xff\xd9ftypmoov' "$body" '' >"segment-$number"
+        number=$((number + 1))
     done
 }
 

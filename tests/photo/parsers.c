@@ -47,11 +47,14 @@ START_TEST(skimming_tells_whole_from_short)
 {
     rng r = rng_start(7);
     for (int i = 0; i < 100; i++) {
-        const jpeg_recipe recipe = {rng_int(&r, 1, 80), rng_int(&r, 1, 80),
-                                    .across = rng_int(&r, 1, 2), .down = rng_int(&r, 1, 2),
+        const jpeg_recipe recipe = {rng_int(&r, 1, 80),
+                                    rng_int(&r, 1, 80),
+                                    .across = rng_int(&r, 1, 2),
+                                    .down = rng_int(&r, 1, 2),
                                     .quality = i % 4 ? rng_int(&r, 1, 100) : 100,
                                     .restart_interval = i % 3 ? 0 : rng_int(&r, 1, 9),
-                                    .grain = rng_int(&r, 0, 1) * 255, .optimized = i % 5 < 2};
+                                    .grain = rng_int(&r, 0, 1) * 255,
+                                    .optimized = i % 5 < 2};
         const span whole = make_jpeg(recipe);
         ck_assert_msg(skim_finds_whole(whole), "JPEG %d is whole", i);
         buffer cut = {0};
