@@ -63,7 +63,7 @@ static const option look_options[] = {
      .help = "default: tetrahedral"},
     {"--dither", NULL, COMMAND_GRADE, parse_switch, FIELD(dither),
      .help = "hide banding with an ordered dither"},
-    {NULL},
+    {0},
 };
 
 static const option general_options[] = {
@@ -84,7 +84,7 @@ static const option general_options[] = {
     {"--verbose", NULL, EVERY_COMMAND, parse_switch, FIELD(verbose), .help = "explain each choice"},
     {"--help", NULL, EVERY_COMMAND, parse_switch, FIELD(help), .help = "also -h"},
     {"--version", NULL, EVERY_COMMAND, parse_switch, FIELD(version), .help = "print the version"},
-    {NULL},
+    {0},
 };
 
 const option_group option_groups[] = {

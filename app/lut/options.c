@@ -10,5 +10,5 @@ const option lut_option_table[] = {
      "the time of a clip's frame; default: 0", 0, 1e8},
     {"--list", NULL, COMMAND_INFO, parse_switch, FIELD(lut.list),
      .help = "list the looks that work by name"},
-    {NULL},
+    {0},
 };

@@ -5,8 +5,9 @@
 #include <libswresample/swresample.h>
 
 enum {
-    ANY_FRAME_SIZE = 1024, /* for encoders that have none of their own */
-    GAPS_A_SECOND = 10     /* a shorter gap than this is only the rounding of times */
+    ANY_FRAME_SIZE = 1024,  /* for encoders that have none of their own */
+    LONGEST_SILENCE = 3600, /* seconds; a longer gap stays one */
+    GAPS_A_SECOND = 50      /* a shorter gap than this is only the rounding of times */
 };
 
 /* Empty, in the encoder's format. */
@@ -59,7 +60,7 @@ static int resample(track *t, AVFrame *decoded)
     AVFrame *frame = new_frame(t->encoder);
     if (!frame)
         return AVERROR(ENOMEM);
-    /* The same count is the same channels, whatever they are called; see set_up_audio. */
+    /* Channels keep their order and are never mixed, whatever set_up_audio called them. */
     if (decoded && decoded->ch_layout.nb_channels == frame->ch_layout.nb_channels)
         av_channel_layout_copy(&decoded->ch_layout, &frame->ch_layout);
     int code = swr_convert_frame(t->resampler, frame, decoded);
@@ -73,19 +74,43 @@ static int resample(track *t, AVFrame *decoded)
     return code;
 }
 
-/* Counting samples keeps the sound seamless; a real gap in the source moves the count on. */
-static void follow_clock(track *t, const AVFrame *decoded)
+static int add_silence(track *t, int count)
+{
+    AVFrame *frame = new_frame(t->encoder);
+    if (!frame)
+        return AVERROR(ENOMEM);
+    frame->nb_samples = count;
+    int code = av_frame_get_buffer(frame, 0);
+    if (code >= 0)
+        code = av_samples_set_silence(frame->extended_data, 0, count, frame->ch_layout.nb_channels,
+                                      frame->format);
+    if (code >= 0)
+        code = av_audio_fifo_write(t->samples, (void **)frame->extended_data, count);
+    av_frame_free(&frame);
+    return code;
+}
+
+/* Counting samples keeps the sound seamless, and silence fills a real gap in the source. */
+static int follow_clock(track *t, const AVFrame *decoded, packet_sink *sink, void *context)
 {
     const int64_t stamp = decoded->best_effort_timestamp;
-    if (stamp != AV_NOPTS_VALUE) {
-        const int64_t pts = av_rescale_q(stamp, t->in->time_base, t->encoder->time_base) -
-                            av_audio_fifo_size(t->samples);
-        if (t->next_pts == AV_NOPTS_VALUE ||
-            pts - t->next_pts > t->encoder->sample_rate / GAPS_A_SECOND)
-            t->next_pts = pts;
-    } else if (t->next_pts == AV_NOPTS_VALUE) {
-        t->next_pts = 0;
+    const int64_t pts =
+        stamp == AV_NOPTS_VALUE ? 0 : av_rescale_q(stamp, t->in->time_base, t->encoder->time_base);
+    const int rate = t->encoder->sample_rate;
+    if (t->next_pts == AV_NOPTS_VALUE)
+        t->next_pts = pts;
+    int64_t gap = pts - t->next_pts - av_audio_fifo_size(t->samples);
+    if (gap > (int64_t)LONGEST_SILENCE * rate)
+        t->next_pts += gap;
+    if (gap > (int64_t)LONGEST_SILENCE * rate || gap < rate / GAPS_A_SECOND)
+        return 0;
+    int code = 0;
+    for (; code >= 0 && gap > 0; gap -= rate) {
+        code = add_silence(t, (int)FFMIN(gap, rate));
+        if (code >= 0)
+            code = encode_waiting(t, false, sink, context);
     }
+    return code;
 }
 
 int convert_audio(track *t, const AVPacket *packet, packet_sink *sink, void *context)
@@ -95,8 +120,9 @@ int convert_audio(track *t, const AVPacket *packet, packet_sink *sink, void *con
     AVFrame *decoded = av_frame_alloc();
     int code = decoded ? avcodec_send_packet(t->decoder, packet) : AVERROR(ENOMEM);
     while (code >= 0 && (code = avcodec_receive_frame(t->decoder, decoded)) >= 0) {
-        follow_clock(t, decoded);
-        code = resample(t, decoded);
+        code = follow_clock(t, decoded, sink, context);
+        if (code >= 0)
+            code = resample(t, decoded);
         if (code >= 0)
             code = encode_waiting(t, false, sink, context);
     }

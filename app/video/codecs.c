@@ -75,7 +75,10 @@ static attempt try_encoder(delivery *d, const AVCodec *codec, const colour *in, 
     if (container_may_take(d->container, codec->id)) {
         if (!encoder_open(&d->encoder, codec, d->source, in, d->container, why))
             return REFUSED;
-        if (muxer_would_accept(d))
+        const bool nameable =
+            codec->id != AV_CODEC_ID_RAWVIDEO ||
+            av_match_name(av_get_pix_fmt_name(d->encoder.spec.format), d->container->raw_formats);
+        if (nameable && muxer_would_accept(d))
             return OPENED;
         encoder_close(&d->encoder);
     }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#define RAW_YCBCR "yuv420p,uyvy422,yuyv422"
 #define BROADCAST_SOUND "mp2,mp3,ac3,dts,"
 
 static const container containers[] = {
@@ -19,7 +20,8 @@ static const container containers[] = {
      {"h264", "prores"},
      {"pcm_s24le", "aac"},
      "mov_text",
-     .quicktime = true},
+     .quicktime = true,
+     .raw_formats = "rgb24,argb,uyvy422,yuyv422"},
     {"Matroska",
      "mkv",
      "matroska",
@@ -28,7 +30,8 @@ static const container containers[] = {
      "subrip",
      .matroska = true,
      .attachments = true,
-     .cover_art = true},
+     .cover_art = true,
+     .raw_formats = RAW_YCBCR},
     {"WebM", "webm", "webm", {"vp9", "av1"}, {"libopus", "libvorbis"}, "webvtt", .matroska = true},
     {"YUV4MPEG2",
      "y4m",
@@ -36,8 +39,15 @@ static const container containers[] = {
      {"wrapped_avframe"},
      .only_codecs = "wrapped_avframe",
      .constant_rate = true},
-    {"MXF", "mxf", "mxf", {"dnxhr"}, {"pcm_s24le"}, .constant_rate = true},
-    {"AVI", "avi", "avi", {"h264", "mpeg4"}, {"pcm_s16le"}, .constant_rate = true},
+    {"MXF", "mxf", "mxf", {"dnxhr"}, {"pcm_s24le"}, .constant_rate = true, .sample_rate = 48000},
+    {"AVI",
+     "avi",
+     "avi",
+     {"h264", "mpeg4"},
+     {"pcm_s16le"},
+     .constant_rate = true,
+     .untagged = true,
+     .raw_formats = RAW_YCBCR ",bgr24,bgra"},
     {"MPEG-TS",
      "ts,mts,m2ts",
      "mpegts",
@@ -51,8 +61,14 @@ static const container containers[] = {
      {"mpeg2"},
      {"ac3"},
      .only_codecs = BROADCAST_SOUND "mpeg1video,mpeg2video,dvd_subtitle"},
-    {"NUT", "nut", "nut", {"h264", "ffv1"}, {"flac", "aac"}, .only_codecs = NULL},
-    {"FLV", "flv", "flv", {"h264"}, {"aac"}, .only_codecs = NULL},
+    {"NUT",
+     "nut",
+     "nut",
+     {"h264", "ffv1"},
+     {"flac", "aac"},
+     .untagged = true,
+     .raw_formats = "ALL"},
+    {"FLV", "flv", "flv", {"h264"}, {"aac"}, .untagged = true},
     {"3GP", "3gp", "3gp", {"h264", "mpeg4"}, {"aac"}, "mov_text", .quicktime = true},
 };
 

@@ -15,7 +15,10 @@ typedef struct container {
     bool quicktime;          /* MP4 and MOV: an index, timecode, chapters and rotation */
     bool matroska;           /* tags, chapters and alpha in VP9 */
     bool attachments, cover_art;
-    bool constant_rate; /* frames carry no times of their own */
+    bool constant_rate;      /* frames and sound carry no times of their own */
+    bool untagged;           /* it has nowhere to say what the colours mean */
+    const char *raw_formats; /* the pixel formats that it can name when uncompressed */
+    int sample_rate;         /* the only one that it takes, or 0 */
 } container;
 
 /* By the output's extension. NULL after failing the task. */

@@ -57,10 +57,12 @@ bool decoder_open(decoder *d, demuxer *input, AVBufferRef *nvdec, int threads)
     /* Most decoders hide damage unless asked. H.264 would then stop at harmless quirks too. */
     if (!t->options->video.salvage && codec->id != AV_CODEC_ID_H264)
         d->codec->err_recognition = AV_EF_EXPLODE;
+    if (codec->id == AV_CODEC_ID_FFV1) /* which only logs a wrong checksum */
+        d->codec->opaque = &d->complained;
     if (nvdec) {
         /* libavcodec's own get_format takes the device, and software if the card refuses. */
         d->codec->hw_device_ctx = av_buffer_ref(nvdec);
-        d->codec->extra_hw_frames = QUEUE_FRAMES + 2;
+        d->codec->extra_hw_frames = QUEUE_FRAMES + 3;
     }
     log_clear();
     const int code = avcodec_open2(d->codec, codec, NULL);
@@ -123,7 +125,8 @@ read_result decoder_read(decoder *d, AVFrame *frame, AVPacket *packet)
         const int code = avcodec_receive_frame(d->codec, frame);
         if (code >= 0) {
             set_time(d, frame);
-            const bool flawed = frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
+            const bool flawed = atomic_exchange(&d->complained, false) ||
+                                frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
             return !flawed || survive(d, AVERROR_INVALIDDATA) ? READ_FRAME : READ_FAILED;
         }
         if (code == AVERROR_EOF)

@@ -9,9 +9,10 @@ typedef struct decoder {
     AVCodecContext *codec;
     int64_t usual_duration, last_pts, next_pts; /* in the track's time base */
     int failures;
-    bool started;  /* a key frame has gone in */
-    bool lenient;  /* errors are expected, as just after a seek */
-    bool on_trial; /* errors are not the file's fault, and go unreported */
+    atomic_bool complained; /* see log.h */
+    bool started;           /* a key frame has gone in */
+    bool lenient;           /* errors are expected, as just after a seek */
+    bool on_trial;          /* errors are not the file's fault, and go unreported */
 } decoder;
 
 /* `nvdec` is a CUDA device, whose decoder begins on trial, or NULL for software.

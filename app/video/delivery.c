@@ -4,7 +4,6 @@
 
 #include "video/metadata.h"
 #include "video/muxer.h"
-#include "video/tuning.h"
 
 static bool check_dolby_vision(const delivery *d)
 {
@@ -22,48 +21,6 @@ static bool check_dolby_vision(const delivery *d)
     return true;
 }
 
-static void warn_of_picture_changes(const delivery *d)
-{
-    const AVCodecContext *codec = d->encoder.codec;
-    const picture_spec *spec = &d->encoder.spec;
-    const source *s = d->source;
-    const char *name = codec->codec_id == AV_CODEC_ID_WRAPPED_AVFRAME ? "y4m" : codec->codec->name;
-    int loss;
-    encoder_choose_format(codec->codec, s, &loss);
-    if (pixels_have_alpha(spec->format) && av_match_name(name, "libvpx,libvpx-vp9") &&
-        !d->container->matroska)
-        loss |= LOSES_ALPHA;
-    if (loss)
-        task_warn(d->task, "%s in %s cannot hold all of %s; writing %s%s", name, d->container->name,
-                  av_get_pix_fmt_name(pixels_format(s->first)), av_get_pix_fmt_name(spec->format),
-                  loss & LOSES_ALPHA ? ", without alpha" : "");
-    if ((spec->width % 2 || spec->height % 2) && !d->task->options->video.pixel_format &&
-        av_match_name(avcodec_get_name(codec->codec_id), "h264,hevc") &&
-        pixels_loss(spec->format, pixels_format(s->first)) & LOSES_CHROMA)
-        task_warn(d->task,
-                  "%s cannot subsample a picture of %dx%d; writing %s, which some players refuse",
-                  name, spec->width, spec->height, av_get_pix_fmt_name(spec->format));
-    if (spec->colour.matrix_was_forced)
-        task_warn(d->task, "%s has only the %s matrix; the picture was converted", name,
-                  colour_matrix_name(spec->colour.matrix));
-    if (spec->colour.range_was_forced)
-        task_warn(d->task, "%s has only %s range; the levels were converted", name,
-                  spec->colour.range == LG_RANGE_FULL ? "full" : "limited");
-    if (s->fields != AV_FIELD_PROGRESSIVE && !(codec->flags & AV_CODEC_FLAG_INTERLACED_DCT) &&
-        !av_match_name(name, "ffv1,y4m,rawvideo,v210"))
-        task_warn(d->task,
-                  "it is interlaced, and %s stores whole frames; only the container can say that "
-                  "they are fields",
-                  name);
-    if (codec->codec_id == AV_CODEC_ID_WRAPPED_AVFRAME &&
-        spec->colour.matrix != lg_matrix_for_size(spec->width, spec->height))
-        task_warn(d->task, "y4m cannot tag its %s matrix; tell the program that reads it",
-                  colour_matrix_name(spec->colour.matrix));
-    if (d->task->options->video.crf >= 0 && !encoder_has_quality_scale(codec->codec))
-        task_warn(d->task, "--crf means nothing to %s, and was ignored", name);
-    encoder_warn_of_losses(&d->encoder, s->first);
-}
-
 /* QuickTime keeps timecode and chapters in tracks, which its demuxer also turns into metadata. */
 static bool is_made_from_metadata(const delivery *d, const AVStream *stream)
 {
@@ -74,6 +31,13 @@ static bool is_made_from_metadata(const delivery *d, const AVStream *stream)
              (tag == MKTAG('t', 'e', 'x', 't') || tag == MKTAG('t', 'x', '3', 'g'))));
 }
 
+static bool starts_late(const delivery *d, const AVStream *stream)
+{
+    return stream->start_time != AV_NOPTS_VALUE &&
+           av_rescale_q(stream->start_time, stream->time_base, AV_TIME_BASE_Q) - d->source->origin >
+               AV_TIME_BASE / 50;
+}
+
 static bool try_copy(delivery *d, track *t)
 {
     const AVCodecParameters *codec = t->in->codecpar;
@@ -82,6 +46,9 @@ static bool try_copy(delivery *d, track *t)
         return d->container->attachments && av_dict_get(t->in->metadata, "filename", NULL, 0);
     if (t->in->disposition & AV_DISPOSITION_ATTACHED_PIC)
         return d->container->cover_art && t->in->attached_pic.size && muxer_would_accept(d);
+    if (codec->codec_type == AVMEDIA_TYPE_AUDIO && d->container->constant_rate &&
+        starts_late(d, t->in))
+        return false; /* converting it fills the wait with silence */
     /* QuickTime's muxer takes any data track, but describes only GoPro's correctly. */
     if (codec->codec_type == AVMEDIA_TYPE_DATA && d->container->quicktime &&
         codec->codec_tag != MKTAG('g', 'p', 'm', 'd'))
@@ -90,12 +57,12 @@ static bool try_copy(delivery *d, track *t)
     return container_may_take(d->container, codec->codec_id) && muxer_would_accept(d);
 }
 
-static bool try_conversion(delivery *d, track *t, const char *encoder_name)
+static bool try_conversion(delivery *d, track *t, const char *encoder_name, bool usual_layout)
 {
+    const conversion how = {d->encoder.codec->flags & AV_CODEC_FLAG_GLOBAL_HEADER, usual_layout,
+                            d->container->constant_rate, d->container->sample_rate};
     t->fate = TRACK_CONVERTED;
-    if (track_open_conversion(t, encoder_name,
-                              d->encoder.codec->flags & AV_CODEC_FLAG_GLOBAL_HEADER) &&
-        muxer_would_accept(d))
+    if (track_open_conversion(t, encoder_name, &how) && muxer_would_accept(d))
         return true;
     track_close(t);
     return false;
@@ -107,18 +74,18 @@ static bool is_lossy(enum AVCodecID id)
     return codec && !(codec->props & AV_CODEC_PROP_LOSSLESS);
 }
 
-static bool try_any_conversion(delivery *d, track *t)
+static bool try_any_conversion(delivery *d, track *t, bool usual_layout)
 {
     const AVCodecParameters *codec = t->in->codecpar;
     if (codec->codec_type == AVMEDIA_TYPE_SUBTITLE)
         return d->container->subtitle_encoder &&
-               try_conversion(d, t, d->container->subtitle_encoder);
+               try_conversion(d, t, d->container->subtitle_encoder, usual_layout);
     for (const char *const *name = d->container->audio_encoders;
          codec->codec_type == AVMEDIA_TYPE_AUDIO && *name; name++) {
         /* Lossless sound stays lossless; the rest would only grow. */
         const AVCodec *to = avcodec_find_encoder_by_name(*name);
         const bool wasteful = to && name[1] && is_lossy(codec->codec_id) && !is_lossy(to->id);
-        if (!wasteful && try_conversion(d, t, *name))
+        if (!wasteful && try_conversion(d, t, *name, usual_layout))
             return true;
     }
     return false;
@@ -139,6 +106,20 @@ track_label label_track(const AVStream *stream)
     return label;
 }
 
+static void warn_of_sound_changes(const delivery *d, const track *t)
+{
+    const enum AVCodecID was = t->in->codecpar->codec_id;
+    if (t->relabelled)
+        task_warn(d->task,
+                  "track %d keeps its channels in order, but not the names of their speakers",
+                  t->in->index);
+    if (av_strstart(avcodec_get_name(was), "pcm_f", NULL) && !is_lossy(t->encoder->codec_id))
+        task_warn(
+            d->task,
+            "track %d is floating point, so any level above 0 dB is clipped; .mov and .mkv keep it",
+            t->in->index);
+}
+
 static void decide_track(delivery *d, track *t)
 {
     const track_label label = label_track(t->in);
@@ -149,7 +130,8 @@ static void decide_track(delivery *d, track *t)
         if (t->in->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
             !(t->in->disposition & AV_DISPOSITION_ATTACHED_PIC))
             task_warn(d->task, "track %d is a second video track; it was copied ungraded", index);
-    } else if (try_any_conversion(d, t)) {
+    } else if (try_any_conversion(d, t, false) || try_any_conversion(d, t, true)) {
+        warn_of_sound_changes(d, t);
         task_warn(d->task, "%s cannot hold track %d (%s, %s); converted it to %s",
                   d->container->name, index, label.kind, label.codec,
                   avcodec_get_name(t->encoder->codec_id));
@@ -175,7 +157,7 @@ bool delivery_plan(delivery *d, const source *s, const container *c)
     if (!check_dolby_vision(d) || !colour_of_frame(d->task, s->first, &in) ||
         !choose_encoder(d, &in) || d->task->failed)
         return false;
-    warn_of_picture_changes(d);
+    warn_of_picture_losses(d);
     for (int i = 0; i < d->track_count && !d->task->failed; i++)
         if (d->tracks[i].fate != TRACK_GRADED)
             decide_track(d, &d->tracks[i]);

@@ -21,6 +21,7 @@ void delivery_close(delivery *d);
 
 /* The first half of planning: opens the first encoder that suits the source and the container. */
 bool choose_encoder(delivery *d, const colour *in);
+void warn_of_picture_losses(const delivery *d);
 
 /* A track in words, such as "audio" and "aac". */
 typedef struct track_label {

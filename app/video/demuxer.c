@@ -72,7 +72,10 @@ static bool check_index(demuxer *d)
                 first_missing, av_rescale_q(entry->timestamp, stream->time_base, AV_TIME_BASE_Q));
         }
     }
-    return first_missing == INT64_MAX || report_damage_at(d, cut_short, first_missing);
+    const video_options *o = &d->task->options->video;
+    const bool unwanted = o->duration > 0 && (double)(first_missing - demuxer_start(d)) >=
+                                                 (o->start + o->duration) * AV_TIME_BASE;
+    return first_missing == INT64_MAX || unwanted || report_damage_at(d, cut_short, first_missing);
 }
 
 /* The default track if the file marks one, else the largest picture. */
@@ -158,7 +161,7 @@ bool demuxer_open(demuxer *d, task *t)
         return task_fail_memory(t);
     for (int s = 0; s < d->stream_count; s++)
         d->next_dts[s] = AV_NOPTS_VALUE;
-    return !demuxer_is(d, "mov") || t->options->video.duration > 0 || check_index(d);
+    return !demuxer_is(d, "mov") || check_index(d);
 }
 
 static void drop_backlog(demuxer *d)
@@ -185,7 +188,9 @@ void demuxer_replay(demuxer *d, bool with_video)
 
 bool demuxer_can_seek(const demuxer *d)
 {
-    return d->video->start_time != AV_NOPTS_VALUE && d->format->pb->seekable & AVIO_SEEKABLE_NORMAL;
+    return d->video->start_time != AV_NOPTS_VALUE &&
+           !(d->format->iformat->flags & AVFMT_TS_DISCONT) &&
+           d->format->pb->seekable & AVIO_SEEKABLE_NORMAL;
 }
 
 bool demuxer_seek(demuxer *d, int64_t time)
@@ -197,7 +202,7 @@ bool demuxer_seek(demuxer *d, int64_t time)
     drop_backlog(d);
     for (int s = 0; s < d->stream_count; s++)
         d->next_dts[s] = AV_NOPTS_VALUE;
-    d->offset = 0;
+
     d->complaint = NULL;
     d->ended = false;
     d->video_bytes_end = -1;
@@ -205,7 +210,7 @@ bool demuxer_seek(demuxer *d, int64_t time)
 }
 
 /* A broadcast's clock may jump at a splice or between joined files. */
-static void keep_time(demuxer *d, AVPacket *packet)
+static bool keep_time(demuxer *d, AVPacket *packet)
 {
     const AVStream *stream = d->format->streams[packet->stream_index];
     const enum AVMediaType type = stream->codecpar->codec_type;
@@ -219,8 +224,12 @@ static void keep_time(demuxer *d, AVPacket *packet)
             task_warn(d->task, "its clock jumps; the parts were joined end to end");
             d->offset -= jump;
         }
-        *expected =
-            dts + d->offset + av_rescale_q(packet->duration, stream->time_base, AV_TIME_BASE_Q);
+        const int64_t duration = av_rescale_q(packet->duration, stream->time_base, AV_TIME_BASE_Q);
+        const bool frames_lost = d->count_skipped && !d->offset && stream == d->video &&
+                                 duration > 0 && jump > duration / 2;
+        if (frames_lost && !demuxer_report_damage(d, damaged))
+            return false;
+        *expected = dts + d->offset + duration;
         d->reached = FFMAX(d->reached, *expected);
     }
     const int64_t shift = av_rescale_q(d->offset, AV_TIME_BASE_Q, stream->time_base);
@@ -228,6 +237,7 @@ static void keep_time(demuxer *d, AVPacket *packet)
         packet->dts += shift;
     if (packet->pts != AV_NOPTS_VALUE)
         packet->pts += shift;
+    return true;
 }
 
 /* A truncated file ends with an ordinary end-of-file, so each format needs its own evidence. */
@@ -261,6 +271,19 @@ static read_result read_end(demuxer *d)
     return !damage || demuxer_report_damage(d, damage) ? READ_END : READ_FAILED;
 }
 
+/* MPEG-TS counts its packets, and the count also breaks where files were joined. If anything is
+ * missing, the decoder or the clock will show it. */
+static bool is_broken(demuxer *d, const AVPacket *packet)
+{
+    if (!(packet->flags & AV_PKT_FLAG_CORRUPT))
+        return false;
+    if (!demuxer_is(d, "mpegts") || avio_feof(d->format->pb))
+        return true;
+    d->count_skipped = true;
+    task_warn(d->task, "its packets skip a count, as where files were joined or a signal was lost");
+    return false;
+}
+
 static read_result read_file(demuxer *d, AVPacket *packet)
 {
     for (int failures = 0; !d->ended && failures < MOST_FAILED_READS;) {
@@ -272,7 +295,7 @@ static read_result read_file(demuxer *d, AVPacket *packet)
             return read_end(d);
         if (code == AVERROR(ENOMEM))
             return out_of_memory(d);
-        const bool broken = code < 0 || packet->flags & AV_PKT_FLAG_CORRUPT;
+        const bool broken = code < 0 || is_broken(d, packet);
         if ((broken || (d->complaint && !knew)) &&
             !demuxer_report_damage(d, avio_feof(d->format->pb) ? cut_short : damaged))
             return READ_FAILED;
@@ -302,13 +325,6 @@ static bool record(demuxer *d, const AVPacket *packet)
     return true;
 }
 
-/* Frames of y4m stand alone, so those before --start need not be remembered. */
-static bool is_skipped(const demuxer *d, const AVPacket *packet)
-{
-    const double end = (double)(packet->pts + 1) * av_q2d(d->video->time_base);
-    return demuxer_is(d, "yuv4mpegpipe") && end < d->task->options->video.start;
-}
-
 read_result demuxer_read(demuxer *d, AVPacket *packet)
 {
     while (d->backlog_next < d->backlog_decoded &&
@@ -324,8 +340,32 @@ read_result demuxer_read(demuxer *d, AVPacket *packet)
     const read_result result = read_file(d, packet);
     if (result != READ_PACKET)
         return result;
-    keep_time(d, packet);
+    if (!keep_time(d, packet))
+        return READ_FAILED;
     if (packet->stream_index == d->video->index)
         d->video_bytes_end = packet->pos + packet->size;
-    return !d->recording || is_skipped(d, packet) || record(d, packet) ? READ_PACKET : READ_FAILED;
+    return !d->recording || record(d, packet) ? READ_PACKET : READ_FAILED;
+}
+
+bool demuxer_skim(demuxer *d, int64_t time)
+{
+    AVPacket *packet = av_packet_alloc();
+    bool ok = packet || task_fail_memory(d->task);
+    for (read_result result; ok && (result = demuxer_read(d, packet)) != READ_END;
+         av_packet_unref(packet)) {
+        ok = result == READ_PACKET;
+        if (!ok || packet->stream_index != d->video->index)
+            continue;
+        if (packet->pts == AV_NOPTS_VALUE
+                ? packet->dts == AV_NOPTS_VALUE
+                : av_rescale_q(packet->pts, d->video->time_base, AV_TIME_BASE_Q) > time)
+            break;
+        if (packet->flags & AV_PKT_FLAG_KEY && packet->pts != AV_NOPTS_VALUE) {
+            drop_backlog(d);
+            ok = record(d, packet);
+        }
+    }
+    av_packet_free(&packet);
+    demuxer_replay(d, true);
+    return ok;
 }

@@ -30,6 +30,7 @@ typedef struct demuxer {
     int64_t reached;
     int64_t video_bytes_end; /* where the last video packet ended in the file */
     const char *complaint;   /* damage that the demuxer passed over, or NULL */
+    bool count_skipped;      /* MPEG-TS: packets may be missing */
     bool ended, damaged;
 } demuxer;
 
@@ -43,11 +44,14 @@ read_result demuxer_read(demuxer *d, AVPacket *packet);
  * video that it has had. */
 void demuxer_replay(demuxer *d, bool with_video);
 
-/* Pipes cannot, nor can raw streams, which have no times. */
+/* Pipes cannot, nor can raw streams, which have no times, nor formats whose clock may jump. */
 bool demuxer_can_seek(const demuxer *d);
 
 /* Goes to a key frame near `time`, preferably before it, and starts a new recording. */
 bool demuxer_seek(demuxer *d, int64_t time);
+
+/* Does the same for those that cannot, by reading all that comes before. */
+bool demuxer_skim(demuxer *d, int64_t time);
 
 bool demuxer_is(const demuxer *d, const char *format_name);
 

@@ -1,5 +1,7 @@
 #include "video/encoder.h"
 
+#include <string.h>
+
 #include <libavutil/hwcontext.h>
 
 #include "video/log.h"
@@ -15,15 +17,24 @@ bool encoder_keeps_captions(const AVCodecContext *codec)
     return codec->codec->priv_class && av_opt_find(codec->priv_data, "a53cc", NULL, 0, 0);
 }
 
-static colour_limits limits_of(const AVCodec *codec)
+bool encoder_tags_colour(const AVCodec *codec)
+{
+    return codec_is(codec, "h264,hevc,av1,vp9,prores,mpeg2video");
+}
+
+static colour_limits limits_of(const AVCodec *codec, const container *c, const AVFrame *first)
 {
     if (codec->id == AV_CODEC_ID_MJPEG)
         return (colour_limits){LG_MATRIX_BT601, LG_RANGE_FULL};
+    /* With no tags anywhere, the picture must be what readers take untagged video to be. */
+    if (c->untagged && !encoder_tags_colour(codec) && codec->id != AV_CODEC_ID_DNXHD)
+        return (colour_limits){lg_matrix_for_size(first->width, first->height), LG_RANGE_LIMITED};
+    const bool no_range_tag = strcmp(c->muxer, "mov") == 0 && !encoder_tags_colour(codec);
     return (colour_limits){
         codec->id == AV_CODEC_ID_DNXHD ? LG_MATRIX_BT709
         : codec->id == AV_CODEC_ID_VP8 ? LG_MATRIX_BT601
                                        : LG_MATRIX_NONE,
-        codec_is(codec, "prores,dnxhd,mpeg1video,mpeg2video,mpeg4,dvvideo,v210,vp8")
+        no_range_tag || codec_is(codec, "prores,dnxhd,mpeg1video,mpeg2video,mpeg4,dvvideo,v210,vp8")
             ? LG_RANGE_LIMITED
             : LG_RANGE_USUAL};
 }
@@ -118,13 +129,13 @@ bool encoder_open(encoder *e, const AVCodec *codec, const source *s, const colou
     *e = (encoder){.source = s, .codec = avcodec_alloc_context3(codec), .last_pts = INT64_MIN};
     if (!e->codec)
         return fail(why, "out of memory");
-    e->spec = (picture_spec){
-        format,
-        s->first->width,
-        s->first->height,
-        *in,
-        colour_for_output(&s->task->options->video, in, s->first, format, limits_of(codec)),
-        false};
+    e->spec = (picture_spec){format,
+                             s->first->width,
+                             s->first->height,
+                             *in,
+                             colour_for_output(&s->task->options->video, in, s->first, format,
+                                               limits_of(codec, c, s->first)),
+                             false};
     e->spec.keeps_hdr =
         e->spec.colour.transfer == in->transfer && e->spec.colour.primaries == in->primaries;
     describe_picture(e, e->codec);
@@ -166,6 +177,12 @@ void encoder_warn_of_losses(const encoder *e, const AVFrame *frame)
             e->source->task,
             "dropped its closed captions, which %s cannot carry here; --codec h264 keeps them",
             e->codec->codec->name);
+}
+
+void warn_of_varying_rate(task *t)
+{
+    task_warn(t, "its frame rate varies, and the output holds only a constant one; frames were "
+                 "moved or repeated to fit");
 }
 
 void warn_of_dynamic_hdr(task *t, const char *name)
@@ -214,13 +231,19 @@ static void retime(encoder *e, AVFrame *frame)
         const int64_t number =
             av_rescale_q(frame->pts, e->source->input.video->time_base, e->codec->time_base);
         if (e->frames && number != e->last_pts + 1)
-            task_warn(e->source->task, "its frame rate varies, and the output holds only a "
-                                       "constant one; frame times have moved");
+            warn_of_varying_rate(e->source->task);
         frame->pts = FFMAX(number, e->last_pts + 1);
         FRAME_DURATION(frame) = 1;
     }
     e->last_pts = e->timing[e->frames % LONGEST_DELAY].pts = frame->pts;
     e->timing[e->frames++ % LONGEST_DELAY].duration = FRAME_DURATION(frame);
+}
+
+int64_t encoder_gap_before(const encoder *e, const AVFrame *frame)
+{
+    const int64_t number =
+        av_rescale_q(frame->pts, e->source->input.video->time_base, e->codec->time_base);
+    return number - (e->frames ? e->last_pts + 1 : 0);
 }
 
 static int send_to_hardware(const encoder *e, const AVFrame *frame)

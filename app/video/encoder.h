@@ -47,10 +47,17 @@ int encoder_send(encoder *e, AVFrame *frame);
 /* As avcodec_receive_packet, with the packet's duration filled in. */
 int encoder_receive(encoder *e, AVPacket *packet);
 
+/* At a constant rate: how many frames' time lies between the last one sent, or 0:00, and `frame`.
+ */
+int64_t encoder_gap_before(const encoder *e, const AVFrame *frame);
+
+/* Whether its bitstream says what the colours mean. */
+bool encoder_tags_colour(const AVCodec *codec);
 bool encoder_keeps_captions(const AVCodecContext *codec);
 
 /* Warns of whatever `frame` carries that will not reach the output. */
 void encoder_warn_of_losses(const encoder *e, const AVFrame *frame);
+void warn_of_varying_rate(task *t);
 void warn_of_dynamic_hdr(task *t, const char *name);
 
 #endif

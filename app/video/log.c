@@ -1,6 +1,7 @@
 #include "video/log.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,9 @@ __attribute__((format(printf, 3, 0))) static void hear(void *context, int level,
 
     const AVClass *class = context ? *(const AVClass **)context : NULL;
     report_detail("%s: %s", class && class->item_name ? class->item_name(context) : "libav", line);
+    if (level <= AV_LOG_ERROR && class == avcodec_get_class() &&
+        ((AVCodecContext *)context)->opaque)
+        *(atomic_bool *)((AVCodecContext *)context)->opaque = true;
     if (level <= AV_LOG_ERROR && !first_error[0])
         av_strlcpy(first_error, line, sizeof line);
     if (level <= AV_LOG_ERROR && !demuxer_error[0] && class == avformat_get_class())

@@ -3,7 +3,8 @@
 #ifndef APP_VIDEO_LOG_H
 #define APP_VIDEO_LOG_H
 
-/* Safe to call again, and from any thread. */
+/* An error that a codec logs, on any thread, also sets the atomic_bool that its context's `opaque`
+ * points to, if any. Safe to call again, and from any thread. */
 void log_capture(void);
 
 /* Forgets what this thread has logged. */

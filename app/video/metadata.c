@@ -37,12 +37,20 @@ static bool is_trimmed(const source *s)
     return s->start != INT64_MIN || s->end != INT64_MAX;
 }
 
+static int copy_tag(AVDictionary **to, const AVDictionaryEntry *tag)
+{
+    /* Later versions join the two copies of the date that QuickTime can hold. */
+    char date[64];
+    av_strlcpy(date, tag->value, FFMIN(strcspn(tag->value, ";") + 1, sizeof date));
+    return av_dict_set(to, tag->key, tag_is(tag, "creation_time") ? date : tag->value, 0);
+}
+
 static int copy_tags(AVDictionary **to, const AVDictionary *from, bool unchanged)
 {
     int code = 0;
     EACH_TAG (tag, from) {
         if (code >= 0 && !tag_is(tag, stale_tags) && (unchanged || !tag_is(tag, statistics)))
-            code = av_dict_set(to, tag->key, tag->value, 0);
+            code = copy_tag(to, tag);
     }
     return code;
 }
@@ -93,6 +101,7 @@ timecode_text metadata_timecode(const source *s)
         av_timecode_init_from_string(&timecode, s->rate, result.text, NULL) >= 0) {
         const int64_t skipped =
             av_rescale_q(s->origin - demuxer_start(&s->input), AV_TIME_BASE_Q, av_inv_q(s->rate));
+        timecode.flags |= AV_TIMECODE_FLAG_24HOURSMAX;
         av_timecode_make_string(&timecode, result.text, (int)skipped);
     }
     return result;
@@ -166,6 +175,9 @@ int metadata_copy_to_track(const delivery *d, const track *t)
 {
     int code = copy_tags(&t->out->metadata, t->in->metadata,
                          t->fate == TRACK_COPIED && !is_trimmed(d->source));
+    const AVDictionaryEntry *title = av_dict_get(t->in->metadata, "title", NULL, 0);
+    if (code >= 0 && title && d->container->quicktime) /* where players look for a track's name */
+        code = av_dict_set(&t->out->metadata, "handler_name", title->value, 0);
     if (code >= 0 && t->fate == TRACK_GRADED) {
         const timecode_text timecode = metadata_timecode(d->source);
         const bool on_track =
@@ -190,6 +202,24 @@ double metadata_rotation(const source *s)
     return isfinite(degrees) ? fmod(360 - degrees, 360) : 0;
 }
 
+static bool is_turned_or_mirrored(const source *s)
+{
+    size_t size;
+    const int32_t *matrix = source_side_data(s, AV_PKT_DATA_DISPLAYMATRIX, &size);
+    return matrix && (matrix[0] <= 0 || matrix[4] <= 0 || matrix[1] || matrix[3]);
+}
+
+static bool has_languages(const delivery *d)
+{
+    for (const track *t = d->tracks; t < d->tracks + d->track_count; t++) {
+        const AVDictionaryEntry *language = av_dict_get(t->in->metadata, "language", NULL, 0);
+        if ((t->fate == TRACK_COPIED || t->fate == TRACK_CONVERTED) && language &&
+            strcmp(language->value, "und") != 0)
+            return true;
+    }
+    return false;
+}
+
 void metadata_warn_of_losses(const delivery *d)
 {
     const container *c = d->container;
@@ -202,9 +232,11 @@ void metadata_warn_of_losses(const delivery *d)
         task_warn(d->task, "dropped its chapters, which %s cannot hold", c->name);
     if (*find_timecode(d->source) && !rich && !av_match_name(c->muxer, "mxf,nut,avi"))
         task_warn(d->task, "dropped its timecode, which %s cannot hold", c->name);
-    if (metadata_rotation(d->source) != 0 && !c->quicktime && !(c->matroska && FFMPEG_6_1))
+    if (is_turned_or_mirrored(d->source) && !c->quicktime && !(c->matroska && FFMPEG_6_1))
         task_warn(d->task,
-                  "dropped its rotation of %.0f degrees, which cannot be written to %s; .mp4 and "
-                  ".mov keep it",
-                  metadata_rotation(d->source), c->name);
+                  "dropped its rotation or mirroring, which cannot be written to %s; .mp4 and .mov "
+                  "keep it",
+                  c->name);
+    if (!rich && has_languages(d) && av_match_name(c->muxer, "avi,mxf,flv,vob"))
+        task_warn(d->task, "dropped the languages of its tracks, which %s cannot hold", c->name);
 }

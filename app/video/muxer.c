@@ -21,6 +21,11 @@ static int describe_picture(const delivery *d, AVStream *stream)
     stream->avg_frame_rate =
         d->container->matroska && average.num > 0 && average.den > 0 ? average : codec->framerate;
     stream->r_frame_rate = codec->framerate;
+    /* The raw encoder's tags for RGB are NUT's. */
+    if (codec->codec_id == AV_CODEC_ID_RAWVIDEO &&
+        (d->container->quicktime ||
+         (d->container->constant_rate && pixels_are_rgb(codec->pix_fmt))))
+        stream->codecpar->codec_tag = 0;
     if (d->container->quicktime && codec->codec_id == AV_CODEC_ID_HEVC)
         stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1'); /* Apple's players take no other */
     return code;

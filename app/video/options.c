@@ -62,5 +62,5 @@ const option video_option_table[] = {
      LONGEST_TIME},
     {"--salvage", NULL, CLIPS, parse_switch, FIELD(video.salvage),
      .help = "keep what can be read of a damaged clip"},
-    {NULL},
+    {0},
 };

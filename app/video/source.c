@@ -15,24 +15,59 @@ static int64_t file_time(const AVStream *stream, int64_t stamp)
     return av_rescale_q(stamp, stream->time_base, AV_TIME_BASE_Q);
 }
 
+static read_result hand_over(AVFrame **kept, AVFrame *frame)
+{
+    av_frame_move_ref(frame, *kept);
+    av_frame_free(kept);
+    return READ_FRAME;
+}
+
+static bool keep(source *s, AVFrame **kept, AVFrame *frame)
+{
+    av_frame_free(kept);
+    *kept = av_frame_alloc();
+    if (*kept)
+        av_frame_move_ref(*kept, frame);
+    return *kept || task_fail_memory(s->task);
+}
+
+/* A frame from before the start opens the cut if it stays on screen well into it, or is the last.
+ */
+static read_result open_cut(source *s, AVFrame *frame, read_result result)
+{
+    const int64_t start =
+        av_rescale_q_rnd(s->start, AV_TIME_BASE_Q, s->input.video->time_base, AV_ROUND_UP);
+    const int64_t until =
+        result == READ_FRAME ? frame->pts : s->before->pts + FRAME_DURATION(s->before);
+    if (until - start < (result == READ_FRAME ? 2 * s->decoder.usual_duration : 1)) {
+        av_frame_free(&s->before);
+        return result;
+    }
+    if (result == READ_FRAME && !keep(s, &s->after, frame))
+        return READ_FAILED;
+    s->before->pts = start;
+    FRAME_DURATION(s->before) = until - start;
+    return hand_over(&s->before, frame);
+}
+
 /* Passes over frames before the start. Once one is kept, errors are no longer to be expected. */
 static read_result read_from_start(source *s, AVFrame *frame, AVPacket *packet)
 {
-    if (s->held) {
-        av_frame_move_ref(frame, s->held);
-        av_frame_free(&s->held);
-        return READ_FRAME;
-    }
-    for (;; av_frame_unref(frame)) {
-        const read_result result = decoder_read(&s->decoder, frame, packet);
-        if (result != READ_FRAME)
-            return result;
-        s->overshot &= file_time(s->input.video, frame->pts) > s->start;
-        if (file_time(s->input.video, frame->pts) >= s->start) {
+    if (s->held || s->after)
+        return hand_over(s->held ? &s->held : &s->after, frame);
+    read_result result;
+    while ((result = decoder_read(&s->decoder, frame, packet)) == READ_FRAME) {
+        const int64_t time = file_time(s->input.video, frame->pts);
+        s->overshot &= time > s->start;
+        if (time >= s->start) {
             s->decoder.lenient = false;
-            return READ_FRAME;
+            break;
         }
+        if (!keep(s, &s->before, frame))
+            return READ_FAILED;
     }
+    return s->before && (result == READ_FRAME || result == READ_END) ? open_cut(s, frame, result)
+                                                                     : result;
 }
 
 /* Opens the source's decoder, and reads up to the first frame. The packets stay recorded. */
@@ -51,6 +86,8 @@ static read_result decode_first(source *s, AVBufferRef *nvdec, AVFrame *frame)
 
 static void start_over(source *s)
 {
+    av_frame_free(&s->before);
+    av_frame_free(&s->after);
     decoder_close(&s->decoder);
     demuxer_replay(&s->input, true);
 }
@@ -66,7 +103,11 @@ static read_result probe(source *s)
 static read_result seek_and_probe(source *s)
 {
     const int64_t beginning = demuxer_start(&s->input) - SEEK_MARGIN;
-    if (!demuxer_can_seek(&s->input) || s->start - SEEK_MARGIN <= demuxer_start(&s->input))
+    if (!demuxer_can_seek(&s->input))
+        return demuxer_skim(&s->input, s->start - (s->input.stream_count > 1 ? SEEK_MARGIN : 0))
+                   ? probe(s)
+                   : READ_FAILED;
+    if (s->start - SEEK_MARGIN <= demuxer_start(&s->input))
         return probe(s);
     read_result result = READ_END;
     s->overshot = true;
@@ -132,6 +173,8 @@ bool source_open(source *s, task *t)
 
 void source_close(source *s)
 {
+    av_frame_free(&s->before);
+    av_frame_free(&s->after);
     av_frame_free(&s->held);
     decoder_close(&s->decoder);
     demuxer_close(&s->input);
@@ -180,6 +223,11 @@ static bool keep_frame(source *s, AVFrame *frame)
 {
     const AVStream *video = s->input.video;
     s->video_done = file_time(video, frame->pts) >= s->end;
+    if (s->end != INT64_MAX)
+        FRAME_DURATION(frame) =
+            FFMIN(FRAME_DURATION(frame),
+                  FFMAX(av_rescale_q(s->end, AV_TIME_BASE_Q, video->time_base) - frame->pts,
+                        s->decoder.usual_duration));
     frame->pts -= av_rescale_q(s->origin, AV_TIME_BASE_Q, video->time_base);
     /* Some codecs leave the field order to the container. */
     if (s->fields != frame_fields(s->first))

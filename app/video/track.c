@@ -36,21 +36,34 @@ static enum AVSampleFormat choose_sample_format(const AVCodec *codec, enum AVSam
     return best;
 }
 
-static bool set_up_audio(track *t)
+/* The surrounds of 5.0 and 5.1 go by two names. */
+static bool same_speakers(const AVChannelLayout *a, const AVChannelLayout *b)
+{
+    const uint64_t sides = AV_CH_SIDE_LEFT | AV_CH_SIDE_RIGHT,
+                   backs = AV_CH_BACK_LEFT | AV_CH_BACK_RIGHT;
+    return a->order != AV_CHANNEL_ORDER_NATIVE || a->u.mask == b->u.mask ||
+           (a->u.mask ^ b->u.mask) == (sides | backs);
+}
+
+static bool set_up_audio(track *t, const conversion *how)
 {
     const AVCodecContext *from = t->decoder;
     AVCodecContext *to = t->encoder;
     const int channels = from->ch_layout.nb_channels;
-    /* Encoders know few layouts, and the usual one for a count has its channels in the same order.
-     */
     av_channel_layout_default(&to->ch_layout, channels);
-    to->sample_rate = choose_rate(to->codec, from->sample_rate);
+    t->relabelled = !same_speakers(&from->ch_layout, &to->ch_layout);
+    if (t->relabelled && !how->usual_layout) {
+        av_channel_layout_from_mask(&to->ch_layout, from->ch_layout.u.mask);
+        t->relabelled = false;
+    }
+    to->sample_rate =
+        how->sample_rate ? how->sample_rate : choose_rate(to->codec, from->sample_rate);
     to->sample_fmt = choose_sample_format(to->codec, from->sample_fmt);
     to->time_base = (AVRational){1, to->sample_rate};
     if (avcodec_descriptor_get(to->codec_id)->props & AV_CODEC_PROP_LOSSY)
         to->bit_rate =
             to->codec_id == AV_CODEC_ID_AC3 ? 640000 : (int64_t)BITS_A_CHANNEL * channels;
-    t->next_pts = AV_NOPTS_VALUE;
+    t->next_pts = how->from_zero ? 0 : AV_NOPTS_VALUE;
     t->resampler = swr_alloc();
     t->samples = channels > 0 ? av_audio_fifo_alloc(to->sample_fmt, channels, 1) : NULL;
     return t->resampler && t->samples;
@@ -69,7 +82,7 @@ static bool set_up_subtitles(track *t)
     return t->encoder->subtitle_header != NULL;
 }
 
-bool track_open_conversion(track *t, const char *encoder_name, bool global_header)
+bool track_open_conversion(track *t, const char *encoder_name, const conversion *how)
 {
     const AVCodec *from = avcodec_find_decoder(t->in->codecpar->codec_id),
                   *to = avcodec_find_encoder_by_name(encoder_name);
@@ -81,10 +94,10 @@ bool track_open_conversion(track *t, const char *encoder_name, bool global_heade
         avcodec_parameters_to_context(t->decoder, t->in->codecpar) < 0)
         return false;
     t->decoder->pkt_timebase = t->in->time_base;
-    if (global_header)
+    if (how->global_header)
         t->encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     return avcodec_open2(t->decoder, from, NULL) >= 0 &&
-           (from->type == AVMEDIA_TYPE_AUDIO ? set_up_audio(t) : set_up_subtitles(t)) &&
+           (from->type == AVMEDIA_TYPE_AUDIO ? set_up_audio(t, how) : set_up_subtitles(t)) &&
            avcodec_open2(t->encoder, to, NULL) >= 0;
 }
 

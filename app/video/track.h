@@ -22,14 +22,22 @@ typedef struct track {
     AVCodecContext *decoder, *encoder;
     struct SwrContext *resampler;
     struct AVAudioFifo *samples;
-    int64_t next_pts; /* of the first of those samples */
+    int64_t next_pts; /* of the first of those samples; in a copied track, of the next packet */
+    bool relabelled;  /* its channels had to take other names */
 } track;
 
 /* Receives each converted packet, timed in the encoder's time base. Returns an AVERROR. */
 typedef int packet_sink(void *context, track *t, AVPacket *packet);
 
+typedef struct conversion {
+    bool global_header;
+    bool usual_layout; /* call the channels by the usual names for their number */
+    bool from_zero;    /* fill a late start with silence */
+    int sample_rate;   /* 0 for the nearest to the source's */
+} conversion;
+
 /* Prepares to convert with the named encoder. Needs track_close even after a failure. */
-bool track_open_conversion(track *t, const char *encoder_name, bool global_header);
+bool track_open_conversion(track *t, const char *encoder_name, const conversion *how);
 void track_close(track *t);
 
 /* Converts a packet; NULL drains what is left. Both return an AVERROR. */

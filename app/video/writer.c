@@ -3,6 +3,10 @@
 #include "video/log.h"
 #include "video/muxer.h"
 
+enum {
+    LONGEST_GAP = 3600 /* seconds */
+};
+
 static bool check_write(const writer *w, int code)
 {
     task *t = w->delivery->task;
@@ -51,7 +55,8 @@ static int write_converted(void *w, track *t, AVPacket *packet)
     return write_packet(w, t, packet, t->encoder->time_base);
 }
 
-bool writer_put_frame(writer *w, AVFrame *frame)
+/* `frame` is NULL at the end. */
+static bool encode(writer *w, AVFrame *frame)
 {
     delivery *d = w->delivery;
     track *video = &d->tracks[d->source->input.video->index];
@@ -64,6 +69,41 @@ bool writer_put_frame(writer *w, AVFrame *frame)
     return code == AVERROR(EAGAIN) || code == AVERROR_EOF ||
            task_fail(d->task, "%s: %s failed: %s", task_output_name(d->task),
                      d->encoder.codec->codec->name, log_reason(code));
+}
+
+/* Where frames have no times, a picture that stays on screen has to be written again. */
+static bool fill_gap(writer *w, const AVFrame *next)
+{
+    const delivery *d = w->delivery;
+    const encoder *e = &d->encoder;
+    const bool alone = w->format->nb_streams == 1; /* then a late start is in step with nothing */
+    const int64_t gap = !w->shown && alone ? 0 : encoder_gap_before(e, next);
+    if ((double)gap * av_q2d(e->codec->time_base) > LONGEST_GAP)
+        return task_fail(
+            d->task,
+            "%s: its picture stops for over %d s, which %s could hold only by repeating it",
+            task_input_name(d->task), LONGEST_GAP, d->container->name);
+    if (gap > 0 && w->shown)
+        warn_of_varying_rate(d->task);
+    bool ok = true;
+    for (int64_t left = gap; ok && left > 0; left--) {
+        AVFrame *again = av_frame_clone(w->shown ? w->shown : next);
+        if (!again)
+            return task_fail_memory(d->task);
+        av_frame_remove_side_data(again, AV_FRAME_DATA_A53_CC);
+        again->pts =
+            next->pts - av_rescale_q(left, e->codec->time_base, d->source->input.video->time_base);
+        ok = encode(w, again);
+        av_frame_free(&again);
+    }
+    av_frame_free(&w->shown);
+    w->shown = av_frame_clone(next);
+    return ok && (w->shown || task_fail_memory(d->task));
+}
+
+bool writer_put_frame(writer *w, AVFrame *frame)
+{
+    return (!w->delivery->container->constant_rate || fill_gap(w, frame)) && encode(w, frame);
 }
 
 /* `packet` is NULL at the end. */
@@ -86,6 +126,25 @@ static bool convert(writer *w, track *t, const AVPacket *packet)
     return true;
 }
 
+/* Some containers place sound only by counting its samples. */
+static void check_continuity(const writer *w, track *t, const AVPacket *packet)
+{
+    const delivery *d = w->delivery;
+    const bool counted =
+        d->container->constant_rate ||
+        (d->container->quicktime && av_get_exact_bits_per_sample(t->in->codecpar->codec_id));
+    if (!counted || t->in->codecpar->codec_type != AVMEDIA_TYPE_AUDIO ||
+        packet->pts == AV_NOPTS_VALUE || packet->duration <= 0)
+        return;
+    if (t->last_dts != AV_NOPTS_VALUE &&
+        (double)(packet->pts - t->next_pts) * av_q2d(t->in->time_base) > 0.1)
+        task_warn(d->task,
+                  "track %d has a gap that %s cannot hold, so the sound after it comes early; .mkv "
+                  "keeps it",
+                  t->in->index, d->container->name);
+    t->next_pts = packet->pts + packet->duration;
+}
+
 bool writer_put_packet(writer *w, AVPacket *packet)
 {
     track *t = &w->delivery->tracks[packet->stream_index];
@@ -94,13 +153,14 @@ bool writer_put_packet(writer *w, AVPacket *packet)
         return convert(w, t, packet);
     if (t->fate != TRACK_COPIED || t->in->disposition & AV_DISPOSITION_ATTACHED_PIC)
         return true;
+    check_continuity(w, t, packet);
     return check_write(w, write_packet(w, t, packet, t->in->time_base));
 }
 
 bool writer_finish(writer *w)
 {
     const delivery *d = w->delivery;
-    bool ok = writer_put_frame(w, NULL);
+    bool ok = encode(w, NULL);
     for (track *t = d->tracks; ok && t < d->tracks + d->track_count; t++)
         ok = t->fate != TRACK_CONVERTED || convert(w, t, NULL);
     log_clear();
@@ -112,4 +172,5 @@ void writer_close(writer *w)
 {
     muxer_close(&w->format);
     av_packet_free(&w->encoded);
+    av_frame_free(&w->shown);
 }

@@ -8,6 +8,7 @@ typedef struct writer {
     delivery *delivery;
     AVFormatContext *format;
     AVPacket *encoded;
+    AVFrame *shown;    /* the last frame, where a gap would have to be filled with it */
     bool write_failed; /* as opposed to a codec failing */
 } writer;
 

@@ -57,6 +57,8 @@ static int blank_length(const char *at, const char *end)
         return 1;
     if ((unsigned char)*at < 0x80)
         return 0;
+    if (*at == '\xa0') /* in Windows' own code pages */
+        return 1;
     if (end - at > 1 && memcmp(at, "\xc2\xa0", 2) == 0)
         return 2;
     return end - at > 2 &&

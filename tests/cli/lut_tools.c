@@ -72,8 +72,9 @@ END_TEST
 
 START_TEST(a_photo_of_a_hald_images_size_is_no_lut)
 {
-    must(FFMPEG "-f lavfi -i testsrc2=s=512x512 -frames:v 1 photo.png && lutgrade bake --lut mono "
-                "-o hald.png");
+    must(FFMPEG
+         "-f lavfi -i mandelbrot=s=512x512 -frames:v 1 photo.png && lutgrade bake --lut mono "
+         "-o hald.png");
     assert_contains(must("lutgrade info hald.png --json"), "\"format\":\"hald\"");
     assert_contains(must("lutgrade info photo.png --json"), "\"type\":\"photo\"");
     assert_fails(sh("lutgrade eval --lut photo.png"), 0, "looks like an ordinary picture");

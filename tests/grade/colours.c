@@ -54,9 +54,9 @@ START_TEST(identity_keeps_the_whole_grey_ramp)
     picture in = picture_create(&format, steps, 1, NULL);
     for (int x = 0; x < steps; x++) {
         picture_set(&in, 0, x, 0, black + x);
-        picture_set(&in, 1 + x % 2, x / 2, 0, 8 * black);
+        picture_set(&in, 1, x / 2, 0, 8 * black);
+        picture_set(&in, 2, x / 2, 0, 8 * black);
     }
-    picture_set(&in, 2, steps / 2, 0, 8 * black);
     picture out = picture_clone(&in);
     grade(&look, &out, &out);
     ck_assert_mem_eq(in.memory, out.memory, in.bytes);

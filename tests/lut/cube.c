@@ -10,6 +10,8 @@
 
 static const char *const spellings[] = {
     PLAIN,
+    "LUT_3D_SIZE\xa0"
+    "2\n" ROWS,
     "\xef\xbb\xbf" PLAIN,
     "# made by hand\nTITLE \"a # b\"\n\n  lut_3d_size\t2 # nodes\n \t\n" ROWS "\x1a",
     ROWS "LUT_3D_SIZE 2",

@@ -4,8 +4,6 @@
 #include "ops/problems/problems.h"
 #include "support/runner.h"
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-
 /* An empty problem on the target under test, dense or with random strides. */
 problem *regular(int seed);
 problem *irregular(int seed);

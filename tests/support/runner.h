@@ -6,7 +6,7 @@
 
 #include "support/target.h"
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* Where this run's kernels execute. */
 extern target test_target;

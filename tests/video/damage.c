@@ -42,6 +42,7 @@ START_TEST(damage_in_the_middle_is_noticed)
         {"in.mkv", "-c:v libx264"},
         {"in.ts", "-c:v libx264"},
         {"in.mov", "-c:v prores_ks"},
+        {"in.mov", "-c:v ffv1 -level 3 -g 1 -s 256x144"},
         {"in.mp4", "-c:v libx265 -x265-params log-level=error"},
     };
     must(LONG_CLIP "%s %s", cases[_i][1], cases[_i][0]);
@@ -56,6 +57,7 @@ START_TEST(the_whole_part_of_a_cut_file_can_be_taken)
     must(LONG_CLIP "-movflags +faststart in.mp4 && truncate -s -3000 in.mp4");
     assert_lacks(lutgrade("in.mp4" GRADE "--duration 1 -o out.mp4"), "warning");
     ck_assert_int_eq(count_frames("out.mp4"), 25);
+    assert_fails(try_lutgrade("in.mp4" GRADE "--duration 3.99 -o more.mp4"), 1, "cut short");
 }
 END_TEST
 
@@ -81,7 +83,7 @@ void add_damage_tests(Suite *suite)
 {
     TCase *tests = add_clip_case(suite, "damage");
     tcase_add_loop_test(tests, a_cut_file_says_how_far_it_goes, 0, 7);
-    tcase_add_loop_test(tests, damage_in_the_middle_is_noticed, 0, 5);
+    tcase_add_loop_test(tests, damage_in_the_middle_is_noticed, 0, 6);
     tcase_add_test(tests, the_whole_part_of_a_cut_file_can_be_taken);
     tcase_add_loop_test(tests, what_is_no_clip_is_named, 0, 7);
 }

@@ -36,6 +36,8 @@ static const struct {
     {"mov", "-c:v png -pix_fmt rgb48be"},
     {"mov", "-c:v qtrle -pix_fmt argb"},
     {"avi", "-c:v rawvideo -pix_fmt yuyv422"},
+    {"avi", "-c:v rawvideo -pix_fmt bgr24"},
+    {"mov", "-c:v rawvideo -pix_fmt rgb24"},
     {"avi", "-c:v mjpeg -q:v 2 -pix_fmt yuvj422p"},
     {"y4m", "-pix_fmt yuv422p10le -strict -1"},
 };
@@ -199,6 +201,22 @@ START_TEST(losses_forced_by_the_codec_are_named)
 }
 END_TEST
 
+START_TEST(a_container_without_tags_gets_what_readers_assume)
+{
+    must(FFMPEG PICTURE
+         "-vf scale=out_range=pc:out_color_matrix=bt709 -color_range pc -colorspace bt709 in.mp4");
+    assert_contains(lutgrade("in.mp4" GRADE "--codec ffv1 -o out.avi"), "only limited range");
+    assert_turned("in.mp4", "out.avi");
+    must(FFMPEG PICTURE "-c:v rawvideo -pix_fmt bgr24 raw.avi");
+    assert_contains(lutgrade("raw.avi" GRADE "-o raw.mov"), "using h264");
+    make_hdr_clip();
+    assert_contains(lutgrade("in.mp4" GRADE "--codec ffv1 -o out.nut"),
+                    "cannot say that the picture is HDR");
+    assert_contains(lutgrade("in.mp4" GRADE "--lut hlg-to-709 -o out.mp4"),
+                    "add --out-color bt709");
+}
+END_TEST
+
 void add_picture_tests(Suite *suite)
 {
     tcase_add_loop_test(add_clip_case(suite, "codecs"), codec_profile_and_format_are_kept, 0,
@@ -209,6 +227,7 @@ void add_picture_tests(Suite *suite)
     tcase_add_loop_test(tests, fields_aspect_and_rotation_are_kept, 0, 3);
     tcase_add_loop_test(tests, static_hdr_metadata_is_kept, 0, 3);
     tcase_add_test(tests, out_color_retags_and_drops_hdr_metadata);
+    tcase_add_test(tests, a_container_without_tags_gets_what_readers_assume);
     tcase_add_test(tests, mp4_suits_apples_players);
     tcase_add_test(tests, captions_are_kept_or_named);
     tcase_add_test(tests, dynamic_hdr_is_named);

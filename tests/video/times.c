@@ -78,6 +78,18 @@ START_TEST(a_cut_moves_sound_chapters_subtitles_and_timecode)
 }
 END_TEST
 
+START_TEST(a_held_frame_fills_its_part_of_a_cut_or_a_constant_rate)
+{
+    must(FFMPEG COUNTER "-vf 'select=not(between(n\\,25\\,99))' -vsync vfr -crf 1 in.mp4");
+    lutgrade("in.mp4" GRADE "--start 2 --duration 1 -o held.mp4");
+    ck_assert_int_eq(first_brightness("held.mp4"), 16 + 24);
+    ck_assert_str_eq(probe("held.mp4", "-select_streams v", "stream=duration,nb_frames"),
+                     "1.000000,1");
+    lutgrade("in.mp4" GRADE "-o whole.y4m");
+    ck_assert_int_eq(count_frames("whole.y4m"), 150);
+}
+END_TEST
+
 START_TEST(a_start_past_the_end_is_an_error)
 {
     must(FFMPEG PICTURE "in.mp4");
@@ -90,9 +102,11 @@ START_TEST(a_broadcast_clock_starts_at_zero_and_runs_on)
 {
     must(FFMPEG
          "-f lavfi -i testsrc2=s=128x72:d=1 -output_ts_offset 5000 a.ts && cat a.ts a.ts > in.ts");
-    assert_contains(lutgrade("in.ts" GRADE "--salvage -o out.mp4"), "clock jumps");
+    assert_contains(lutgrade("in.ts" GRADE "-o out.mp4"), "clock jumps");
     ck_assert_str_eq(probe("out.mp4", "", "stream=start_time,duration,nb_frames"),
                      "0.000000,2.000000,50");
+    lutgrade("in.ts" GRADE "--start 1.2 -o cut.mp4");
+    ck_assert_int_eq(count_frames("cut.mp4"), 20);
 }
 END_TEST
 
@@ -117,6 +131,7 @@ void add_time_tests(Suite *suite)
     tcase_add_test(tests, an_edit_list_hides_its_frames);
     tcase_add_loop_test(tests, start_and_duration_cut_exactly, 0, 6);
     tcase_add_test(tests, a_cut_moves_sound_chapters_subtitles_and_timecode);
+    tcase_add_test(tests, a_held_frame_fills_its_part_of_a_cut_or_a_constant_rate);
     tcase_add_test(tests, a_start_past_the_end_is_an_error);
     tcase_add_test(tests, a_broadcast_clock_starts_at_zero_and_runs_on);
     tcase_add_test(tests, y4m_flows_through_pipes);

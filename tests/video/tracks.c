@@ -90,6 +90,26 @@ START_TEST(other_sound_is_resampled_and_stays_in_step)
 }
 END_TEST
 
+START_TEST(late_sound_stays_late_where_it_has_no_times)
+{
+    const char *out = _i ? "out.mxf" : "out.avi";
+    must(FFMPEG "-f lavfi -i testsrc2=s=256x144:d=1 -itsoffset 0.5 " SOUND "-c:a pcm_s16le in.mkv");
+    assert_contains(lutgrade("in.mkv" GRADE "-o %s", out), "converted it to pcm");
+    const char *silence = must("ffmpeg -nostdin -i %s -af silencedetect=d=0.1 -f null - 2>&1 | "
+                               "grep -o 'silence_end: [0-9.]*'",
+                               out);
+    ck_assert_double_eq_tol(strtod(strchr(silence, ' '), NULL), 0.5, 0.01);
+}
+END_TEST
+
+START_TEST(converted_channels_keep_their_speakers)
+{
+    must(FFMPEG PICTURE SOUND "-af aformat=channel_layouts=3.0 -c:a wavpack in.mkv");
+    assert_lacks(lutgrade("in.mkv" GRADE "-o out.mp4"), "speakers");
+    ck_assert_str_eq(probe("out.mp4", "-select_streams a", "stream=channel_layout"), "3.0");
+}
+END_TEST
+
 START_TEST(text_subtitles_are_converted)
 {
     write_extras();
@@ -139,6 +159,8 @@ void add_track_tests(Suite *suite)
     tcase_add_test(tests, cover_art_is_kept_as_it_is);
     tcase_add_test(tests, lossless_sound_is_converted_without_loss);
     tcase_add_test(tests, other_sound_is_resampled_and_stays_in_step);
+    tcase_add_loop_test(tests, late_sound_stays_late_where_it_has_no_times, 0, 2);
+    tcase_add_test(tests, converted_channels_keep_their_speakers);
     tcase_add_test(tests, text_subtitles_are_converted);
     tcase_add_test(tests, what_cannot_be_kept_is_named);
     tcase_add_test(tests, info_foretells_without_writing);
