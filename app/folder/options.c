@@ -41,5 +41,5 @@ const option folder_option_table[] = {
      "for the photos in hand, such as 4G; default: half", 0x1p20, 0x1p50},
     {"--sync", NULL, COMMAND_GRADE, parse_switch, FIELD(folder.sync),
      .help = "name each photo only once the disk has it"},
-    {NULL},
+    {0},
 };

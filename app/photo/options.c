@@ -24,5 +24,5 @@ const option photo_option_table[] = {
      .help = "of a JPEG's chroma; default: the source's, or 444"},
     {"--lut-space", "srgb|FILE.icc", PHOTOS, parse_text, FIELD(photo.lut_space),
      .help = "convert into the space the look was made for, and back"},
-    {NULL},
+    {0},
 };

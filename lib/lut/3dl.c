@@ -139,8 +139,8 @@ static void rearrange(file *f)
     float(*nodes)[3] = (float(*)[3])f->rows.values;
     for (size_t i = 0; i < 3 * f->rows.count; i++)
         f->rows.values[i] /= top_of(f->bits);
-    for (int i = 0; i < n * n * n; i++) {
-        const int twin = (i % n * n + i / n % n) * n + i / n / n;
+    for (int i = 0; i < (int)f->rows.count; i++) {
+const int twin = (i % n * n + i / n % n) * n + i / n / n;
         for (int c = 0; c < 3 && twin > i; c++) {
             const float value = nodes[i][c];
             nodes[i][c] = nodes[twin][c];

@@ -46,7 +46,7 @@ lg_status lg_lut_read_pixels(const float *rgb, int width, int height, const char
                        "with a side of 8, 27, 64 and so on by cubes to 4096",
                        name, width, height);
 
-    float *tiled = malloc(sizeof(float[3]) * width * height);
+    float *tiled = calloc((size_t)width * height, sizeof(float[3]));
     if (!tiled)
         return lg_fail_memory(error);
     untile(rgb, level, tiled);
