@@ -4,6 +4,7 @@ project(lutgrade VERSION 0.1.0 DESCRIPTION "Colour grading with lookup tables" L
 option(LUTGRADE_APP "Build the lutgrade command" ${PROJECT_IS_TOP_LEVEL})
 option(LUTGRADE_TESTS "Build the tests, the samples and lutgrade-bench" OFF)
 option(LUTGRADE_CUDA "Use CUDA if nvcc is found" ON)
+option(LUTGRADE_SIMD "Build the AVX2 and AVX-512 kernels on x86-64" ON)
 option(LUTGRADE_WERROR "Treat warnings as errors" OFF)
 set(LUTGRADE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -35,7 +36,7 @@ if(LUTGRADE_SANITIZE)
 endif()
 
 set(LG_HAVE_X86 OFF)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+if(LUTGRADE_SIMD AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set(LG_HAVE_X86 ON)
 endif()
 include(kernels/cuda/toolkit.cmake)

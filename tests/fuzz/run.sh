@@ -8,7 +8,7 @@ shift
 root=$PWD
 
 cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' \
-    -DLUTGRADE_CUDA=OFF -DLUTGRADE_TESTS=ON -DLUTGRADE_WERROR=ON \
+    -DLUTGRADE_CUDA=OFF -DLUTGRADE_SIMD=OFF -DLUTGRADE_TESTS=ON -DLUTGRADE_WERROR=ON \
     -DLUTGRADE_SANITIZE=fuzzer-no-link,address,undefined >/dev/null
 cmake --build build-fuzz --parallel "$(nproc)" --target fuzzers >/dev/null
 cd build-fuzz
