@@ -11,6 +11,12 @@ enum {
     LEAST_BANDS_A_THREAD = 8
 };
 
+static bool add_plan(chain *c, const lg_look *look, const lg_format *in, const lg_format *out,
+                     const lg_plan_options *how, lg_error *error)
+{
+    return lg_plan_create(look, in, out, how, &c->plans[c->count++], error) == LG_OK;
+}
+
 bool chain_prepare(chain *c, const treatment *t, const lg_format *in, const lg_format *out,
                    lg_device device, lg_error *error)
 {
@@ -18,24 +24,21 @@ bool chain_prepare(chain *c, const treatment *t, const lg_format *in, const lg_f
         formats_match(&c->out, out))
         return true;
     chain_free(c);
-    *c = (chain){.count = t->into ? 3 : 1,
-                 .in = *in,
+    *c = (chain){.in = *in,
                  .between = rgb_format(LG_SAMPLE_F32, has_alpha(in)),
                  .out = *out,
                  .space = t->space};
-    const lg_look *const looks[] = {t->into ? t->into : t->look, t->look, t->back};
-    for (int i = 0; i < c->count; i++) {
-        lg_plan_options how = options_for_plan(t->options, device);
-        if (looks[i] != t->look)
-            how.interpolation = LG_INTERPOLATION_TETRAHEDRAL;
-        if (lg_plan_create(looks[i], i == 0 ? in : &c->between,
-                           i == c->count - 1 ? out : &c->between, &how, &c->plans[i],
-                           error) != LG_OK) {
-            chain_free(c);
-            return false;
-        }
-    }
-    return true;
+    const lg_plan_options grading = options_for_plan(t->options, device);
+    lg_plan_options converting = grading;
+    converting.interpolation = LG_INTERPOLATION_TETRAHEDRAL;
+    const lg_format *between = &c->between;
+    const bool ok = t->into ? add_plan(c, t->into, in, between, &converting, error) &&
+                                  add_plan(c, t->look, between, between, &grading, error) &&
+                                  add_plan(c, t->back, between, out, &converting, error)
+                            : add_plan(c, t->look, in, out, &grading, error);
+    if (!ok)
+        chain_free(c);
+    return ok;
 }
 
 void chain_free(chain *c)

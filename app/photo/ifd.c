@@ -113,6 +113,7 @@ uint64_t ifd_draft_write(const ifd_draft *draft, buffer *out, uint64_t base)
     for (const ifd_entry *e = draft->entries; e < draft->entries + draft->count; e++) {
         buffer_add_number(&table, e->tag, 2, order);
         buffer_add_number(&table, e->type, 2, order);
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a draft takes only known types */
         buffer_add_number(&table, e->value.size / type_bytes(e->type), 4, order);
         if (e->value.size <= 4) {
             buffer_add(&table, e->value);

@@ -69,6 +69,7 @@ static void read_bytes(png_structp png, png_bytep to, size_t size)
     s->unread = span_from(s->unread, size);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is libpng's */
 static void write_bytes(png_structp png, png_bytep from, size_t size)
 {
     buffer_add(((session *)png_get_io_ptr(png))->file, (span){from, size});

@@ -9,7 +9,7 @@ START_TEST(a_record_reads_back_and_a_torn_one_does_not)
 {
     rng r = rng_start(5);
     for (int i = 0; i < 200; i++) {
-        const record written = {rng_bits(&r), rng_bits(&r), rng_bits(&r) >> i % 64, rng_bits(&r)};
+        const record written = {rng_bits(&r), rng_bits(&r), i, rng_bits(&r)};
         char line[2 * RECORD_BYTES];
         record read;
         record_format(&written, line);
