@@ -11,25 +11,24 @@
 
 #include <nvjpeg.h>
 
-#include "photo/skim.h"
 #include "system/gpu.h"
 
-#define NVJPEG_CALLS(X)                                                                        \
-    X(CreateEx)                                                                                \
-    X(Destroy)                                                                                 \
-    X(JpegStateCreate)                                                                         \
-    X(JpegStateDestroy)                                                                        \
-    X(JpegStreamCreate)                                                                        \
-    X(JpegStreamDestroy)                                                                       \
-    X(JpegStreamParse)                                                                         \
-    X(JpegStreamParseHeader)                                                                   \
-    X(DecodeBatchedSupported)                                                                  \
-    X(DecodeBatchedInitialize)                                                                 \
-    X(DecodeBatched)                                                                           \
-    X(EncoderStateCreate)                                                                      \
-    X(EncoderStateDestroy) X(EncoderParamsCreate) X(EncoderParamsDestroy)                      \
-        X(EncoderParamsSetSamplingFactors) X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) \
-            X(EncodeRetrieveBitstream)
+#define NVJPEG_CALLS(X)                                                               \
+    X(CreateEx)                                                                       \
+    X(Destroy)                                                                        \
+    X(JpegStateCreate)                                                                \
+    X(JpegStateDestroy)                                                               \
+    X(JpegStreamCreate)                                                               \
+    X(JpegStreamDestroy)                                                              \
+    X(JpegStreamParse)                                                                \
+    X(JpegStreamParseHeader)                                                          \
+    X(DecodeBatchedSupported)                                                         \
+    X(DecodeBatchedInitialize)                                                        \
+    X(DecodeBatched)                                                                  \
+    X(EncoderStateCreate)                                                             \
+    X(EncoderStateDestroy)                                                            \
+    X(EncoderParamsCreate) X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors) \
+        X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
 
 enum {
     LARGEST_BATCH = 14 /* two for each of an H100's seven decoder cores */
@@ -188,8 +187,6 @@ static void serve_waiting(hardware *nv)
 
 bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *why)
 {
-    if (!skim_finds_whole(jpeg))
-        return fail(why, "its data may be damaged, which the decoder would not notice");
     if (!is_supported(nv, jpeg, why))
         return false;
     request mine = {jpeg, planes_of(planes), .why = why};

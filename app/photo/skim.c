@@ -12,6 +12,7 @@ enum {
     BLOCK_END = 64,
     MOST_BLOCKS = 10,                                      /* in a coded unit */
     OVERRUN_BYTES = MOST_BLOCKS * BLOCK_END * 32 / 8 + 16, /* the most that a unit can read */
+    TAIL_BYTES = 1 << 15,
     SPARE_BITS = 64 /* after the last unit; libjpeg does not notice as few */
 };
 
@@ -20,6 +21,7 @@ typedef struct move {
     _Alignas(4) uint8_t bits; /* 0 for no valid code */
     uint8_t coefficients;     /* BLOCK_END or more ends the block; a DC symbol also ends a leap */
     uint8_t before_last;      /* the coefficients of all symbols but the last */
+    uint8_t magnitude;        /* the bits of a single AC value */
 } move;
 
 /* Both are indexed by the next bits of the stream. */
@@ -33,6 +35,7 @@ typedef struct skimmer {
     code_table tables[2][2];
     span frame;
     uint64_t units, restart_interval;
+    unsigned unit_width, unit_height;
     int block_count;
     const code_table *blocks[MOST_BLOCKS][2];
 } skimmer;
@@ -42,7 +45,8 @@ static move move_of(int length, int symbol, bool ac)
     const int run = symbol >> 4, magnitude = symbol & 15;
     if (!ac)
         return (move){run ? 0 : length + magnitude, .coefficients = BLOCK_END};
-    return (move){length + magnitude, .coefficients = magnitude || run == 15 ? run + 1 : BLOCK_END};
+    return (move){length + magnitude, .coefficients = magnitude || run == 15 ? run + 1 : BLOCK_END,
+                  .magnitude = magnitude};
 }
 
 static void add_leaps(code_table *t)
@@ -115,8 +119,10 @@ static bool plan_scan(skimmer *s, span scan)
         widest = across > widest ? across : widest;
         tallest = down > tallest ? down : tallest;
     }
-    s->units = (span_number(s->frame, 1, 2, BIG) + 8 * tallest - 1) / (8 * tallest) *
-               ((span_number(s->frame, 3, 2, BIG) + 8 * widest - 1) / (8 * widest));
+    s->unit_width = 8 * widest;
+    s->unit_height = 8 * tallest;
+    s->units = (span_number(s->frame, 1, 2, BIG) + s->unit_height - 1) / s->unit_height *
+               ((span_number(s->frame, 3, 2, BIG) + s->unit_width - 1) / s->unit_width);
     for (int i = 0; i < 4; i++)
         if (!build_table(&s->tables[i / 2][i % 2], s->codes[i / 2][i % 2], i / 2))
             return false;
@@ -153,7 +159,7 @@ static inline move next_move(bit_reader *r, const code_table *t, int k)
     return k + leap.before_last < BLOCK_END ? leap : t->steps[peek(r, LONGEST_CODE)];
 }
 
-static bool skim_block(bit_reader *r, const code_table *dc, const code_table *ac)
+static inline bool skim_block(bit_reader *r, const code_table *dc, const code_table *ac)
 {
     if (!pass(r, next_move(r, dc, 0)))
         return false;
@@ -166,20 +172,27 @@ static bool skim_block(bit_reader *r, const code_table *dc, const code_table *ac
     return true;
 }
 
-/* `data` has no stuffed bytes, and OVERRUN_BYTES of room after it. */
+static inline bool skim_unit(const skimmer *s, bit_reader *r)
+{
+    for (int b = 0; b < s->block_count; b++)
+        if (!skim_block(r, s->blocks[b][0], s->blocks[b][1]))
+            return false;
+    return true;
+}
+
+/* Negative once the reader has run past the end. */
+static int64_t bits_left(const bit_reader *r, span data)
+{
+    return 8 * (data.data + data.size - r->next) + r->count;
+}
+
 static bool skim_interval(const skimmer *s, span data, uint64_t units)
 {
     bit_reader r = {.next = data.data};
-    uint64_t used = 0;
-    for (uint64_t unit = 0; unit < units; unit++) {
-        for (int b = 0; b < s->block_count; b++)
-            if (!skim_block(&r, s->blocks[b][0], s->blocks[b][1]))
-                return false;
-        used = 8 * (uint64_t)(r.next - data.data) - r.count;
-        if (used > 8 * data.size)
+    for (uint64_t unit = 0; unit < units; unit++)
+        if (!skim_unit(s, &r) || bits_left(&r, data) < 0)
             return false;
-    }
-    return 8 * data.size - used < SPARE_BITS;
+    return bits_left(&r, data) < SPARE_BITS;
 }
 
 /* Moves the coded bytes up to the next marker into `plain`. Returns that marker, or 0. */
@@ -199,38 +212,112 @@ static int take_interval(span *rest, buffer *plain)
     return 0;
 }
 
-static bool skim_scan(const skimmer *s, span rest)
+/* Gives a reader room to overrun what `plain` holds. */
+static span padded(buffer *plain)
 {
     static const uint8_t zeros[OVERRUN_BYTES];
+    const size_t size = plain->size;
+    buffer_add(plain, (span){zeros, sizeof zeros});
+    return (span){plain->data, size};
+}
+
+static bool skim_scan(const skimmer *s, span rest)
+{
     buffer plain = {0};
-    buffer_reserve(&plain, rest.size + sizeof zeros);
+    buffer_reserve(&plain, rest.size + OVERRUN_BYTES);
     bool ok = true;
     for (uint64_t left = s->units, index = 0; ok && left; index++) {
         const uint64_t units =
             s->restart_interval && s->restart_interval < left ? s->restart_interval : left;
         left -= units;
         ok = take_interval(&rest, &plain) == (left ? MARKER_RST0 + (int)(index % 8) : MARKER_EOI);
-        const size_t size = plain.size;
-        buffer_add(&plain, (span){zeros, sizeof zeros});
-        ok = ok && !plain.failed && skim_interval(s, (span){plain.data, size}, units);
+        const span data = padded(&plain);
+        ok = ok && !plain.failed && skim_interval(s, data, units);
     }
     buffer_free(&plain);
     return ok;
 }
 
-bool skim_finds_whole(span jpeg)
+/* Leaves `jpeg` at the coded data. NULL for a kind that is not taken. */
+static skimmer *read_header(span *jpeg)
 {
     skimmer *s = calloc(1, sizeof *s);
     segment part = {0};
     bool ok = s != NULL;
     while (ok && part.marker != MARKER_SOS) {
-        ok = segment_next(&jpeg, &part) && (part.marker != MARKER_DHT || take_codes(s, part.body));
+        ok = segment_next(jpeg, &part) && (part.marker != MARKER_DHT || take_codes(s, part.body));
         if (part.marker == MARKER_SOF0 || part.marker == MARKER_SOF1)
             s->frame = part.body;
         else if (part.marker == MARKER_DRI)
             s->restart_interval = span_number(part.body, 0, 2, BIG);
     }
-    ok = ok && plan_scan(s, part.body) && skim_scan(s, jpeg);
+    if (ok && plan_scan(s, part.body))
+        return s;
     free(s);
-    return ok;
+    return NULL;
+}
+
+bool skim_finds_whole(span jpeg)
+{
+    skimmer *s = read_header(&jpeg);
+    const bool whole = s && skim_scan(s, jpeg);
+    free(s);
+    return whole;
+}
+
+static bool find_last_unit(const skimmer *s, span data, bit_reader *unit)
+{
+    bit_reader r = {.next = data.data};
+    bool valid = false;
+    while (bits_left(&r, data) >= 8) {
+        *unit = r;
+        valid = skim_unit(s, &r);
+        if (!valid) /* not in step yet */
+            pass(&r, (move){.bits = 1});
+    }
+    return valid && bits_left(&r, data) >= 0;
+}
+
+/* The block is known to be valid. */
+static void read_block(bit_reader r, const code_table *const tables[2], int coefficients[64])
+{
+    pass(&r, tables[0]->steps[peek(&r, LONGEST_CODE)]);
+    for (int k = 1; k < BLOCK_END;) {
+        const move m = tables[1]->steps[peek(&r, LONGEST_CODE)];
+        const int top = (1 << m.magnitude) - 1, digits = (int)peek(&r, m.bits) & top;
+        pass(&r, m);
+        k += m.coefficients;
+        if (k <= BLOCK_END)
+            coefficients[k - 1] = digits > top / 2 ? digits : digits - top;
+    }
+}
+
+static void place_block(const skimmer *s, last_block *b)
+{
+    const int height = (int)span_number(s->frame, 1, 2, BIG),
+              width = (int)span_number(s->frame, 3, 2, BIG);
+    *b = (last_block){.x = width - 1 - (width - 1) % (int)s->unit_width,
+                      .y = height - 1 - (height - 1) % (int)s->unit_height};
+    b->width = width - b->x < 8 ? width - b->x : 8;
+    b->height = height - b->y < 8 ? height - b->y : 8;
+}
+
+bool skim_last_block(span jpeg, last_block *b)
+{
+    skimmer *s = read_header(&jpeg);
+    /* Restart markers hide a gap: the decoder finds its place again after one. */
+    bool found = s && !s->restart_interval;
+    span tail = span_from(jpeg, jpeg.size > TAIL_BYTES ? jpeg.size - TAIL_BYTES : 0);
+    buffer plain = {0};
+    bit_reader unit = {0};
+    found = found && take_interval(&tail, &plain) == MARKER_EOI;
+    const span data = padded(&plain);
+    found = found && !plain.failed && find_last_unit(s, data, &unit);
+    if (found) {
+        place_block(s, b);
+        read_block(unit, s->blocks[0], b->coefficients);
+    }
+    buffer_free(&plain);
+    free(s);
+    return found;
 }

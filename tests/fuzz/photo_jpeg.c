@@ -12,6 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     lg_error error;
     size_t end;
     skim_finds_whole((span){data, size});
+    skim_last_block((span){data, size}, &(last_block){0});
     if (segments_read((span){data, size}, &first, &lost, &end, &error)) {
         resources_drop_thumbnails(&first.resources);
         segments_write(&first, LITERAL("\xff\xd8\xff\xd9"), &written, &lost);

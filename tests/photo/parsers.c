@@ -1,4 +1,8 @@
 /* The parsers on their own, without the command. */
+#include <stdio.h>
+
+#include <jpeglib.h>
+
 #include "folder/record.h"
 #include "photo/exif.h"
 #include "photo/fixtures.h"
@@ -66,6 +70,48 @@ START_TEST(skimming_tells_whole_from_short)
 }
 END_TEST
 
+/* Whether the last block of `stream` is where it belongs in the Y' of `whole`. */
+static bool shows_last_block(span whole, span stream)
+{
+    last_block b;
+    if (!skim_last_block(stream, &b))
+        return false;
+    struct jpeg_error_mgr errors;
+    struct jpeg_decompress_struct d = {.err = jpeg_std_error(&errors)};
+    uint8_t row[512], shown[64] = {0};
+    jpeg_create_decompress(&d);
+    jpeg_mem_src(&d, whole.data, whole.size);
+    jpeg_read_header(&d, TRUE);
+    d.out_color_space = JCS_GRAYSCALE;
+    jpeg_start_decompress(&d);
+    for (int y = -b.y; y < b.height; y++) {
+        jpeg_read_scanlines(&d, &(JSAMPROW){row}, 1);
+        if (y >= 0)
+            memcpy(shown + 8 * y, row + b.x, b.width);
+    }
+    jpeg_destroy_decompress(&d);
+    return last_block_is_shown(&b, read_jpeg(whole).tables[0], shown);
+}
+
+/* The decoder's memory may even hold the same photo, whole. */
+START_TEST(the_last_block_tells_whole_from_short)
+{
+    rng r = rng_start(8);
+    for (int i = 0; i < 30; i++) {
+        const span whole = make_jpeg(
+            (jpeg_recipe){8 * rng_int(&r, 20, 60), rng_int(&r, 100, 300), .across = 1 + (i % 3 > 0),
+                          .down = 1 + (i % 3 > 1), .grain = 30, .optimized = i % 2});
+        ck_assert_msg(shows_last_block(whole, whole), "JPEG %d is whole", i);
+        for (int cuts = 0; cuts < 8; cuts++) {
+            buffer cut = {0};
+            buffer_add(&cut, span_part(whole, 0, rng_int(&r, 700, (int)whole.size - 1000)));
+            buffer_add(&cut, LITERAL("\xff\xd9"));
+            ck_assert_msg(!shows_last_block(whole, keep(cut)), "JPEG %d is short", i);
+        }
+    }
+}
+END_TEST
+
 #define GAIN "xmlns:h='http://ns.adobe.com/hdr-gain-map/1.0/'"
 
 /* What is left, spaces aside. */
@@ -97,6 +143,7 @@ void add_parser_tests(Suite *suite)
     TCase *tests = add_photo_case(suite, "parsers");
     tcase_add_test(tests, a_record_reads_back_and_a_torn_one_does_not);
     tcase_add_test(tests, skimming_tells_whole_from_short);
+    tcase_add_test(tests, the_last_block_tells_whole_from_short);
     tcase_add_loop_test(tests, a_thumbnail_of_any_size_leaves_the_rest_alone, 0, 2);
     tcase_add_loop_test(tests, xmp_loses_only_the_topic, 0, COUNT(erasures));
 }
