@@ -45,7 +45,8 @@ bool segment_next(span *rest, segment *s)
 
 bool segment_is_metadata(const segment *s)
 {
-    return s->marker == MARKER_COM || (s->marker >= MARKER_APP0 && s->marker <= MARKER_APP15);
+    return s->body.data && /* none if its length does not even cover itself */
+           (s->marker == MARKER_COM || (s->marker >= MARKER_APP0 && s->marker <= MARKER_APP15));
 }
 
 /* Keeps the version and the density, and leaves out the thumbnail. */

@@ -1,8 +1,7 @@
-/* A JPEG's segments and coded data. Whatever is read must make a file that reads again. */
+/* A JPEG's segments. Whatever is read must make a file that reads again. */
 #include <stdlib.h>
 
 #include "photo/segments.h"
-#include "photo/skim.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -11,8 +10,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     losses lost = {0};
     lg_error error;
     size_t end;
-    skim_finds_whole((span){data, size});
-    skim_last_block((span){data, size}, &(last_block){0});
     if (segments_read((span){data, size}, &first, &lost, &end, &error)) {
         resources_drop_thumbnails(&first.resources);
         segments_write(&first, LITERAL("\xff\xd8\xff\xd9"), &written, &lost);

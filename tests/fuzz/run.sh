@@ -66,6 +66,10 @@ seed_photo_jpeg() {
     done
 }
 
+seed_photo_skim() {
+    seed_pictures jpg
+}
+
 seed_photo_file() {
     seed_pictures jpg png tif
 }

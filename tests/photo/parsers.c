@@ -21,7 +21,7 @@ START_TEST(a_record_reads_back_and_a_torn_one_does_not)
         ck_assert(!record_parse(span_part(span_of_text(line), 0, torn), &read));
         record_format(&written, line + torn);
         ck_assert(record_parse(span_of_text(line), &read));
-        ck_assert_mem_eq(&read, &written, sizeof read);
+        ck_assert(memcmp(&read, &written, sizeof read) == 0);
         line[torn + 1] = '2';
         ck_assert(!record_parse(span_of_text(line), &read));
     }
