@@ -13,21 +13,22 @@
 
 #include "system/gpu.h"
 
-#define NVJPEG_CALLS(X)                                                               \
-    X(CreateEx)                                                                       \
-    X(Destroy)                                                                        \
-    X(JpegStateCreate)                                                                \
-    X(JpegStateDestroy)                                                               \
-    X(JpegStreamCreate)                                                               \
-    X(JpegStreamDestroy)                                                              \
-    X(JpegStreamParse)                                                                \
-    X(JpegStreamParseHeader)                                                          \
-    X(DecodeBatchedSupported)                                                         \
-    X(DecodeBatchedInitialize)                                                        \
-    X(DecodeBatched)                                                                  \
-    X(EncoderStateCreate)                                                             \
-    X(EncoderStateDestroy)                                                            \
-    X(EncoderParamsCreate) X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors) \
+#define NVJPEG_CALLS(X)                                        \
+    X(CreateEx)                                                \
+    X(Destroy)                                                 \
+    X(JpegStateCreate)                                         \
+    X(JpegStateDestroy)                                        \
+    X(JpegStreamCreate)                                        \
+    X(JpegStreamDestroy)                                       \
+    X(JpegStreamParse)                                         \
+    X(JpegStreamParseHeader)                                   \
+    X(DecodeBatchedSupported)                                  \
+    X(DecodeBatchedInitialize)                                 \
+    X(DecodeBatched)                                           \
+    X(EncoderStateCreate)                                      \
+    X(EncoderStateDestroy)                                     \
+    X(EncoderParamsCreate)                                     \
+    X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors) \
         X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
 
 enum {
