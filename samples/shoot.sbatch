@@ -14,8 +14,9 @@
 set -eu
 
 count=${SLURM_ARRAY_TASK_COUNT:?submit this with sbatch}
-if [ $((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN + 1)) -ne "$count" ]; then
-    echo "shoot.sbatch: --array must be one range with no gaps, such as 1-32" >&2
+if [ "$SLURM_ARRAY_TASK_MIN" -gt 1 ] ||
+    [ $((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN + 1)) -ne "$count" ]; then
+    echo "shoot.sbatch: --array must be one range from 0 or 1 with no gaps, such as 1-32" >&2
     exit 2
 fi
 shard=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN + 1))

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +65,8 @@ static bool grade_photo(task *t, const single *s)
 static bool grade_file(task *t, const single *s)
 {
     const photo_options *photo = &t->options->photo;
+    if (strcmp(t->input, "-") != 0 && access(t->input, F_OK) != 0)
+        return task_fail(t, "%s: %s", t->input, strerror(errno));
     if (s->input.kind == KIND_FOREIGN && !video_writes(t->output))
         return task_fail(t, "%s is %s; convert it to a JPEG, a PNG or a TIFF first", t->input,
                          s->input.format);

@@ -104,7 +104,7 @@ static bool is_regular(const char *path)
 static bool mix_look(uint64_t *print, const options *o, const lg_look *look, lg_error *error)
 {
     bool all_files = true;
-    MIX(print, o->look.count, o->interpolation == INTERP_TRILINEAR, o->dither);
+    MIX(print, o->look.count, o->interpolation == INTERP_TRILINEAR, o->dither, o->lut.bits);
     for (const step_option *step = o->look.steps; step < o->look.steps + o->look.count; step++) {
         MIX(print, (float)step->strength);
         if (!is_regular(step->name))

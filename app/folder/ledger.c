@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "cli/report.h"
@@ -64,7 +65,25 @@ bool ledger_read(ledger *l, const char *folder, shard s, lg_error *error)
 bool ledger_open_for_writing(ledger *l, lg_error *error)
 {
     l->descriptor = open(l->path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
-    return l->descriptor >= 0 || fail(error, "%s: cannot write it: %s", l->path, strerror(errno));
+    if (l->descriptor < 0)
+        return fail(error, "%s: cannot write it: %s", l->path, strerror(errno));
+    /* A file system without locks only lacks this explanation: no output is ever replaced unasked.
+     */
+    return flock(l->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           fail(error,
+                "%s: another run is grading into this folder; wait for it, or give each a --shard",
+                l->path);
+}
+
+bool has_ledger(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    bool found = false;
+    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));)
+        found = strncmp(entry->d_name, LEDGER_NAME, strlen(LEDGER_NAME)) == 0;
+    if (listing)
+        closedir(listing);
+    return found;
 }
 
 void ledger_close(ledger *l)

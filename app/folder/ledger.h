@@ -1,5 +1,5 @@
 /* What lets a run resume: hidden files of records in the output folder. Each shard appends to one
- * of its own, so no locks are needed, and reads them all. A record is written before its output has
+ * of its own, so shards never wait, and reads them all. A record is written before its output has
  * a name, and counts only while the output has the content that it states. */
 #ifndef APP_FOLDER_LEDGER_H
 #define APP_FOLDER_LEDGER_H
@@ -17,6 +17,9 @@ typedef struct ledger {
 bool ledger_read(ledger *l, const char *folder, shard s, lg_error *error);
 bool ledger_open_for_writing(ledger *l, lg_error *error);
 void ledger_close(ledger *l);
+
+/* Whether some run has graded into this folder. */
+bool has_ledger(const char *folder);
 
 /* NULL if an earlier run made exactly this. Otherwise what is wrong with the output, in words. */
 const char *ledger_objection(const ledger *l, const record *wanted);

@@ -35,10 +35,13 @@ static bool is_in_shard(const char *name, shard s)
     if (s.count < 2)
         return true;
     char stem[LONGEST_NAME];
-    const size_t folders = folder_length(name), length = folders + strcspn(name + folders, ".");
-    for (size_t i = 0; i < length; i++)
+    const size_t length = strlen(name);
+    for (size_t i = 0; i <= length; i++)
         stem[i] = (char)tolower((unsigned char)name[i]);
-    stem[length] = '\0';
+    /* An extension has a letter; the number in "shot.0001.tif" tells files apart. */
+    for (char *dot; *(dot = (char *)extension_of(stem)) && strlen(dot) <= sizeof ".m2ts" &&
+                    strpbrk(dot, "abcdefghijklmnopqrstuvwxyz");)
+        *dot = '\0';
     return (int)(fingerprint_text(stem) % s.count) == s.number - 1;
 }
 

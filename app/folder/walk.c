@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "cli/report.h"
+#include "folder/ledger.h"
 
 typedef struct pending {
     file_id id; /* first, for compare_file_ids */
@@ -20,6 +21,7 @@ typedef struct walk {
     void *entered;            /* a tree of `pending`, which owns them */
     char avoided[PATH_MAX];   /* resolved, or empty */
     file_id avoided_id;
+    bool grading; /* there is an output folder, made yet or not */
     file_visitor *visit;
     void *context;
     lg_error *error;
@@ -74,6 +76,12 @@ static const char *follow_link(const walk *w, const char *folder, found_file *li
     return NULL;
 }
 
+static bool is_earlier_output(const walk *w, const found_file *folder)
+{
+    const file_id id = {folder->facts.st_dev, folder->facts.st_ino};
+    return compare_file_ids(&id, &w->avoided_id) != 0 && has_ledger(folder->path);
+}
+
 static bool take_entry(walk *w, const char *folder, const char *name)
 {
     char path[PATH_MAX + NAME_MAX + 2];
@@ -87,6 +95,11 @@ static bool take_entry(walk *w, const char *folder, const char *name)
     } else if (link) {
         file.passed_over = follow_link(w, folder, &file);
         file.notable = file.passed_over != NULL;
+    }
+    if (w->grading && !file.passed_over && S_ISDIR(file.facts.st_mode) &&
+        is_earlier_output(w, &file)) {
+        file.passed_over = "the output of an earlier run; name it as an input to grade it again";
+        file.notable = true;
     }
     if (!file.problem && !file.passed_over) {
         if (S_ISDIR(file.facts.st_mode))
@@ -137,7 +150,7 @@ static bool enter(walk *w, pending *folder)
 bool walk_folder(const char *folder, const char *avoided, file_visitor *visit, void *context,
                  lg_error *error)
 {
-    walk w = {.visit = visit, .context = context, .error = error};
+    walk w = {.grading = avoided != NULL, .visit = visit, .context = context, .error = error};
     struct stat facts;
     if (avoided && stat(avoided, &facts) == 0 && realpath(avoided, w.avoided))
         w.avoided_id = (file_id){facts.st_dev, facts.st_ino};

@@ -131,8 +131,12 @@ static bool grade(job *j, const picture *in, const picture *out)
 static bool grade_pixels(job *j)
 {
     picture *p = &j->still.picture, graded;
-    const lg_format format = storable_format(j->still.type, &p->format);
-    if (!has_alpha(&format) && !picture_is_opaque(p))
+    lg_format format = storable_format(j->still.type, &p->format);
+    if (j->still.storage.tiff.alpha_is_unspecified && has_alpha(&p->format) &&
+        j->still.type != PICTURE_TIFF) {
+        format.layout = LG_LAYOUT_RGB;
+        note_loss(&j->still.lost, "its extra channel is no transparency, and is dropped");
+    } else if (!has_alpha(&format) && !picture_is_opaque(p))
         note_loss(&j->still.lost, "a JPEG has no transparency, so its alpha is dropped");
     if (formats_match(&format, &p->format))
         return grade(j, p, p);

@@ -158,6 +158,12 @@ static lg_status read_cache(conv *c, const lg_conv1d_cache *cache, lg_error *err
 }
 
 /* Reads the indices and seqlens on the host, where `rows` has room for both. */
+static int compare_rows(const void *a, const void *b)
+{
+    const int32_t x = *(const int32_t *)a, y = *(const int32_t *)b;
+    return (x > y) - (x < y);
+}
+
 static lg_status check_rows(const conv *c, int32_t *rows, lg_error *error)
 {
     const lg_conv1d_job *job = &c->job;
@@ -174,6 +180,11 @@ static lg_status check_rows(const conv *c, int32_t *rows, lg_error *error)
         if (indices[b] >= 0 && seqlens[b] < 0)
             return lg_fail(error, LG_ERROR_ARGUMENT, "seqlens[%" PRId64 "] is negative", b);
     }
+    qsort(indices, job->indices ? job->batch : 0, sizeof *indices, compare_rows);
+    for (int64_t b = 1; job->indices && b < job->batch; b++)
+        if (indices[b] >= 0 && indices[b] == indices[b - 1])
+            return lg_fail(error, LG_ERROR_ARGUMENT, "indices names row %" PRId32 " twice",
+                           indices[b]);
     return LG_OK;
 }
 

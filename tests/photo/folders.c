@@ -210,6 +210,37 @@ START_TEST(wrong_usage_is_explained)
 }
 END_TEST
 
+START_TEST(the_output_of_another_run_is_no_source)
+{
+    lutgrade("in --lut mono -o in/mono");
+    assert_contains(lutgrade("in --lut golden -o in/golden"), "in/mono: skipped");
+    ck_assert_str_eq(listing("in/golden"), ALL);
+}
+END_TEST
+
+START_TEST(a_numbered_sequence_is_spread_over_shards)
+{
+    must("mkdir seq; for n in $(seq 10 29); do cp one.jpg seq/shot.00$n.jpg; done");
+    lutgrade("seq --lut mono --shard 1/2 -o half");
+    must("n=$(ls half | wc -l); test $n -ge 3 && test $n -le 17");
+}
+END_TEST
+
+START_TEST(the_depth_given_for_a_lut_is_a_setting)
+{
+    must("lutgrade bake --lut mono --size 4 -o a.3dl");
+    lutgrade("in --lut a.3dl -o out");
+    assert_fails(try_lutgrade("in --lut a.3dl --lut-bits 13 -o out"), 1, "--overwrite");
+}
+END_TEST
+
+START_TEST(a_second_run_at_once_is_turned_away)
+{
+    assert_fails(sh("mkdir out; flock out/.lutgrade-ledger lutgrade in --lut mono -o out"), 1,
+                 "another run is grading");
+}
+END_TEST
+
 void add_folder_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "folders");
@@ -221,6 +252,10 @@ void add_folder_tests(Suite *suite)
                         COUNT(changes));
     tcase_add_test(tests, an_earlier_look_is_not_mistaken_for_the_present_one);
     tcase_add_test(tests, a_killed_run_resumes);
+    tcase_add_test(tests, the_output_of_another_run_is_no_source);
+    tcase_add_test(tests, a_numbered_sequence_is_spread_over_shards);
+    tcase_add_test(tests, the_depth_given_for_a_lut_is_a_setting);
+    tcase_add_test(tests, a_second_run_at_once_is_turned_away);
     tcase_add_test(tests, shards_are_disjoint_and_may_share_a_folder);
     tcase_add_test(tests, the_slurm_sample_grades_its_shard);
     tcase_add_test(tests, an_output_inside_the_input_is_not_graded_again);
