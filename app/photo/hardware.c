@@ -13,23 +13,14 @@
 
 #include "system/gpu.h"
 
-#define NVJPEG_CALLS(X)                                        \
-    X(CreateEx)                                                \
-    X(Destroy)                                                 \
-    X(JpegStateCreate)                                         \
-    X(JpegStateDestroy)                                        \
-    X(JpegStreamCreate)                                        \
-    X(JpegStreamDestroy)                                       \
-    X(JpegStreamParse)                                         \
-    X(JpegStreamParseHeader)                                   \
-    X(DecodeBatchedSupported)                                  \
-    X(DecodeBatchedInitialize)                                 \
-    X(DecodeBatched)                                           \
-    X(EncoderStateCreate)                                      \
-    X(EncoderStateDestroy)                                     \
-    X(EncoderParamsCreate)                                     \
-    X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors) \
-        X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
+/* clang-format off */
+#define NVJPEG_CALLS(X)                                                                        \
+    X(CreateEx) X(Destroy) X(JpegStateCreate) X(JpegStateDestroy) X(JpegStreamCreate)          \
+    X(JpegStreamDestroy) X(JpegStreamParse) X(JpegStreamParseHeader) X(DecodeBatchedSupported) \
+    X(DecodeBatchedInitialize) X(DecodeBatched) X(EncoderStateCreate) X(EncoderStateDestroy)   \
+    X(EncoderParamsCreate) X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors)          \
+    X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
+/* clang-format on */
 
 enum {
     LARGEST_BATCH = 14 /* two for each of an H100's seven decoder cores */
