@@ -140,7 +140,8 @@ void still_retarget(still *s, picture_type type, const photo_options *o)
 {
     storage *how = &s->storage;
     if (type != s->type) {
-        *how = (storage){.model = how->model};
+        *how = (storage){.model = how->model,
+                         .tiff.alpha_is_unspecified = how->tiff.alpha_is_unspecified};
         if (has_hdr_transfer(s))
             note_loss(&s->lost, "only a PNG can mark it as HDR, so it will look flat");
     }

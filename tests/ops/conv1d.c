@@ -222,6 +222,20 @@ START_TEST(bad_rows)
 }
 END_TEST
 
+START_TEST(a_row_named_twice)
+{
+    problem *p = regular(0);
+    conv1d_update_problem(p, (conv1d_shape){.batch = 3, .dim = 5, .length = 2, .width = 4}, 6, true,
+                          4);
+    double *indices = p->operands[CONV_INDICES].values;
+    indices[0] = 3, indices[1] = 1, indices[2] = 3;
+    problem_upload(p);
+    lg_error error;
+    assert_refused(p->run[FORWARD](p, &error), LG_ERROR_ARGUMENT, "row 3 twice");
+    problem_destroy(p);
+}
+END_TEST
+
 void add_conv1d_tests(Suite *suite, TCase *random)
 {
     const int affordable = is_long_run() ? COUNT(lengths) : 5;
@@ -229,6 +243,7 @@ void add_conv1d_tests(Suite *suite, TCase *random)
     tcase_add_loop_test(random, conv1d_random, 0, 200);
     tcase_add_loop_test(random, update_random, 0, 60);
     tcase_add_loop_test(random, bad_rows, 0, 3);
+    tcase_add_test(random, a_row_named_twice);
     tcase_add_loop_test(tests, few_channels, 0, 2 * COUNT(lengths));
     tcase_add_loop_test(tests, several_segments, 0, 6);
     tcase_add_loop_test(tests, packed_sequences, 0, 12);

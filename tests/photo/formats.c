@@ -10,7 +10,7 @@
 typedef struct tiff_recipe {
     int width, height, bits; /* 32 is float */
     int colours, compression;
-    bool alpha, premultiplied, separate, tiled, big_endian, big_tiff;
+    bool alpha, premultiplied, separate, tiled, big_endian, big_tiff, unspecified;
 } tiff_recipe;
 
 enum {
@@ -68,7 +68,9 @@ static void write_pieces(TIFF *tiff, const tiff_recipe *r, int first, int count)
 static void write_tiff(const char *path, const tiff_recipe *r, int pages)
 {
     const int samples = r->colours + r->alpha;
-    const uint16_t extra = r->premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+    const uint16_t extra = r->unspecified     ? EXTRASAMPLE_UNSPECIFIED
+                           : r->premultiplied ? EXTRASAMPLE_ASSOCALPHA
+                                              : EXTRASAMPLE_UNASSALPHA;
     TIFF *tiff = TIFFOpen(path, (char[]){'w', r->big_endian ? 'b' : 'l', r->big_tiff ? '8' : 0, 0});
     for (int page = 0; page < pages; page++) {
         TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, r->width);
@@ -232,6 +234,16 @@ START_TEST(an_animated_png_is_refused)
 }
 END_TEST
 
+START_TEST(an_extra_channel_does_not_become_transparency)
+{
+    write_tiff("in.tif",
+               &(tiff_recipe){8, 8, 8, 3, COMPRESSION_NONE, .alpha = true, .unspecified = true}, 1);
+    assert_contains(lutgrade("in.tif --lut identity -o out.png"), "extra channel");
+    ck_assert_str_eq(must("ffprobe -v error -show_entries stream=pix_fmt -of csv=p=0 out.png"),
+                     "rgb24");
+}
+END_TEST
+
 void add_format_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "formats");
@@ -242,4 +254,5 @@ void add_format_tests(Suite *suite)
     tcase_add_test(tests, other_programs_pictures_come_through_unchanged);
     tcase_add_test(tests, what_cannot_be_kept_is_refused_or_named);
     tcase_add_test(tests, an_animated_png_is_refused);
+    tcase_add_test(tests, an_extra_channel_does_not_become_transparency);
 }
