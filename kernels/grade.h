@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "math/compact.h"
+#include "math/context.h"
 #include "math/sample.h"
 #include "math/ycbcr.h"
 
@@ -41,11 +42,14 @@ typedef struct lg_step {
     lg_lattice tables[2]; /* applied in order */
     int table_count;
     float strength;
+    /* Set for a model: its map. Then tables[1] follows, uncounted, as the first of its slices. */
+    const float *context;
 } lg_step;
 
 typedef struct lg_program {
     lg_coding in, out;
     bool interlaced, dither;
+    bool adaptive; /* a step has a context */
     int step_count;
     lg_step steps[LG_PROGRAM_STEPS];
     /* CUDA: set if the whole look is one tetrahedral table that this copy can stand in for. */
@@ -62,6 +66,7 @@ typedef struct lg_job {
     lg_frame in, out;
     int left, top, right, bottom; /* right and bottom are excluded */
     int height;                   /* of the whole picture */
+    lg_placing across, down;      /* for a context */
 } lg_job;
 
 /* Returns a cudaError_t. The program's tables and the job's frames are device memory. */

@@ -39,6 +39,8 @@ typedef struct lg_strip_kernels {
     lg_read_kernel *read;
     lg_matrix_kernel *to_rgb;
     lg_table_kernel *look_up[LG_LOOKUP_COUNT];
+    void (*look_up_in_context)(const lg_lattice *table, const float *context, lg_strip *x,
+                               int count);
     void (*mix)(lg_strip *x, const lg_strip *graded, float strength, int count);
     lg_matrix_kernel *to_ycbcr;
     lg_write_kernel *write;

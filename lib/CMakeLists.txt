@@ -7,3 +7,7 @@ target_link_libraries(lutgrade PRIVATE lg_kernels m)
 if(LG_HAVE_CUDA)
     target_link_libraries(lutgrade PRIVATE CUDA::cudart_static)
 endif()
+
+cmake_path(SET auto_model NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../luts/auto.safetensors)
+set_source_files_properties(learn/builtin.c PROPERTIES OBJECT_DEPENDS "${auto_model}"
+                            COMPILE_DEFINITIONS "LG_AUTO_MODEL_FILE=\"${auto_model}\"")

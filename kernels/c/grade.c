@@ -96,12 +96,44 @@ static void write_strip(walk *w, lg_strip *strip)
     }
 }
 
-static void apply_step(const lg_strip_kernels *kernels, const lg_step *step, lg_strip *rgb,
-                       lg_strip *spare, int count)
+/* lg_context_at along a row, a cell of the map at a time so that the inner loop vectorises. */
+static void fill_context(const walk *w, const float *map, int y, float *restrict values)
 {
+    const lg_placing across = w->job->across;
+    float down, unused;
+    const float *above = map + lg_context_cell(lg_place(w->job->down, y), &down) * LG_CONTEXT_SIDE;
+    const float *below = above + LG_CONTEXT_SIDE;
+    const int x = w->x, count = w->shape.pitch;
+    for (int i = 0; i < count;) {
+        const int cell = lg_context_cell(lg_place(across, x + i), &unused);
+        const float left = above[cell] + down * (below[cell] - above[cell]);
+        const float rise = above[cell + 1] + down * (below[cell + 1] - above[cell + 1]) - left;
+        const float centre = (float)cell + 0.5f;
+        const float next = ((centre + 1) / LG_CONTEXT_SIDE - across.offset) / across.scale;
+        const float last = lg_min(lg_max(next - (float)x, (float)i), (float)(count - 1));
+        for (const int end = cell == LG_CONTEXT_SIDE - 2 ? count : (int)last + 1; i < end; i++)
+            values[i] =
+                left + rise * lg_saturate(lg_place(across, x + i) * LG_CONTEXT_SIDE - centre);
+    }
+}
+
+static void apply_context(const walk *w, const lg_step *step, lg_strip *rgb, int count)
+{
+    float context[2 * LG_STRIP_WIDTH];
+    for (int row = 0; row < w->shape.rows; row++)
+        fill_context(w, step->context, w->y[row], context + row * w->shape.pitch);
+    w->kernels->look_up_in_context(&step->tables[1], context, rgb, count);
+}
+
+static void apply_step(const walk *w, const lg_step *step, lg_strip *rgb, lg_strip *spare,
+                       int count)
+{
+    const lg_strip_kernels *kernels = w->kernels;
     lg_strip *graded = step->strength == 1 ? rgb : spare;
     for (int t = 0; t < step->table_count; t++)
         kernels->look_up[step->tables[t].lookup](&step->tables[t], t ? graded : rgb, graded, count);
+    if (step->context)
+        apply_context(w, step, graded, count);
     if (graded != rgb)
         kernels->mix(rgb, graded, step->strength, count);
 }
@@ -141,7 +173,7 @@ static void grade_strip(walk *w)
         divide_by_alpha(rgb, w->alpha, count);
 
     for (int s = 0; s < program->step_count; s++)
-        apply_step(w->kernels, &program->steps[s], rgb, spare, count);
+        apply_step(w, &program->steps[s], rgb, spare, count);
 
     if (program->out.premultiplied)
         multiply_by_alpha(rgb, w->alpha, count);

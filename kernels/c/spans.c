@@ -41,4 +41,5 @@ const lg_spans lg_spans_c = {
     .taps = lg_span_taps_c,
     .silu = lg_span_silu_c,
     .silu_gradient = lg_span_silu_gradient_c,
+    .tile = lg_span_tile_c,
 };

@@ -6,7 +6,9 @@
 #include "operators.h"
 
 enum {
-    LG_CONV1D_LANES = 32 /* channels that are convolved together */
+    LG_CONV1D_LANES = 32, /* channels that are convolved together */
+    LG_TILE_ROWS = 4,     /* of a matrix product, that stay in registers */
+    LG_TILE_COLUMNS = 16
 };
 
 /* Vectors of `dim` floats. Vector i is at data + index[i] * stride, or at data + i * stride. */
@@ -54,6 +56,10 @@ typedef void lg_span_taps(float *sum, const float *a, int a_step, const float *b
 typedef void lg_span_silu(float *z, int64_t n);
 typedef void lg_span_silu_gradient(float *g, const float *z, int64_t n);
 
+/* tile[i] = the sum over k < depth of rows[i][k * step] * panel[k]. */
+typedef void lg_span_tile(float (*tile)[LG_TILE_COLUMNS], const float *const *rows, int step,
+                          const float *panel, int panel_stride, int depth);
+
 struct lg_spans {
     lg_span_widen *widen;
     lg_span_narrow *narrow;
@@ -68,6 +74,7 @@ struct lg_spans {
     lg_span_taps *taps;
     lg_span_silu *silu;
     lg_span_silu_gradient *silu_gradient;
+    lg_span_tile *tile;
 };
 
 /* The portable loops, each in its operator's file. The vector loops leave odd cases to them. */
@@ -84,6 +91,7 @@ lg_span_swiglu_gradient lg_span_swiglu_gradient_c;
 lg_span_taps lg_span_taps_c;
 lg_span_silu lg_span_silu_c;
 lg_span_silu_gradient lg_span_silu_gradient_c;
+lg_span_tile lg_span_tile_c;
 
 static inline int64_t lg_span_min(int64_t a, int64_t b)
 {

@@ -144,6 +144,13 @@ static void trilinear(const lg_lattice *table, const lg_strip *from, lg_strip *t
         put(to, i, lg_trilinear(&copy, get(from, i)));
 }
 
+static void quadrilinear(const lg_lattice *table, const float *context, lg_strip *x, int count)
+{
+    const lg_lattice copy = *table;
+    for (int i = 0; i < count; i++)
+        put(x, i, lg_quadrilinear(&copy, get(x, i), context[i]));
+}
+
 static void curves(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
 {
     const lg_lattice copy = *table;
@@ -166,6 +173,7 @@ void lg_strip_kernels_c(lg_strip_kernels *kernels)
                     [LG_LOOKUP_TRILINEAR] = trilinear,
                     [LG_LOOKUP_CURVES] = curves,
                     [LG_LOOKUP_UNEVEN_CURVES] = curves},
+        .look_up_in_context = quadrilinear,
         .mix = mix,
         .to_ycbcr = to_ycbcr,
         .write = write_plane,

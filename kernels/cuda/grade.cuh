@@ -23,7 +23,10 @@ LG_INLINE lg_rgb look_up(const lg_lattice *table, lg_rgb x)
     }
 }
 
-template <int COUNT> LG_INLINE void apply_steps(const lg_program &program, lg_rgb (&x)[COUNT])
+/* Pixel i is in columns[i % 2] and rows[i / 2]. Only ADAPTIVE kernels pay for models. */
+template <bool ADAPTIVE, int COUNT>
+LG_INLINE void apply_steps(const lg_program &program, const lg_job &job, const int columns[2],
+                           const int rows[2], lg_rgb (&x)[COUNT])
 {
     for (int s = 0; s < program.step_count; s++) {
         const lg_step &step = program.steps[s];
@@ -35,6 +38,14 @@ template <int COUNT> LG_INLINE void apply_steps(const lg_program &program, lg_rg
             LG_UNROLL
             for (int i = 0; i < COUNT; i++)
                 y[i] = look_up(&step.tables[t], y[i]);
+        }
+        if (ADAPTIVE && step.context) {
+            LG_UNROLL
+            for (int i = 0; i < COUNT; i++)
+                y[i] = lg_quadrilinear(&step.tables[1], y[i],
+                                       lg_context_at(step.context,
+                                                     lg_place(job.across, columns[i % 2]),
+                                                     lg_place(job.down, rows[i / 2])));
         }
         LG_UNROLL
         for (int i = 0; i < COUNT; i++)

@@ -74,8 +74,14 @@ LG_INLINE lg_rgb look_up_compact(const lg_program &program, lg_rgb share, float 
     return y;
 }
 
-/* ROWS is 2 for 4:2:0 and 1 for 4:2:2. COMPACT takes program.compact for the look. */
-template <typename T, int ROWS, bool COMPACT>
+enum look_kind {
+    PLAIN,
+    COMPACT, /* program.compact stands for the look */
+    ADAPTIVE
+};
+
+/* ROWS is 2 for 4:2:0 and 1 for 4:2:2. */
+template <typename T, int ROWS, look_kind KIND>
 static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
                                     8) void grade_words(const __grid_constant__ lg_program program,
                                                         const __grid_constant__ lg_job job)
@@ -104,10 +110,11 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
         LG_UNROLL
         for (int i = 0; i < 2 * ROWS; i++) {
             const float y = lg_dequantize(&luma_in, luma[i / 2].sample[column + i % 2]);
-            x[i] = COMPACT ? look_up_compact(program, share, y) : lg_add_luma(share, y);
+            x[i] = KIND == COMPACT ? look_up_compact(program, share, y) : lg_add_luma(share, y);
         }
-        if (!COMPACT)
-            apply_steps(program, x);
+        const int columns[2] = {left + column, left + column + 1};
+        if (KIND != COMPACT)
+            apply_steps<KIND == ADAPTIVE>(program, job, columns, rows, x);
         LG_UNROLL
         for (int i = 0; i < 2 * ROWS; i++) {
             luma[i / 2].sample[column + i % 2] =
@@ -138,11 +145,16 @@ static bool holds_words(const lg_coding *coding, const lg_frame *frame)
     return true;
 }
 
+template <typename T, int ROWS> static grade_kernel *choose_kind(const lg_program *program)
+{
+    return program->adaptive  ? grade_words<T, ROWS, ADAPTIVE>
+           : program->compact ? grade_words<T, ROWS, COMPACT>
+                              : grade_words<T, ROWS, PLAIN>;
+}
+
 template <typename T> static grade_kernel *choose_kernel(const lg_program *program)
 {
-    if (program->in.shift_y)
-        return program->compact ? grade_words<T, 2, true> : grade_words<T, 2, false>;
-    return program->compact ? grade_words<T, 1, true> : grade_words<T, 1, false>;
+    return program->in.shift_y ? choose_kind<T, 2>(program) : choose_kind<T, 1>(program);
 }
 
 int lg_grade_video_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream)

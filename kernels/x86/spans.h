@@ -4,6 +4,7 @@
 #include "x86/attention.h"
 #include "x86/conv1d.h"
 #include "x86/lookup.h"
+#include "x86/product.h"
 #include "x86/softmax.h"
 #include "x86/swiglu.h"
 
@@ -63,4 +64,5 @@ const lg_spans SPANS = {
     .taps = taps,
     .silu = silu,
     .silu_gradient = silu_gradient,
+    .tile = tile,
 };

@@ -152,6 +152,35 @@ static void trilinear(const lg_lattice *table, const lg_strip *from, lg_strip *t
     }
 }
 
+static void quadrilinear(const lg_lattice *table, const float *context, lg_strip *x, int count)
+{
+    const lg_lattice copy = *table;
+    lg_lattice next = copy;
+    const int pitch = copy.stride[1] * copy.stride[2];
+    next.nodes += pitch;
+    uint32_t corner[2 * LG_STRIP_WIDTH];
+    float depths[2 * LG_STRIP_WIDTH];
+    for (int i = 0; i < count; i += LANES) {
+        const vfloat depth =
+            vclamp(vload(context + i), vsplat(0), vsplat(1)) * vsplat(LG_CONTEXT_SLICES - 1);
+        const vfloat slice = vmin(vfloor(depth), vsplat(LG_CONTEXT_SLICES - 2));
+        vrgb part;
+        const vfloat cell = locate_cell(&copy, get(x, i), &part);
+        const vfloat slice_bytes = vsplat((float)(pitch * (int)sizeof(lg_node)));
+        vstore_int(corner + i, vtruncate(vfma(slice, slice_bytes, cell)));
+        vstore(depths + i, depth - slice);
+        put(x, i, part);
+    }
+#define SLICE(table, k) \
+    blend_cube(table, corner + i + (k), SPREAD(p.r, k), SPREAD(p.g, k), SPREAD(p.b, k))
+#define SLICES(k) vmix(SLICE(&copy, k), SLICE(&next, k), SPREAD(depth, k))
+    for (int i = 0; i < count; i += LANES) {
+        const vrgb p = get(x, i);
+        const vfloat depth = vload(depths + i);
+        put(x, i, transpose(SLICES(0), SLICES(1), SLICES(2), SLICES(3)));
+    }
+}
+
 /* Each channel takes its own lane of its own node. */
 LG_INLINE vfloat load_curve_nodes(const lg_node *nodes, const uint32_t *r, const uint32_t *g,
                                   const uint32_t *b)

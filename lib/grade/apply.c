@@ -3,6 +3,7 @@
 #include "base/sized.h"
 #include "device/cuda.h"
 #include "grade/plan.h"
+#include "learn/predictor.h"
 
 static lg_status take_image(const lg_image *image, const lg_coding *coding, const char *side,
                             lg_frame *frame, lg_error *error)
@@ -60,6 +61,44 @@ static lg_status check_window(const lg_program *program, const lg_image *image, 
     return check_span("y", window.y, window.height, image->height, down, error);
 }
 
+lg_status lg_plan_take_input(const lg_plan *plan, const lg_image *image, lg_frame *frame,
+                             lg_error *error)
+{
+    LG_TRY(check_sizes(image, image, error));
+    if (image->width == 0 || image->height == 0)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "the frame is empty");
+    return take_image(image, &plan->program.in, "frame", frame, error);
+}
+
+void lg_job_place(lg_job *job, lg_window frame)
+{
+    const float across = 1 / (float)frame.width, down = 1 / (float)frame.height;
+    job->across = (lg_placing){across, (0.5f - (float)frame.x) * across};
+    job->down = (lg_placing){down, (0.5f - (float)frame.y) * down};
+}
+
+lg_status lg_plan_run(const lg_plan *plan, const lg_program *program, const lg_job *job,
+                      void *stream, lg_error *error)
+{
+#if LG_HAVE_CUDA
+    if (plan->device == LG_DEVICE_CUDA)
+        return lg_cuda_check(lg_grade_cuda(program, job, stream), "grade the image", error);
+#endif
+    (void)stream, (void)error;
+    lg_grade_cpu(&plan->kernels, program, job);
+    return LG_OK;
+}
+
+static lg_status check_prediction(const lg_plan *plan, const lg_apply_options *how, lg_error *error)
+{
+    if (!how->predictor || how->predictor->plan != plan || !how->predictor->has_frame)
+        return lg_fail(error, LG_ERROR_ARGUMENT,
+                       "the look has a model, so it needs this plan's predictor, updated");
+    if (how->frame && (how->frame->width < 1 || how->frame->height < 1))
+        return lg_fail(error, LG_ERROR_ARGUMENT, "the frame is empty");
+    return LG_OK;
+}
+
 lg_status lg_plan_apply(const lg_plan *plan, const lg_image *in, const lg_image *out,
                         const lg_apply_options *options, lg_error *error)
 {
@@ -82,10 +121,10 @@ lg_status lg_plan_apply(const lg_plan *plan, const lg_image *in, const lg_image 
                   .height = in->height};
     LG_TRY(take_image(in, &program->in, "input", &job.in, error));
     LG_TRY(take_image(out, &program->out, "output", &job.out, error));
-#if LG_HAVE_CUDA
-    if (plan->device == LG_DEVICE_CUDA)
-        return lg_cuda_check(lg_grade_cuda(program, &job, how.stream), "grade the image", error);
-#endif
-    lg_grade_cpu(&plan->kernels, program, &job);
-    return LG_OK;
+    if (program->adaptive) {
+        LG_TRY(check_prediction(plan, &how, error));
+        lg_job_place(&job, how.frame ? *how.frame : (lg_window){0, 0, in->width, in->height});
+        program = &how.predictor->program;
+    }
+    return lg_plan_run(plan, program, &job, how.stream, error);
 }

@@ -1,10 +1,11 @@
 #ifndef LG_GRADE_LOOK_H
 #define LG_GRADE_LOOK_H
 
-#include <lutgrade/lutgrade.h>
+#include <lutgrade/learn.h>
 
 typedef struct lg_look_step {
-    lg_lut *lut;
+    lg_lut *lut; /* NULL if it is a model */
+    lg_model *model;
     float strength;
 } lg_look_step;
 

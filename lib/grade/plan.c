@@ -10,6 +10,7 @@
 #include "device/cuda.h"
 #include "grade/format.h"
 #include "grade/look.h"
+#include "learn/model.h"
 #include "lut/lut.h"
 
 _Static_assert(LG_MAX_STEPS <= LG_PROGRAM_STEPS, "a program must hold any look");
@@ -26,6 +27,7 @@ static lg_status choose_kernels(lg_plan *plan, const lg_plan_options *options, l
 
     lg_cpu_level level;
     LG_TRY(lg_cpu_resolve(options->cpu_level, &level, error));
+    plan->cpu_level = level;
     lg_strip_kernels_c(&plan->kernels);
 #if LG_HAVE_X86
     if (level >= LG_CPU_AVX2)
@@ -52,6 +54,11 @@ static lg_status add_step(lg_plan *plan, const lg_look_step *from, lg_lookup loo
     const int index = plan->program.step_count++;
     lg_step *step = &plan->program.steps[index];
     step->strength = from->strength;
+    if (from->model) {
+        plan->models[index] = lg_model_share(from->model);
+        plan->program.adaptive = true;
+        return LG_OK;
+    }
     step->table_count = from->lut->table_count;
     if (plan->device == LG_DEVICE_CPU)
         plan->luts[index] = lg_lut_share(from->lut);
@@ -151,6 +158,7 @@ void lg_plan_destroy(lg_plan *plan)
     lg_cuda_free(plan->compact_copy);
     for (int s = 0; s < plan->program.step_count; s++) {
         lg_lut_destroy(plan->luts[s]);
+        lg_model_destroy(plan->models[s]);
         lg_cuda_free(plan->copies[s][0]);
         lg_cuda_free(plan->copies[s][1]);
     }

@@ -26,25 +26,6 @@ static void grade_frame(void *context, int round)
         abort();
 }
 
-static void fill(picture *p, const float *planes)
-{
-    const size_t count = (size_t)p->width * p->height;
-    const int across = p->format.chroma != LG_CHROMA_444, down = p->format.chroma == LG_CHROMA_420;
-    for (int y = 0; y < p->height; y++) {
-        for (int x = 0; x < p->width; x++) {
-            const float *at = planes + (size_t)y * p->width + x;
-            double codes[4] = {[3] = format_top(&p->format)};
-            oracle_encode(&p->format, (double[]){at[0], at[count], at[2 * count]}, codes);
-            for (int c = 0; c < p->channels; c++) {
-                if (c % 3 == 0)
-                    picture_set(p, c, x, y, codes[c]);
-                else if (!(x & across) && !(y & down))
-                    picture_set(p, c, x >> across, y >> down, codes[c]);
-            }
-        }
-    }
-}
-
 static void run_case(bench *b, const char *name, const grade_case *c, picture *in)
 {
     rng r = rng_start(0);
@@ -82,7 +63,7 @@ void bench_grade(bench *b)
         if (!scenes[c->noise])
             scenes[c->noise] = bench_picture(b, width, height, c->noise);
         picture in = picture_create(&c->format, width, height, NULL);
-        fill(&in, scenes[c->noise]);
+        picture_paint(&in, scenes[c->noise]);
         run_case(b, name, c, &in);
         picture_free(&in);
     }

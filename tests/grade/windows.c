@@ -45,7 +45,7 @@ typedef struct band {
 static void *grade_band(void *argument)
 {
     band *b = argument;
-    const lg_apply_options options = {sizeof options, &b->window, test_target.stream};
+    const lg_apply_options options = {sizeof options, &b->window, .stream = test_target.stream};
     b->status = lg_plan_apply(b->plan, &b->image, &b->image, &options, NULL);
     return NULL;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/oracle.h"
+
 bool format_is_ycbcr(const lg_format *format)
 {
     return format->layout >= LG_LAYOUT_Y_CB_CR;
@@ -190,11 +192,30 @@ lg_status picture_apply(const target *t, const lg_plan *plan, const picture *in,
     void *to = target_clone(t, out->memory, out->bytes);
     void *from = in == out ? to : target_clone(t, in->memory, in->bytes);
     const lg_image source = picture_image(in, from), result = picture_image(out, to);
-    const lg_apply_options options = {sizeof options, window, t->stream};
+    const lg_apply_options options = {sizeof options, window, .stream = t->stream};
     const lg_status status = lg_plan_apply(plan, &source, &result, &options, error);
     target_copy(t, out->memory, to, out->bytes);
     if (from != to)
         target_free(t, from);
     target_free(t, to);
     return status;
+}
+
+void picture_paint(picture *p, const float *planes)
+{
+    const size_t count = (size_t)p->width * p->height;
+    const int across = p->format.chroma != LG_CHROMA_444, down = p->format.chroma == LG_CHROMA_420;
+    for (int y = 0; y < p->height; y++) {
+        for (int x = 0; x < p->width; x++) {
+            const float *at = planes + (size_t)y * p->width + x;
+            double codes[4] = {[3] = format_top(&p->format)};
+            oracle_encode(&p->format, (double[]){at[0], at[count], at[2 * count]}, codes);
+            for (int c = 0; c < p->channels; c++) {
+                if (c % 3 == 0)
+                    picture_set(p, c, x, y, codes[c]);
+                else if (!(x & across) && !(y & down))
+                    picture_set(p, c, x >> across, y >> down, codes[c]);
+            }
+        }
+    }
 }

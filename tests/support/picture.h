@@ -36,6 +36,9 @@ int picture_rows(const picture *p, int channel);
 double picture_get(const picture *p, int channel, int x, int y);
 void picture_set(picture *p, int channel, int x, int y, double code);
 
+/* Encodes planes of R, G and B of the picture's size. */
+void picture_paint(picture *p, const float *planes);
+
 /* Any code at all; floats reach a little beyond 0..1. */
 void picture_randomize(picture *p, rng *r);
 

@@ -148,10 +148,17 @@ typedef struct lg_window {
     int x, y, width, height;
 } lg_window;
 
+/* What a plan's models predict for a frame; see learn.h. */
+typedef struct lg_predictor lg_predictor;
+
 typedef struct lg_apply_options {
     size_t struct_size;
-    const lg_window *window; /* the only pixels read and written; NULL for all */
-    void *stream;            /* CUDA: the stream to enqueue on; NULL for the default stream */
+    const lg_window *window;       /* the only pixels read and written; NULL for all */
+    void *stream;                  /* CUDA: the stream to enqueue on; NULL for the default stream */
+    const lg_predictor *predictor; /* needed if the look has a model */
+    /* For a model, if the image is only part of the frame: where the whole lies, in the image's
+     * coordinates. A band from row 64 has a `y` of -64. */
+    const lg_window *frame;
 } lg_apply_options;
 
 /* Grades `in` into `out`, which has the same size. They may be the same image if the formats have

@@ -1,0 +1,193 @@
+/* What learning needs beside the operators. Each kernel runs as an lg_op_kernel on either device.
+ * Everything is f32, and strides count elements. Valid C11 and CUDA. */
+#ifndef LG_KERNELS_LEARN_H
+#define LG_KERNELS_LEARN_H
+
+#include "grade.h"
+#include "operators.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Most kernels are written once, in kernels/math, as a function of a job that begins with its
+ * `rows` and `columns`. These are called for each element... */
+#define LG_ELEMENT_KERNELS(X) \
+    X(sum)                    \
+    X(scale)                  \
+    X(tone)                   \
+    X(stiffness)              \
+    X(adam)                   \
+    X(glance)                 \
+    X(patches)                \
+    X(histogram)              \
+    X(statistics)             \
+    X(refill)                 \
+    X(pack)
+
+/* ...and these for each row, by all the lanes that share it. */
+#define LG_ROW_KERNELS(X) \
+    X(normalize)          \
+    X(normalize_gradient) \
+    X(tone_gradient)      \
+    X(log_error)          \
+    X(reversal)           \
+    X(quantiles)          \
+    X(cut)                \
+    X(descent)
+
+#define LG_DECLARE_KERNEL(name) LG_OP_KERNEL(name);
+LG_ELEMENT_KERNELS(LG_DECLARE_KERNEL)
+LG_ROW_KERNELS(LG_DECLARE_KERNEL)
+
+/* ---- The network: math/network.h ---- */
+
+typedef struct lg_operand {
+    float *data;
+    int batch, row, column; /* strides */
+} lg_operand;
+
+/* out = a b + bias, for each matrix of a batch. The columns of `out` are adjacent. */
+typedef struct lg_product_job {
+    int batch, rows, columns, depth;
+    lg_operand out, a, b;
+    const float *bias; /* [columns], or NULL */
+    bool accumulate;   /* add to `out`; only then may its batch stride be 0 */
+} lg_product_job;
+
+LG_OP_KERNEL(product);
+
+/* out = a + b or a - b, where `b` may be NULL and `out` may be `a`. */
+typedef struct lg_sum_job {
+    int rows, columns;
+    float *out;
+    const float *a, *b;
+    int out_stride, a_stride, b_stride;
+    bool subtract;
+} lg_sum_job;
+
+/* Multiplies each column by its factor. */
+typedef struct lg_scale_job {
+    int rows, columns;
+    float *x;
+    const float *factors;
+} lg_scale_job;
+
+/* A layer's two passes. The backward one adds to its gradient. */
+typedef struct lg_normalize_job {
+    int rows, columns;
+    float *out, *dx;
+    const float *x, *dout;
+} lg_normalize_job, lg_normalize_gradient_job;
+
+/* A row is one channel of one picture, with two controls: the logs of a gain and of a power. */
+typedef struct lg_tone_job {
+    int rows, columns;
+    float *out, *dcontrols;
+    const float *x, *controls, *dout;
+} lg_tone_job, lg_tone_gradient_job;
+
+/* Sets each row's loss, and adds its gradient times `weight` to dx unless that is NULL. */
+typedef struct lg_loss_job {
+    int rows, columns;
+    float *loss, *dx;
+    const float *x;
+    float weight;
+    float floor; /* log_error: the mean square below which an error no longer matters */
+    int size;    /* reversal: a row is a channel of a table with this many nodes a side */
+} lg_log_error_job, lg_reversal_job;
+
+/* Adds to `out` the gradient of half the energy of cubes of `columns` nodes a side, held as lines:
+ * bending * (second differences)^2 + stretching * (first differences)^2. */
+typedef struct lg_stiffness_job {
+    int rows, columns;
+    float *out;
+    const float *x;
+    float bending, stretching;
+} lg_stiffness_job;
+
+/* One step of AdamW, and of a running average of the weights. */
+typedef struct lg_adam_job {
+    int rows, columns; /* one row */
+    float *weights, *average, *mean, *square;
+    const float *gradient;
+    float rate, decay, epsilon;
+    float mean_share, square_share, average_share; /* of the new value in each running mean */
+} lg_adam_job;
+
+/* One step of preconditioned conjugate gradients for each row, given image = A direction. */
+typedef struct lg_descent_job {
+    int rows, columns;
+    float *x, *residual, *direction;
+    const float *image;
+    const float *inverse_diagonal; /* [columns] */
+    bool first;                    /* `residual` is b, and `image` is A x */
+} lg_descent_job;
+
+/* ---- What a model sees of a picture: math/view.h ---- */
+
+enum {
+    LG_VIEW_SIDE = 96, /* a view is planes of R, G and B */
+    LG_VIEW_AREA = LG_VIEW_SIDE * LG_VIEW_SIDE,
+    LG_SHARP_SIDE = 2 * LG_VIEW_SIDE, /* its samples are as sharp as in a picture of this size */
+    LG_TOKENS = LG_CONTEXT_SIDE * LG_CONTEXT_SIDE,
+    LG_TOKEN_FEATURES = 16,
+    LG_MEASURES = 6, /* of a colour: R, G, B, the least of them, and two chromaticities */
+    LG_BINS = 4 * 255 + 1,
+    LG_QUANTILES = 16,
+    LG_STATISTICS = 2 * LG_MEASURES * LG_QUANTILES
+};
+
+/* Samples a frame into a view. */
+typedef struct lg_glance_job {
+    int rows, columns;
+    float *view;
+    lg_coding coding;
+    lg_frame frame;
+    int width, height;
+} lg_glance_job;
+
+/* The four kernels that describe a view. The histograms start at zero. */
+typedef struct lg_describe_job {
+    int rows, columns;
+    const float *view;
+    float *tokens;     /* [LG_TOKENS, LG_TOKEN_FEATURES] */
+    int *histograms;   /* [LG_MEASURES, LG_BINS] */
+    float *quantiles;  /* [LG_MEASURES, LG_QUANTILES] */
+    float *statistics; /* [LG_STATISTICS] */
+} lg_patches_job, lg_histogram_job, lg_quantiles_job, lg_statistics_job;
+
+typedef struct lg_shot {
+    float colours[LG_TOKENS * 3]; /* of the last frame */
+    float motion;                 /* how much recent frames differed */
+    int begins;                   /* nonzero if the last frame was the shot's first */
+} lg_shot;
+
+/* Compares a frame with the one before. */
+typedef struct lg_cut_job {
+    int rows, columns; /* one row */
+    lg_shot *shot;
+    const float *tokens;
+    bool first;
+} lg_cut_job;
+
+/* Where a shot begins, fills each row of `history` with that row's element of `x`. */
+typedef struct lg_refill_job {
+    int rows, columns;
+    float *history;
+    const float *x;
+    const lg_shot *shot;
+} lg_refill_job;
+
+/* Turns three planes into nodes. */
+typedef struct lg_pack_job {
+    int rows, columns; /* one row */
+    lg_node *nodes;
+    const float *planes;
+} lg_pack_job;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,208 @@
+/* Learned looks: one LUT fitted to examples, and models that predict a LUT for each picture.
+ * docs/learning.md explains both. base.h has the rules for every call.
+ *
+ *     lg_model_create_builtin("auto", &model, &error);
+ *     lg_look_add_model(look, model, 1.0f, &error);
+ *     lg_plan_create(look, &format, &format, NULL, &plan, &error);
+ *     lg_predictor_create(plan, &predictor, &error);
+ *     lg_apply_options how = {sizeof how, .predictor = predictor};
+ *
+ *     for each frame:
+ *         lg_predictor_update(predictor, &frame, NULL, &error);
+ *         lg_plan_apply(plan, &frame, &frame, &how, &error);
+ */
+#ifndef LUTGRADE_LEARN_H
+#define LUTGRADE_LEARN_H
+
+#include <stdint.h>
+
+#include <lutgrade/lutgrade.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define LG_MODEL_FORMAT_VERSION 1
+#define LG_MAX_MODEL_BYTES (16 << 20)
+#define LG_MAX_EXAMPLES 10000
+#define LG_MAX_EXAMPLE_SIDE 1024
+#define LG_MAX_FIT_SIZE 65
+
+/* ---- Models ---- */
+
+/* Immutable weights. */
+typedef struct lg_model lg_model;
+
+/* Reads a safetensors file. One that is damaged, foreign or of a newer format is LG_ERROR_DATA. */
+LG_API lg_status lg_model_read_file(const char *path, lg_model **model, lg_error *error);
+
+/* The same for a file's content. `name`, which may be NULL, stands for it in messages. */
+LG_API lg_status lg_model_read_memory(const void *data, size_t size, const char *name,
+                                      lg_model **model, lg_error *error);
+
+/* The name of built-in model `index`, from 0, or NULL past the last. The string is static. */
+LG_API const char *lg_model_builtin_name(int index);
+
+LG_API lg_status lg_model_create_builtin(const char *name, lg_model **model, lg_error *error);
+
+/* Returns the size of the model's file, and writes it to `data` if `capacity` is enough. */
+LG_API size_t lg_model_write_memory(const lg_model *model, void *data, size_t capacity);
+
+/* Drops the caller's reference; looks and plans keep theirs. Accepts NULL. */
+LG_API void lg_model_destroy(lg_model *model);
+
+typedef struct lg_model_info {
+    size_t struct_size;
+    int parameters;
+    int has_base; /* nonzero if it refines a look, which it holds */
+    int frames;   /* how many a prediction is steadied over */
+    int steps;    /* of training */
+    int examples; /* in its latest training */
+} lg_model_info;
+
+LG_API lg_status lg_model_describe(const lg_model *model, lg_model_info *info, lg_error *error);
+
+/* ---- Applying ---- */
+
+/* As lg_look_add_lut. The model sees each picture as the steps before it leave it, and takes values
+ * from 0 to 1. It interpolates as it was trained to, whatever the plan's option. */
+LG_API lg_status lg_look_add_model(lg_look *look, const lg_model *model, float strength,
+                                   lg_error *error);
+
+/* A predictor holds what the models of one plan make of one stream of frames. The plan must outlive
+ * it. A plan with no model needs none, but accepts one at no cost. */
+LG_API lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor,
+                                     lg_error *error);
+
+/* Accepts NULL. On CUDA, its work must have finished. */
+LG_API void lg_predictor_destroy(lg_predictor *predictor);
+
+typedef struct lg_predict_options {
+    size_t struct_size;
+    void *stream; /* CUDA: the stream that lg_plan_apply will be given */
+    /* For a frame that reaches the plan in parts: a plan of LUTs through which to read it. The
+     * frame then has that plan's input format and is on its device, which may be the CPU. */
+    const lg_plan *reader;
+} lg_predict_options;
+
+/* Looks at the next whole frame, in the plan's input format, and predicts its tables. Predictions
+ * are steadied over the frames before it, back to the last cut, which is found by itself. Only the
+ * first call allocates on CUDA, where the work is enqueued. */
+LG_API lg_status lg_predictor_update(lg_predictor *predictor, const lg_image *frame,
+                                     const lg_predict_options *options, lg_error *error);
+
+/* Makes the next frame stand alone, as for a photo or after a seek. */
+LG_API void lg_predictor_reset(lg_predictor *predictor);
+
+/* Makes a look of plain LUTs: each model is replaced by what it predicts for `picture`, which is in
+ * host memory, less the part that varies across the picture. */
+LG_API lg_status lg_look_freeze(const lg_look *look, const lg_format *format,
+                                const lg_image *picture, lg_look **frozen, lg_error *error);
+
+/* ---- Examples ---- */
+
+/* A small immutable copy of a picture and of its edit. */
+typedef struct lg_example lg_example;
+
+typedef struct lg_example_source {
+    size_t struct_size;
+    const lg_format *before_format, *after_format;
+    const lg_image *before, *after; /* in host memory, of any sizes; `after` may be NULL */
+    int side; /* the most samples a side to keep, at 6 bytes each. 0 means 192, as training wants */
+} lg_example_source;
+
+/* Finds the turn or mirror that lines `after` up with `before`. If there is none, as with another
+ * picture or a crop, it fails with LG_ERROR_DATA. */
+LG_API lg_status lg_example_create(const lg_example_source *source, lg_example **example,
+                                   lg_error *error);
+
+/* Accepts NULL. */
+LG_API void lg_example_destroy(lg_example *example);
+
+/* Lends the caller's threads. `run` calls work(context, i) for each i below `count`, in any order,
+ * and returns when all are done. Results never depend on it; if it is NULL, one thread does all. */
+typedef struct lg_parallel {
+    void (*run)(void *opaque, void (*work)(void *context, int i), void *context, int count);
+    void *opaque;
+} lg_parallel;
+
+/* ---- Fitting one LUT ---- */
+
+typedef struct lg_fit_options {
+    size_t struct_size;
+    lg_device device;
+    lg_cpu_level cpu_level;
+    lg_parallel parallel;
+    int size; /* nodes a side, from 2 to LG_MAX_FIT_SIZE. 0 means 33 */
+} lg_fit_options;
+
+/* The scores are for examples, or parts of them, that were held out in turn. */
+typedef struct lg_fit_report {
+    size_t struct_size;
+    float psnr, untouched_psnr; /* in dB: with the LUT, and with none */
+    float delta_e, delta_e_95;  /* CIEDE2000, taking values as sRGB: the mean and 95th percentile */
+    float coverage;  /* the share of the cube's 16^3 cells that hold an example's colour */
+    float smoothing; /* the weight that was chosen for the bending energy */
+} lg_fit_report;
+
+/* Every example needs its edit. Keep similar ones, such as the frames of a shot, next to each
+ * other. `report` may be NULL. */
+LG_API lg_status lg_fit(lg_example *const *examples, int count, const lg_fit_options *options,
+                        lg_lut **lut, lg_fit_report *report, lg_error *error);
+
+/* ---- Training a model ---- */
+
+/* Parts that can be left out, to measure what they are worth. */
+typedef enum lg_model_part {
+    LG_PART_ATTENTION = 1,
+    LG_PART_LOCAL = 2, /* the 4D table */
+    LG_PART_TAPS = 4   /* a plain mean of 16 frames stands in for them */
+} lg_model_part;
+
+typedef struct lg_train_options {
+    size_t struct_size;
+    lg_device device;
+    lg_cpu_level cpu_level;
+    lg_parallel parallel;
+    uint32_t seed;
+    const lg_look *base;   /* LUTs to refine, which the model keeps resampled to 33^3; or NULL */
+    const lg_model *start; /* a model to go on from, with the base that it has; or NULL */
+    unsigned without;      /* lg_model_part bits */
+} lg_train_options;
+
+/* How the model does on the examples that are held out. PSNRs are means over pictures, in dB. */
+typedef struct lg_train_score {
+    size_t struct_size;
+    int held_out;               /* 0 if there is only one example, which is then scored itself */
+    float loss;                 /* lower is better; choose among checkpoints by this */
+    float psnr, untouched_psnr; /* with the model, and with none */
+    float good_psnr;            /* without edits: of the photos that were given no fault */
+    float clip_psnr;            /* on pans, zooms and drifting exposure */
+    float flicker; /* there: the RMS second difference of a point's error over time, of 1 */
+} lg_train_score;
+
+typedef struct lg_trainer lg_trainer;
+
+/* If all examples have edits it learns those. If none has, they are taken as good photos, and it
+ * learns to undo faults of exposure, balance and contrast. A tenth of them, at most 64, is held
+ * out. The examples, but not their array, must outlive the trainer. */
+LG_API lg_status lg_trainer_create(lg_example *const *examples, int count,
+                                   const lg_train_options *options, lg_trainer **trainer,
+                                   lg_error *error);
+
+/* Accepts NULL. */
+LG_API void lg_trainer_destroy(lg_trainer *trainer);
+
+/* Learns from one batch. `progress`, from 0 to 1 over the run, lowers the learning rate. On the CPU
+ * the same calls give the same bits. A trainer that has failed can only be destroyed. */
+LG_API lg_status lg_trainer_step(lg_trainer *trainer, float progress, lg_error *error);
+
+/* Scores the model as it now is, and copies it. Either result may be NULL. */
+LG_API lg_status lg_trainer_checkpoint(lg_trainer *trainer, lg_model **model, lg_train_score *score,
+                                       lg_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,71 @@
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "grade/look.h"
+#include "learn/predictor.h"
+
+/* Fixing the context is exact. Its mean over the picture loses the least. */
+static lg_status add_frozen(lg_look *look, const lg_follower *f, float strength, lg_error *error)
+{
+    const int size = f->size, count = size * size * size;
+    lg_rgb *values = malloc((count + LG_TONE_NODES) * sizeof *values);
+    if (!values)
+        return lg_fail_memory(error);
+    float depth = 0;
+    for (int i = 0; i < LG_TOKENS; i++)
+        depth += lg_saturate(f->context[i]) * (LG_CONTEXT_SLICES - 1) / LG_TOKENS;
+    const int slice = (int)lg_min(depth, LG_CONTEXT_SLICES - 2);
+    for (int i = 0; i < count; i++)
+        values[i] = lg_rgb_mix(lg_node_at(f->table, slice * count + i),
+                               lg_node_at(f->table, (slice + 1) * count + i), depth - (float)slice);
+    for (int i = 0; i < LG_TONE_NODES; i++)
+        values[count + i] = lg_node_at(f->curves, i);
+
+    const lg_table table = {sizeof table, 3, {size, size, size}, .values = (float *)values};
+    const lg_table shaper = {
+        sizeof shaper, 1, {LG_TONE_NODES}, .values = (float *)(values + count)};
+    lg_lut *lut;
+    lg_status status = lg_lut_create(&shaper, &table, &lut, error);
+    if (status == LG_OK)
+        status = lg_look_add_lut(look, lut, strength, error);
+    lg_lut_destroy(lut);
+    free(values);
+    return status;
+}
+
+/* A plan leaves out the steps that have no strength, and so does this. */
+static lg_status add_steps(lg_look *frozen, const lg_look *look, const lg_predictor *p,
+                           lg_error *error)
+{
+    for (const lg_look_step *step = look->steps; step < look->steps + look->step_count; step++) {
+        if (step->strength > 0 && step->model)
+            LG_TRY(add_frozen(frozen, p->followers[frozen->step_count], step->strength, error));
+        else if (step->strength > 0)
+            LG_TRY(lg_look_add_lut(frozen, step->lut, step->strength, error));
+    }
+    return LG_OK;
+}
+
+lg_status lg_look_freeze(const lg_look *look, const lg_format *format, const lg_image *picture,
+                         lg_look **frozen, lg_error *error)
+{
+    LG_CLEAR_OUTPUT(frozen, error);
+    lg_plan *plan;
+    LG_TRY(lg_plan_create(look, format, format, NULL, &plan, error));
+    lg_predictor *predictor;
+    lg_look *made = NULL;
+    lg_status status = lg_predictor_create(plan, &predictor, error);
+    if (status == LG_OK)
+        status = lg_predictor_update(predictor, picture, NULL, error);
+    if (status == LG_OK)
+        status = lg_look_create(&made, error);
+    if (status == LG_OK)
+        status = add_steps(made, look, predictor, error);
+    if (status == LG_OK)
+        *frozen = made;
+    else
+        lg_look_destroy(made);
+    lg_predictor_destroy(predictor);
+    lg_plan_destroy(plan);
+    return status;
+}

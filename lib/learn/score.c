@@ -1,0 +1,105 @@
+/* Scores a trainer's running average on its held-out examples. The scenes are the same each time.
+ */
+#include <math.h>
+
+#include "learn/trainer.h"
+
+enum {
+    SCENES_EACH = 8, /* of a photo with no edit: once as it is, then with faults */
+    MOST_CLIPS = 8
+};
+
+typedef struct mean {
+    double sum;
+    int count;
+} mean;
+
+static void add(mean *m, double value)
+{
+    m->sum += value;
+    m->count++;
+}
+
+static float mean_of(mean m)
+{
+    return m.count ? (float)(m.sum / m.count) : 0;
+}
+
+/* At most 60, which is within the rounding of 8 bits. NaN stays NaN. */
+static double decibels(double square)
+{
+    return -10 * log10(square < 1e-6 ? 1e-6 : square);
+}
+
+static double untouched_error(const lg_batch *b, int i)
+{
+    double sum = 0;
+    for (int k = 0; k < 3 * LG_PROBES; k++)
+        sum += (b->before[i][k] - b->wanted[i][k]) * (b->before[i][k] - b->wanted[i][k]);
+    return sum / (3 * LG_PROBES);
+}
+
+static int scored_examples(const lg_trainer *t)
+{
+    return t->held_out ? t->held_out : 1;
+}
+
+static lg_scene held_out_scene(const lg_trainer *t, int number)
+{
+    lg_scene s = lg_scene_plain(t->examples[number % scored_examples(t)]);
+    lg_random random = lg_random_stream(0, number);
+    if (!t->edited && number >= scored_examples(t))
+        lg_scene_spoil(&s, &random);
+    return s;
+}
+
+static void score_stills(lg_trainer *t, lg_train_score *score)
+{
+    const int total = scored_examples(t) * (t->edited ? 1 : SCENES_EACH);
+    const int each = LG_BATCH / t->shard_count;
+    mean loss = {0}, psnr = {0}, untouched = {0}, good = {0};
+    for (int first = 0; first < total && lg_engine_ok(&t->engine); first += LG_BATCH) {
+        lg_marks marks[LG_SHARDS + 1] = {{0}};
+        for (int i = 0; i < LG_BATCH; i++)
+            t->stills.scenes[i] = held_out_scene(t, first + i);
+        lg_trainer_prepare(t, &t->stills);
+        lg_trainer_run(t, t->average, 0, -1, marks);
+        for (int i = 0; i < LG_BATCH && first + i < total; i++) {
+            const float error = marks[i / each].errors[i % each];
+            const bool is_good = !t->edited && first + i < scored_examples(t);
+            add(&loss, logf(error + LG_ERROR_FLOOR));
+            add(is_good ? &good : &psnr, decibels(error));
+            if (!is_good)
+                add(&untouched, decibels(untouched_error(&t->stills, i)));
+        }
+    }
+    score->loss = mean_of(loss);
+    score->psnr = mean_of(psnr);
+    score->untouched_psnr = mean_of(untouched);
+    score->good_psnr = mean_of(good);
+}
+
+static void score_clips(lg_trainer *t, lg_train_score *score)
+{
+    mean psnr = {0}, flicker = {0};
+    for (int c = 0; c < scored_examples(t) && c < MOST_CLIPS && lg_engine_ok(&t->engine); c++) {
+        lg_marks marks[LG_SHARDS + 1] = {{0}};
+        lg_random random = lg_random_stream(1, c);
+        const lg_scene still = held_out_scene(t, scored_examples(t) + c);
+        lg_scene_film(&still, &random, t->clip.scenes, LG_BATCH);
+        lg_trainer_prepare(t, &t->clip);
+        lg_trainer_run(t, t->average, -1, 0, marks);
+        for (int i = 0; i < LG_BATCH; i++)
+            add(&psnr, decibels(marks[t->shard_count].errors[i]));
+        add(&flicker, sqrtf(lg_max(marks[t->shard_count].flicker, 0)));
+    }
+    score->clip_psnr = mean_of(psnr);
+    score->flicker = mean_of(flicker);
+}
+
+void lg_trainer_score(lg_trainer *t, lg_train_score *score)
+{
+    *score = (lg_train_score){.held_out = t->held_out};
+    score_stills(t, score);
+    score_clips(t, score);
+}

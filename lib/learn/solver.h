@@ -1,0 +1,29 @@
+/* The table that best takes colours to their edits, and bends least in doing so. */
+#ifndef LG_LEARN_SOLVER_H
+#define LG_LEARN_SOLVER_H
+
+#include "learn/engine.h"
+
+/* On the host. A point stands for many pixels of nearly one colour. */
+typedef struct lg_cloud {
+    int count;
+    float *colours, *changes; /* [3, count]; a change is the edit less the colour */
+    float *weights;           /* [count], with a sum of 1 */
+} lg_cloud;
+
+static inline lg_lookup_grid lg_cube_grid(int size)
+{
+    const float cells = (float)(size - 1);
+    return (lg_lookup_grid){.axes = 3,
+                            .nodes = {size, size, size},
+                            .pitch = {1, size, size * size},
+                            .size = size * size * size,
+                            .binsize = 1 / cells,
+                            .density = {cells, cells, cells}};
+}
+
+/* Minimises the weighted squared error plus `smoothing` times the bending energy. `table`, on the
+ * host, gets the changes at the nodes as [3, blue, green, red]. */
+void lg_solve(lg_engine *e, const lg_cloud *cloud, float smoothing, int size, float *table);
+
+#endif

@@ -1,0 +1,45 @@
+#ifndef LG_LEARN_TRAINER_H
+#define LG_LEARN_TRAINER_H
+
+#include "learn/lesson.h"
+
+enum {
+    /* On the CPU a batch is cut into this many shards, however many threads there are. Each has
+     * its own gradients, and they are summed in order. */
+    LG_SHARDS = 8
+};
+
+typedef struct lg_shard {
+    lg_lesson lesson;
+    float *gradients;
+} lg_shard;
+
+struct lg_trainer {
+    lg_train_options options;
+    lg_example **examples; /* shuffled; the first `held_out` are not learned from */
+    int count, held_out;
+    bool edited;
+
+    lg_model *model; /* on the host: its base, its counts, and its weights at the start */
+    int steps;       /* of this run */
+
+    lg_engine engine; /* holds what follows, and the first failure of any part */
+    float *weights, *average, *mean, *square;
+
+    int shard_count;
+    lg_shard shards[LG_SHARDS], clip_shard;
+    lg_engine hosts[LG_SHARDS]; /* prepare the batches */
+    lg_batch stills, clip;
+};
+
+/* Prepares the scenes of `b`. */
+void lg_trainer_prepare(lg_trainer *t, lg_batch *b);
+
+/* Runs t->stills through the shards, and t->clip if `clip_weight` is not negative, with these
+ * weights of the model. `marks` has room for each shard and then the clip, or is NULL. */
+void lg_trainer_run(lg_trainer *t, float *weights, float still_weight, float clip_weight,
+                    lg_marks *marks);
+
+void lg_trainer_score(lg_trainer *t, lg_train_score *score);
+
+#endif
