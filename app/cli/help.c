@@ -21,7 +21,7 @@ void help_print(const command *c)
         if (*each == c || c->id == COMMAND_GRADE)
             printf("  lutgrade %-36s %s\n", (*each)->usage, (*each)->summary);
     if (c->needs_steps || c->id == COMMAND_PREVIEW)
-        puts("\n  STEP = --lut FILE|NAME [--strength S]");
+        puts("\n  STEP = --lut FILE|NAME [--strength S]  |  --model FILE|auto [--strength S]");
 
     for (const option_group *group = option_groups; group->title; group++) {
         bool titled = false;

@@ -15,6 +15,8 @@ typedef enum command_id {
     COMMAND_DEVICES = 1 << 3,
     COMMAND_BAKE = 1 << 4,
     COMMAND_PREVIEW = 1 << 5,
+    COMMAND_FIT = 1 << 6,
+    COMMAND_TRAIN = 1 << 7,
     EVERY_COMMAND = 0xffff
 } command_id;
 

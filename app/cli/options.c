@@ -17,6 +17,15 @@ static bool parse_lut(const option *o, const char *text, void *field, lg_error *
     return parse_text(o, text, &step->name, error);
 }
 
+static bool parse_model(const option *o, const char *text, void *field, lg_error *error)
+{
+    step_list *look = field;
+    if (!parse_lut(o, text, look, error))
+        return false;
+    look->steps[look->count - 1].is_model = true;
+    return true;
+}
+
 static bool parse_strength(const option *o, const char *text, void *field, lg_error *error)
 {
     (void)o;
@@ -50,17 +59,20 @@ static bool parse_device(const option *o, const char *text, void *field, lg_erro
 }
 
 enum {
-    TAKES_STEPS = COMMAND_GRADE | COMMAND_EVAL | COMMAND_BAKE | COMMAND_PREVIEW,
+    TAKES_MODELS = COMMAND_GRADE | COMMAND_BAKE | COMMAND_PREVIEW,
+    TAKES_STEPS = TAKES_MODELS | COMMAND_EVAL | COMMAND_TRAIN,
     WRITES = EVERY_COMMAND & ~(COMMAND_EVAL | COMMAND_DEVICES)
 };
 
 static const option look_options[] = {
     {"--lut", "FILE|NAME", TAKES_STEPS, parse_lut, FIELD(look),
      .help = "add a step; steps apply left to right"},
+    {"--model", "FILE|auto", TAKES_MODELS, parse_model, FIELD(look),
+     .help = "add a step that adapts to each picture"},
     {"--strength", "S", TAKES_STEPS, parse_strength, FIELD(look),
      .help = "0 to 1, or 60%, for the step before it"},
-    {"--interp", "tetrahedral|trilinear", TAKES_STEPS, parse_choice, FIELD(interpolation),
-     .help = "default: tetrahedral"},
+    {"--interp", "tetrahedral|trilinear", TAKES_STEPS & ~COMMAND_TRAIN, parse_choice,
+     FIELD(interpolation), .help = "default: tetrahedral"},
     {"--dither", NULL, COMMAND_GRADE, parse_switch, FIELD(dither),
      .help = "hide banding with an ordered dither"},
     {0},
@@ -71,8 +83,8 @@ static const option general_options[] = {
      .help = "also -o; the extension picks the format"},
     {"--overwrite", NULL, WRITES, parse_switch, FIELD(overwrite),
      .help = "replace an existing output, but never an input"},
-    {"--device", "auto|cpu|cuda[:N]", COMMAND_GRADE, parse_device, FIELD(device),
-     "default: whichever should finish first", 0, 1023},
+    {"--device", "auto|cpu|cuda[:N]", COMMAND_GRADE | COMMAND_FIT | COMMAND_TRAIN, parse_device,
+     FIELD(device), "default: whichever should finish first", 0, 1023},
     {"--cpu-level", "c|avx2|avx512", EVERY_COMMAND, parse_choice, FIELD(cpu_level),
      .help = "default: $LUTGRADE_CPU_LEVEL, or the best"},
     {"--threads", "N", EVERY_COMMAND, parse_int, FIELD(threads),
@@ -88,13 +100,10 @@ static const option general_options[] = {
 };
 
 const option_group option_groups[] = {
-    {"The look", look_options},
-    {"LUT files", lut_option_table},
-    {"Video", video_option_table},
-    {"Photos", photo_option_table},
-    {"Folders", folder_option_table},
-    {"General", general_options},
-    {NULL, NULL},
+    {"The look", look_options},       {"LUT files", lut_option_table},
+    {"Learning", learn_option_table}, {"Video", video_option_table},
+    {"Photos", photo_option_table},   {"Folders", folder_option_table},
+    {"General", general_options},     {NULL, NULL},
 };
 
 static const option *find_option(const char *name, size_t length)

@@ -6,6 +6,7 @@
 
 #include "cli/option.h"
 #include "folder/options.h"
+#include "learn/options.h"
 #include "lut/options.h"
 #include "photo/options.h"
 #include "video/options.h"
@@ -13,7 +14,7 @@
 typedef struct step_option {
     const char *name; /* a file or a built-in look */
     double strength;
-    bool strength_given;
+    bool strength_given, is_model;
 } step_option;
 
 typedef struct step_list {
@@ -44,6 +45,7 @@ typedef struct options {
     lg_cpu_level cpu_level;
     int threads; /* the usable cores, if not given */
     bool dither, overwrite, json, quiet, verbose, help, version;
+    learn_options learn;
     lut_options lut;
     video_options video;
     photo_options photo;

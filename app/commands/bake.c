@@ -4,6 +4,7 @@
 #include "cli/json.h"
 #include "cli/steps.h"
 #include "commands/commands.h"
+#include "learn/freeze.h"
 #include "lut/load.h"
 #include "lut/save.h"
 
@@ -21,9 +22,9 @@ typedef struct deviation {
 static lg_lut_info first_step(const options *o)
 {
     lg_lut_info info = {.struct_size = sizeof info};
-    lg_lut *lut;
+    lg_lut *lut = NULL;
     lg_error ignored;
-    if (load_lut_quietly(o->look.steps[0].name, o, &lut, &ignored))
+    if (!o->look.steps[0].is_model && load_lut_quietly(o->look.steps[0].name, o, &lut, &ignored))
         lg_lut_describe(lut, &info, NULL);
     lg_lut_destroy(lut);
     return info;
@@ -90,8 +91,12 @@ static void warn_of_clamping(const options *o, lg_lut_format format, const lg_lu
                        o->output);
 }
 
-static bool print_result(const options *o, int size, deviation d)
+static bool print_result(const options *o, int size, deviation d, local_part local)
 {
+    if (has_model(o))
+        report_note("froze the model for %s; its local part, which a LUT cannot hold, would have "
+                    "added up to %.2f of 255, and %.2f on average",
+                    o->learn.from, local.worst, local.mean);
     report_note("baked %d step%s into %s at %d nodes a side; off by at most %.2f of 255, and %.3f "
                 "on average%s",
                 o->look.count, o->look.count == 1 ? "" : "s", o->output, size, d.worst, d.mean,
@@ -103,6 +108,10 @@ static bool print_result(const options *o, int size, deviation d)
     cJSON_AddNumberToObject(result, "size", size);
     cJSON_AddNumberToObject(result, "max_error", round(1000 * d.worst) / 1000);
     cJSON_AddNumberToObject(result, "mean_error", round(1000 * d.mean) / 1000);
+    if (has_model(o)) {
+        cJSON_AddNumberToObject(result, "local_max", round(1000 * local.worst) / 1000);
+        cJSON_AddNumberToObject(result, "local_mean", round(1000 * local.mean) / 1000);
+    }
     return json_print(result);
 }
 
@@ -112,15 +121,19 @@ static int run(const options *o)
     lg_lut_format format;
     if (!lut_output_format(o->output, o->lut.size, &format, &error))
         return usage_error("%s", error.message);
+    if (has_model(o) != (o->learn.from != NULL))
+        return usage_error("a model is baked for one picture: --model and --from FILE go together");
     lg_look *look = load_look(o);
     if (!look)
         return EXIT_FAILURE;
 
     const lg_lut_info first = first_step(o);
     const int size = choose_size(o, format, &first);
-    colour_list nodes;
+    colour_list nodes = {0};
+    local_part local = {0};
     deviation d = {0};
-    const bool ok = colours_grid(&nodes, size, &error) && colours_grade(&nodes, look, o, &error) &&
+    const bool ok = (!has_model(o) || freeze_look(&look, o, &local, &error)) &&
+                    colours_grid(&nodes, size, &error) && colours_grade(&nodes, look, o, &error) &&
                     save_lut(&nodes, size, o->output, o, &error) && measure(o, look, &d, &error);
     if (ok)
         warn_of_clamping(o, format, &first, &nodes);
@@ -128,7 +141,7 @@ static int run(const options *o)
         report_error("%s", error.message);
     colours_free(&nodes);
     lg_look_destroy(look);
-    return ok && print_result(o, size, d) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok && print_result(o, size, d, local) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const command bake_command = {
@@ -138,7 +151,8 @@ const command bake_command = {
     .summary = "write the steps as one .cube, .3dl or Hald LUT",
     .examples = "  lutgrade bake --lut look.3dl -o look.cube\n"
                 "  lutgrade bake --lut slog3-to-709 --lut look.cube --strength 60% --size 33 -o "
-                "camera.cube\n",
+                "camera.cube\n"
+                "  lutgrade bake --model auto --from clip.mp4 --at 1:30 -o shot.cube\n",
     .needs_steps = true,
     .needs_output = true,
     .run = run,

@@ -3,8 +3,9 @@
 #include <stdarg.h>
 #include <string.h>
 
-const command *const commands[] = {&grade_command, &preview_command, &info_command, &eval_command,
-                                   &bake_command,  &devices_command, NULL};
+const command *const commands[] = {&grade_command, &preview_command, &info_command,
+                                   &eval_command,  &bake_command,    &fit_command,
+                                   &train_command, &devices_command, NULL};
 
 const command *command_named(const char *word)
 {

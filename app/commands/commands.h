@@ -14,7 +14,7 @@ typedef struct command {
 } command;
 
 extern const command grade_command, preview_command, info_command, eval_command, bake_command,
-    devices_command;
+    fit_command, train_command, devices_command;
 
 /* Ends with NULL. */
 extern const command *const commands[];

@@ -5,6 +5,7 @@
 #include "commands/commands.h"
 #include "draw/draw.h"
 #include "folder/kind.h"
+#include "learn/model.h"
 #include "lut/describe.h"
 #include "lut/load.h"
 #include "photo/photo.h"
@@ -33,6 +34,16 @@ static int explain_lut(const options *o, lg_lut *lut, lg_error *error)
     if (facts)
         return print_facts(o, facts);
     report_error("%s", error->message);
+    return EXIT_FAILURE;
+}
+
+static int explain_model(const options *o)
+{
+    lg_error error;
+    cJSON *facts = describe_model(o->inputs[0], &error);
+    if (facts)
+        return print_facts(o, facts);
+    report_error("%s", error.message);
     return EXIT_FAILURE;
 }
 
@@ -68,6 +79,8 @@ static int run(const options *o)
         return usage_error("%s", error.message);
 
     const char *name = o->inputs[0];
+    if (names_model(name))
+        return explain_model(o);
     const enum file_kind kind = media_kind(name);
     if (kind != KIND_OTHER)
         return explain_media(o, kind == KIND_CLIP ? video_describe : photo_describe);

@@ -18,20 +18,6 @@ static int cell_side(int count)
     return (int)fmin(fmax(3200 / sqrt(count + 1), 128), 320);
 }
 
-/* Tries the output before the work, with the LUTs as inputs too: a Hald image could have its name.
- */
-static bool check_output(const options *o, const picture_list *luts, lg_error *error)
-{
-    options guarded = *o;
-    guarded.inputs = luts->paths;
-    guarded.input_count = luts->count;
-    output out;
-    if (!output_begin(&out, o->output, &guarded, error))
-        return false;
-    output_abandon(&out);
-    return true;
-}
-
 static bool make_sheet(const options *o, const lg_look *look, int *shown, int *failures,
                        lg_error *error)
 {
@@ -40,9 +26,9 @@ static bool make_sheet(const options *o, const lg_look *look, int *shown, int *f
         return false;
 
     thumbnail t = {0};
-    const bool ok = check_output(o, &luts, error) &&
+    const bool ok = output_check(o, luts.paths, luts.count, error) &&
                     thumbnail_load(&t, o->inputs[0], cell_side(luts.count), o, error) &&
-                    colours_grade(&t.pixels, look, o, error) &&
+                    colours_grade_picture(&t.pixels, t.width, look, o, error) &&
                     draw_sheet(&t, luts.paths, luts.count, luts.prefix, o, failures, error);
     *shown = luts.count - *failures;
     colours_free(&t.pixels);

@@ -24,7 +24,8 @@ static bool copy_pixels(colour_list *copy, const thumbnail *t, lg_error *error)
 bool draw_split(const thumbnail *t, const lg_look *look, const options *o, lg_error *error)
 {
     colour_list pixels;
-    bool ok = copy_pixels(&pixels, t, error) && colours_grade(&pixels, look, o, error);
+    bool ok =
+        copy_pixels(&pixels, t, error) && colours_grade_picture(&pixels, t->width, look, o, error);
     if (ok) {
         const int half = t->width / 2;
         for (size_t row = 0; row < pixels.count; row += t->width)

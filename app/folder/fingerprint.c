@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <lutgrade/learn.h>
 #include <xxhash.h>
 
 #include "cli/report.h"
@@ -81,14 +82,19 @@ static bool mix_behaviour(uint64_t *print, const lg_look *look, lg_error *error)
     uint16_t row[PROBE_NODES][3];
     const lg_image image = {PROBE_NODES, 1, {row}, {sizeof row}};
     lg_plan *plan;
-    bool ok = lg_plan_create(look, &format, &format, &how, &plan, error) == LG_OK;
+    lg_predictor *predictor = NULL;
+    bool ok = lg_plan_create(look, &format, &format, &how, &plan, error) == LG_OK &&
+              lg_predictor_create(plan, &predictor, error) == LG_OK;
+    const lg_apply_options with = {sizeof with, .predictor = predictor};
     for (int y = 0; ok && y < PROBE_NODES * PROBE_NODES; y++) {
         for (int x = 0; x < PROBE_NODES; x++)
             for (int c = 0, rest = y * PROBE_NODES + x; c < 3; c++, rest /= PROBE_NODES)
                 row[x][c] = rest % PROBE_NODES * UINT16_MAX / (PROBE_NODES - 1);
-        ok = lg_plan_apply(plan, &image, &image, NULL, error) == LG_OK;
+        ok = (y > 0 || lg_predictor_update(predictor, &image, NULL, error) == LG_OK) &&
+             lg_plan_apply(plan, &image, &image, &with, error) == LG_OK;
         *print = XXH3_64bits_withSeed(row, sizeof row, *print);
     }
+    lg_predictor_destroy(predictor);
     lg_plan_destroy(plan);
     return ok;
 }

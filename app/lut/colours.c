@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include <lutgrade/learn.h>
+
 #include "cli/report.h"
 
 static const lg_format floats = {sizeof floats, .layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32};
@@ -81,6 +83,23 @@ bool colours_grade(const colour_list *list, const lg_look *look, const options *
             rest < LG_MAX_IMAGE_SIDE ? (int)rest : LG_MAX_IMAGE_SIDE, 1, {list->rgb + done}, {0}};
         ok = lg_plan_apply(plan, &row, &row, NULL, error) == LG_OK;
     }
+    lg_plan_destroy(plan);
+    return ok;
+}
+
+bool colours_grade_picture(const colour_list *list, int width, const lg_look *look,
+                           const options *o, lg_error *error)
+{
+    const lg_image image = colours_as_picture(list, width, (int)(list->count / width)).image;
+    const lg_plan_options how = options_for_plan(o, LG_DEVICE_CPU);
+    lg_plan *plan;
+    lg_predictor *predictor = NULL;
+    bool ok = lg_plan_create(look, &floats, &floats, &how, &plan, error) == LG_OK &&
+              lg_predictor_create(plan, &predictor, error) == LG_OK &&
+              lg_predictor_update(predictor, &image, NULL, error) == LG_OK;
+    const lg_apply_options with = {sizeof with, .predictor = predictor};
+    ok = ok && lg_plan_apply(plan, &image, &image, &with, error) == LG_OK;
+    lg_predictor_destroy(predictor);
     lg_plan_destroy(plan);
     return ok;
 }

@@ -27,6 +27,10 @@ bool colours_scattered(colour_list *list, size_t count, lg_error *error);
 bool colours_grade(const colour_list *list, const lg_look *look, const options *o, lg_error *error);
 bool colours_look_up(const colour_list *list, const lg_lut *lut, const options *o, lg_error *error);
 
+/* The same for the rows of a picture, which a look with a model needs. */
+bool colours_grade_picture(const colour_list *list, int width, const lg_look *look,
+                           const options *o, lg_error *error);
+
 /* A view of the list as a picture. */
 picture colours_as_picture(const colour_list *list, int width, int height);
 

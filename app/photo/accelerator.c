@@ -151,11 +151,12 @@ static bool grade_and_encode(accelerator *a, const treatment *t, const picture *
                              const storage *how, buffer *encoded, lg_error *why)
 {
     lane *l = take_lane(a);
-    bool ok = prepare(l, t, p, p, why);
+    bool ok = prepare(l, t, p, p, why) &&
+              chain_predict(&l->chain, t, &p->image, LG_DEVICE_CUDA, l->stream, why);
     const int rows = l->chain.count > 1 ? BAND_ROWS : p->image.height;
     for (int top = 0; ok && top < p->image.height; top += rows)
-        ok = chain_apply(&l->chain, &p->image, &p->image, top, rows, l->scratch.memory, l->stream,
-                         why);
+        ok = chain_apply(&l->chain, &p->image, &p->image, top, rows, NULL, l->scratch.memory,
+                         l->stream, why);
     if (ok && !l->encoder)
         l->encoder = hardware_encoder_create(a->hardware, l->stream, why);
     ok = ok && l->encoder && hardware_encode(l->encoder, p, how, encoded, why);
@@ -226,10 +227,12 @@ static bool grade_band(lane *l, const picture *in, const picture *out, int top, 
     const int rest = in->image.height - top, rows = rest < BAND_ROWS ? rest : BAND_ROWS;
     const lg_image source = image_rows(&in->image, &in->format, top, rows),
                    target = image_rows(&out->image, &out->format, top, rows);
+    const lg_window whole = {0, -top, in->image.width, in->image.height};
     lg_image from, to;
     return place(&from, &l->in, in, rows, error) && place(&to, &l->out, out, rows, error) &&
            copy(&from, &source, &in->format, l->stream, error) &&
-           chain_apply(&l->chain, &from, &to, 0, rows, l->scratch.memory, l->stream, error) &&
+           chain_apply(&l->chain, &from, &to, 0, rows, &whole, l->scratch.memory, l->stream,
+                       error) &&
            copy(&target, &to, &out->format, l->stream, error);
 }
 
@@ -239,7 +242,8 @@ bool accelerator_grade(accelerator *a, const treatment *t, const picture *in, co
     if (!gpu_check(cudaSetDevice(a->device), "select the device", error))
         return false;
     lane *l = take_lane(a);
-    bool ok = prepare(l, t, in, out, error);
+    bool ok = prepare(l, t, in, out, error) &&
+              chain_predict(&l->chain, t, &in->image, LG_DEVICE_CPU, l->stream, error);
     for (int top = 0; ok && top < in->image.height; top += BAND_ROWS)
         ok = grade_band(l, in, out, top, error);
     return leave_lane(a, l, ok, error);

@@ -207,3 +207,15 @@ void output_abandon_all(void)
         if (out->draft_has_name)
             unlink(out->draft);
 }
+
+bool output_check(const options *o, char **inputs, int count, lg_error *error)
+{
+    options guarded = *o;
+    guarded.inputs = inputs;
+    guarded.input_count = count;
+    output trial;
+    if (!output_begin(&trial, o->output, &guarded, error))
+        return false;
+    output_abandon(&trial);
+    return true;
+}

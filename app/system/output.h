@@ -21,6 +21,10 @@ typedef struct output {
  * After success, `out` must stay where it is until it is committed or abandoned. */
 bool output_begin(output *out, const char *name, const options *o, lg_error *error);
 
+/* Tries o->output before long work, with these inputs in place of the command line's: a Hald image
+ * could have the name of a picture that is read. */
+bool output_check(const options *o, char **inputs, int count, lg_error *error);
+
 /* Close any other handle on the draft first. A failure abandons the output. */
 bool output_commit(output *out, lg_error *error);
 void output_abandon(output *out);

@@ -2,17 +2,41 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "system/output.h"
+
+#define ECHO_SECONDS 0.5
+
+static atomic_bool deferring;
+static atomic_int pending;
+
+void signals_defer(void)
+{
+    deferring = true;
+}
+
+int signals_pending(void)
+{
+    return pending;
+}
 
 static void *wait_for_signal(void *signals)
 {
     int number;
     if (sigwait(signals, &number) != 0)
         return NULL;
+    if (deferring) {
+        pending = number;
+        /* `timeout` signals the process and then its group, which is one request. */
+        for (const double noted = seconds_now(); seconds_now() - noted < ECHO_SECONDS;)
+            if (sigwait(signals, &number) != 0)
+                return NULL;
+    }
     output_abandon_all();
     report_error("stopped by signal %d (%s); no unfinished output was kept", number,
                  strsignal(number));

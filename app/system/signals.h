@@ -10,4 +10,10 @@
  * become write errors. Call it before starting any thread. */
 bool signals_watch(lg_error *error);
 
+/* For work that can end well: the next of those signals is only noted, and a later one exits. */
+void signals_defer(void);
+
+/* The number of the signal that was noted, or 0. */
+int signals_pending(void);
+
 #endif

@@ -146,8 +146,8 @@ static bool copy(card *c, void *to, const void *from, const AVFrame *frame, lg_e
                      "copy a frame", error);
 }
 
-AVFrame *card_grade(card *c, const lg_plan *plan, const AVFrame *in, enum AVPixelFormat format,
-                    lg_error *error)
+AVFrame *card_grade(card *c, const lg_plan *plan, lg_predictor *predictor, const AVFrame *in,
+                    enum AVPixelFormat format, lg_error *error)
 {
     lg_image from = pixels_image(in), to;
     AVFrame *staged = NULL, *out = take_frame(c, &c->out, format, in, &to, error);
@@ -157,8 +157,10 @@ AVFrame *card_grade(card *c, const lg_plan *plan, const AVFrame *in, enum AVPixe
         ok = staged && (av_frame_copy(staged, in) >= 0 || fail(error, "cannot copy a frame")) &&
              copy(c, c->in.memory, staged->buf[0]->data, staged, error);
     }
-    const lg_apply_options how = {sizeof how, .stream = c->stream};
-    ok = ok && lg_plan_apply(plan, &from, &to, &how, error) == LG_OK &&
+    const lg_apply_options how = {sizeof how, .stream = c->stream, .predictor = predictor};
+    const lg_predict_options looking = {sizeof looking, .stream = c->stream};
+    ok = ok && lg_predictor_update(predictor, &from, &looking, error) == LG_OK &&
+         lg_plan_apply(plan, &from, &to, &how, error) == LG_OK &&
          copy(c, out->buf[0]->data, c->out.memory, out, error);
     /* Also after a failure: work in flight may still be using the frames. */
     const cudaError_t finished = cudaStreamSynchronize(c->stream);
@@ -189,10 +191,10 @@ AVBufferRef *card_nvdec(card *c, lg_error *why)
     return NULL;
 }
 
-AVFrame *card_grade(card *c, const lg_plan *plan, const AVFrame *in, enum AVPixelFormat format,
-                    lg_error *error)
+AVFrame *card_grade(card *c, const lg_plan *plan, lg_predictor *predictor, const AVFrame *in,
+                    enum AVPixelFormat format, lg_error *error)
 {
-    (void)c, (void)plan, (void)in, (void)format, (void)error;
+    (void)c, (void)plan, (void)predictor, (void)in, (void)format, (void)error;
     return NULL;
 }
 

@@ -2,7 +2,7 @@
 #ifndef APP_VIDEO_CARD_H
 #define APP_VIDEO_CARD_H
 
-#include <lutgrade/lutgrade.h>
+#include <lutgrade/learn.h>
 
 #include "video/libav.h"
 
@@ -19,7 +19,7 @@ AVBufferRef *card_nvdec(card *c, lg_error *why);
 
 /* Grades a frame that is on the card already, or in host memory, into a new one in pinned memory.
  */
-AVFrame *card_grade(card *c, const lg_plan *plan, const AVFrame *in, enum AVPixelFormat format,
-                    lg_error *error);
+AVFrame *card_grade(card *c, const lg_plan *plan, lg_predictor *predictor, const AVFrame *in,
+                    enum AVPixelFormat format, lg_error *error);
 
 #endif

@@ -9,6 +9,7 @@
 /* Rough costs of one pixel on one core, in seconds, for --device auto. */
 #define GRADE_VECTOR 3e-9
 #define GRADE_PLAIN 17e-9
+#define MODEL_STEPS 3 /* a model costs as much as this many LUTs */
 #define DECODE 4e-9
 #define STAGE_FOR_CARD 0.4e-9
 
@@ -16,7 +17,10 @@ static double seconds_saved_by_cuda(const source *s)
 {
     const options *o = s->task->options;
     const lg_cpu_level level = o->cpu_level ? o->cpu_level : lg_cpu_best_level();
-    const double grading = (level == LG_CPU_C ? GRADE_PLAIN : GRADE_VECTOR) * o->look.count;
+    double grading = 0;
+    for (int i = 0; i < o->look.count; i++)
+        grading += (level == LG_CPU_C ? GRADE_PLAIN : GRADE_VECTOR) *
+                   (o->look.steps[i].is_model ? MODEL_STEPS : 1);
     const double saved = source_suits_nvdec(s) ? (grading + DECODE) / s->task->threads
                                                : grading / s->task->threads - STAGE_FOR_CARD;
     double begin, length;
@@ -36,15 +40,24 @@ static lg_format input_format(const grader *g, const AVFrame *frame, const colou
     return format;
 }
 
+static void drop_plan(grader *g)
+{
+    lg_predictor_destroy(g->predictor);
+    lg_plan_destroy(g->plan);
+    g->predictor = NULL;
+    g->plan = NULL;
+}
+
 static bool make_plan(grader *g, const lg_format *in, const AVFrame *frame, lg_error *error)
 {
     const lg_format out =
         colour_format(&g->spec->colour, pixels_nearest_direct(g->spec->format), frame);
     const lg_plan_options how =
         options_for_plan(g->task->options, g->card ? LG_DEVICE_CUDA : LG_DEVICE_CPU);
-    lg_plan_destroy(g->plan);
+    drop_plan(g);
     g->planned = *in;
-    return lg_plan_create(g->task->look, in, &out, &how, &g->plan, error) == LG_OK;
+    return lg_plan_create(g->task->look, in, &out, &how, &g->plan, error) == LG_OK &&
+           lg_predictor_create(g->plan, &g->predictor, error) == LG_OK;
 }
 
 static AVFrame *grade_on_cpu(grader *g, const AVFrame *in, enum AVPixelFormat format,
@@ -56,7 +69,8 @@ static AVFrame *grade_on_cpu(grader *g, const AVFrame *in, enum AVPixelFormat fo
         return NULL;
     }
     const lg_image from = pixels_image(in), to = pixels_image(out);
-    if (!grade_in_bands(g->crew, g->plan, &from, &to, error))
+    if (lg_predictor_update(g->predictor, &from, NULL, error) != LG_OK ||
+        !grade_in_bands(g->crew, g->plan, g->predictor, &from, &to, error))
         av_frame_free(&out);
     return out;
 }
@@ -82,7 +96,7 @@ static AVFrame *grade(grader *g, const AVFrame *in, const colour *c, lg_error *e
         !make_plan(g, &format, in, error))
         return NULL;
     const enum AVPixelFormat direct = pixels_nearest_direct(g->spec->format);
-    return g->card ? card_grade(g->card, g->plan, in, direct, error)
+    return g->card ? card_grade(g->card, g->plan, g->predictor, in, direct, error)
                    : grade_on_cpu(g, in, direct, error);
 }
 
@@ -150,10 +164,10 @@ static bool try_card(grader *g, lg_error *error)
     AVFrame *trial = g->card ? process(g, g->source->first, &g->spec->source_colour, error) : NULL;
     const bool works = trial != NULL;
     av_frame_free(&trial);
+    lg_predictor_reset(g->predictor);
     if (!works) {
-        lg_plan_destroy(g->plan);
+        drop_plan(g);
         card_close(g->card);
-        g->plan = NULL;
         g->card = NULL;
     }
     return works;
@@ -181,7 +195,7 @@ void grader_close(grader *g)
     converter_close(&g->before);
     converter_close(&g->after);
     frame_pool_close(&g->pool);
-    lg_plan_destroy(g->plan);
+    drop_plan(g);
     crew_destroy(g->crew);
     card_close(g->card);
 }

@@ -14,6 +14,7 @@ typedef struct grader {
     card *card; /* NULL on the CPU */
     crew *crew;
     lg_plan *plan;
+    lg_predictor *predictor;
     lg_format planned; /* the input that `plan` is for */
     frame_pool pool;
     converter before, after; /* for what the library does not read, or write */

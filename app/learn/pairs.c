@@ -1,0 +1,94 @@
+#include "learn/pairs.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/report.h"
+#include "folder/kind.h"
+
+static int compare_stems(const char *a, const char *b)
+{
+    const size_t a_length = extension_of(a) - a, b_length = extension_of(b) - b;
+    const int order = strncmp(a, b, a_length < b_length ? a_length : b_length);
+    return order ? order : (a_length > b_length) - (a_length < b_length);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    const char *first = *(char *const *)a, *second = *(char *const *)b;
+    const int order = compare_stems(first, second);
+    return order ? order : strcmp(first, second);
+}
+
+static void match(pair_list *list, const char *const folders[2], cJSON *unpaired)
+{
+    const picture_list *a = &list->found[0], *b = &list->found[1];
+    qsort(a->paths, a->count, sizeof *a->paths, compare_paths);
+    qsort(b->paths, b->count, sizeof *b->paths, compare_paths);
+    for (int i = 0, j = 0; i < a->count || j < b->count;) {
+        const int order = i == a->count ? 1
+                          : j == b->count
+                              ? -1
+                              : compare_stems(a->paths[i] + a->prefix, b->paths[j] + b->prefix);
+        if (order == 0) {
+            list->pairs[list->count++] = (file_pair){a->paths[i++], b->paths[j++]};
+            continue;
+        }
+        const char *alone = order < 0 ? a->paths[i++] : b->paths[j++];
+        report_warning("%s has no partner in %s", alone, folders[order < 0]);
+        cJSON_AddItemToArray(unpaired, json_text(alone));
+    }
+}
+
+static bool list_pictures(picture_list *found, const char *folder, lg_error *error)
+{
+    return picture_list_folder(found, folder, error) &&
+           (found->count || fail(error, "%s has no JPEG, PNG or TIFF pictures", folder));
+}
+
+static bool check_kind(const char *path, bool *is_folder, lg_error *error)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return fail(error, "%s: %s", path, strerror(errno));
+    *is_folder = S_ISDIR(facts.st_mode);
+    return true;
+}
+
+bool pairs_find(pair_list *list, const char *before, const char *after, cJSON *unpaired,
+                lg_error *error)
+{
+    *list = (pair_list){.count = 0};
+    bool folders, both;
+    if (!check_kind(before, &folders, error) || !check_kind(after ? after : before, &both, error))
+        return false;
+    if (folders != both)
+        return fail(error, "%s is a folder and %s is not; give two pictures, clips or folders",
+                    folders ? before : after, folders ? after : before);
+    if (folders && (!list_pictures(&list->found[0], before, error) ||
+                    (after && !list_pictures(&list->found[1], after, error))))
+        return false;
+    list->pairs = calloc(list->found[0].count + 1, sizeof *list->pairs);
+    if (!list->pairs)
+        return fail(error, "out of memory");
+
+    if (!folders)
+        list->pairs[list->count++] = (file_pair){before, after};
+    else if (after)
+        match(list, (const char *[]){before, after}, unpaired);
+    else
+        for (; list->count < list->found[0].count; list->count++)
+            list->pairs[list->count].before = list->found[0].paths[list->count];
+    return list->count ||
+           fail(error, "no picture in %s has the name of one in %s, extensions aside", before,
+                after);
+}
+
+void pairs_free(pair_list *list)
+{
+    free(list->pairs);
+    picture_list_free(&list->found[0]);
+    picture_list_free(&list->found[1]);
+}
