@@ -26,6 +26,7 @@ void bench_report(bench *b, const char *name, bool correct, size_t bytes, bench_
 float *bench_picture(const bench *b, int width, int height, bool noise);
 
 void bench_grade(bench *b);
+void bench_model(bench *b);
 void bench_ops(bench *b);
 void bench_read(bench *b);
 

@@ -17,6 +17,7 @@ static void run_target(bench *b, const char *name)
     }
     bench_read(b);
     bench_grade(b);
+    bench_model(b);
     bench_ops(b);
 }
 

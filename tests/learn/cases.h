@@ -1,0 +1,44 @@
+#ifndef TESTS_LEARN_CASES_H
+#define TESTS_LEARN_CASES_H
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/runner.h"
+#include "support/viewer.h"
+
+extern lg_error error;
+extern const lg_format planar_floats;
+
+/* Soft patches of colour from black to white, different for each `number`. `shift` pans across
+ * them by that many pixels, and `gain` scales their values. */
+picture make_scene(const lg_format *format, int width, int height, int number, int shift,
+                   float gain);
+
+/* A smooth grade that mixes the channels. */
+void known_look(const double in[3], double out[3]);
+picture with_known_look(const picture *p);
+
+lg_status try_example(const picture *before, const picture *after, lg_example **example);
+
+/* Scenes from number 0 on, and with `edited` their known look. */
+void make_examples(lg_example **examples, int count, bool edited);
+void free_examples(lg_example **examples, int count);
+
+/* Every weight is off its starting value, so that every part of it does something. */
+lg_model *restless_model(int base_size);
+
+/* Takes over the model. */
+lg_look *look_of(lg_model *model, float strength);
+
+/* Whether this run is on the fastest CPU level or on CUDA, where the long tests go. */
+bool is_fast_target(void);
+
+void add_file_tests(Suite *suite);
+void add_fit_tests(Suite *suite);
+void add_gradient_tests(Suite *suite);
+void add_predict_tests(Suite *suite);
+void add_train_tests(Suite *suite);
+
+#endif

@@ -1,0 +1,140 @@
+/* fit, train and --model as a user runs them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/shell.h"
+
+/* The slow ones take the best CPU level. */
+static const char *device(void)
+{
+    return test_target.device == LG_DEVICE_CUDA ? "--device cuda" : "--device cpu";
+}
+
+static void sample(void)
+{
+    const char *folder = getenv("LUTGRADE_TEST_SAMPLES");
+    must("cp '%s/astronaut.jpg' sample.jpg", folder ? folder : SAMPLES);
+}
+
+/* before/ has three crops, and after/ their edits as smaller JPEGs. */
+static void make_pairs(void)
+{
+    sample();
+    must("mkdir before after && ffmpeg -v error -i sample.jpg -filter_complex "
+         "'scale=192:192,format=rgb24,split=3[a][b][c];[a]crop=96:96:0:0,split[a][x];"
+         "[b]crop=96:96:96:0,split[b][y];[c]crop=96:96:48:96,split[c][z];"
+         "[x]scale=64:64,lutrgb=b=val/2[x];[y]scale=64:64,lutrgb=b=val/2,transpose[y];"
+         "[z]scale=64:64,lutrgb=b=val/2[z]' -map [a] before/a.png -map [b] before/b.png -map [c] "
+         "before/c.png -map [x] -q 2 after/a.jpg -map [y] -q 2 after/b.jpg -map [z] -q 2 "
+         "after/c.jpg");
+}
+
+static double number_after(const char *text, const char *key)
+{
+    assert_contains(text, key);
+    return strtod(strstr(text, key) + strlen(key), NULL);
+}
+
+static double psnr(const char *a, const char *b)
+{
+    return number_after(must("ffmpeg -i %s -i %s -lavfi psnr -f null - 2>&1", a, b), "average:");
+}
+
+START_TEST(fit_pairs_folders_and_names_the_rest)
+{
+    make_pairs();
+    must("cp before/a.png before/alone.png && cp before/a.png before/wrong.png && "
+         "cp after/c.jpg after/wrong.jpg && cp before/a.png before/cut.png && "
+         "head -c 300 before/a.png >after/cut.png");
+    const outcome run = sh("lutgrade fit before after --size 9 -o look.cube --json %s", device());
+    assert_fails(run, 0, "before/alone.png has no partner in after");
+    assert_contains(run.err, "before/wrong.png and after/wrong.jpg: they do not line up");
+    assert_contains(run.err, "left out after/cut.png");
+    assert_contains(run.out, "\"examples\":3,\"unpaired\":[\"before/alone.png\"]");
+    ck_assert_double_gt(number_after(run.out, "\"psnr\":"), 30);
+    const char *grey = must("echo 0.6 0.6 0.6 | lutgrade eval --lut look.cube | cut -d' ' -f3");
+    ck_assert_double_eq_tol(strtod(grey, NULL), 0.3, 0.02);
+}
+END_TEST
+
+START_TEST(fit_takes_clips)
+{
+    sample();
+    must("ffmpeg -v error -loop 1 -r 4 -i sample.jpg -t 1 -vf scale=96:96,crop=48:48:n*12:n*12 "
+         "-c:v ffv1 in.mkv && lutgrade in.mkv --lut teal-orange -o out.mkv");
+    const char *record = must("lutgrade fit in.mkv out.mkv --size 9 -o l.cube --json %s", device());
+    ck_assert_double_ge(number_after(record, "\"examples\":"), 3);
+    ck_assert_double_gt(number_after(record, "\"psnr\":"),
+                        number_after(record, "\"untouched_psnr\":") + 5);
+}
+END_TEST
+
+START_TEST(refuses_before_it_works)
+{
+    sample();
+    must("mkdir empty && echo kept >old.cube && echo text >bad.safetensors");
+    assert_fails(sh("lutgrade fit sample.jpg sample.jpg -o old.cube"), 1, "--overwrite");
+    assert_fails(sh("lutgrade fit empty sample.jpg -o l.cube"), 1, "empty is a folder");
+    assert_fails(sh("lutgrade fit empty empty -o l.cube"), 1, "has no JPEG");
+    assert_fails(sh("lutgrade fit missing empty -o l.cube"), 1, "missing: No such file");
+    assert_fails(sh("lutgrade fit empty empty --size 99 -o l.cube"), 2, "at most 65");
+    assert_fails(sh("lutgrade train empty -o l.cube"), 2, ".safetensors");
+    assert_fails(sh("lutgrade train sample.jpg --resume -o bad.safetensors"), 1,
+                 "not a safetensors");
+    assert_fails(sh("lutgrade sample.jpg --model bad.safetensors -o o.jpg"), 1, "bad.safetensors");
+    assert_fails(sh("lutgrade sample.jpg --lut auto -o o.jpg"), 1, "use --model");
+    assert_fails(sh("lutgrade bake --model auto -o l.cube"), 2, "--from");
+    ck_assert_str_eq(must("cat old.cube bad.safetensors; ls | wc -l"), "kept\ntext\n4");
+}
+END_TEST
+
+START_TEST(train_leaves_a_model_when_stopped_and_resumes)
+{
+    make_pairs();
+    const outcome stopped = sh("lutgrade train before after -o m.safetensors %s & "
+                               "until [ -e m.safetensors ] || ! kill -0 $!; do sleep 0.05; done; "
+                               "kill $!; wait $!",
+                               device());
+    assert_fails(stopped, 143, "m.safetensors is usable");
+    const double before = number_after(must("lutgrade info m.safetensors --json"), "\"steps\":");
+    must("lutgrade train before after --resume --steps 3 -o m.safetensors %s", device());
+    ck_assert_double_eq(number_after(must("lutgrade info m.safetensors --json"), "\"steps\":"),
+                        before + 3);
+    assert_contains(must("lutgrade train before --time 0.01 --json -o t.safetensors %s", device()),
+                    "\"steps\":1,");
+    lutgrade("before --model m.safetensors --model t.safetensors --strength 50%% -o graded");
+}
+END_TEST
+
+START_TEST(auto_mends_a_photo_as_it_does_a_clip_and_a_lut)
+{
+    sample();
+    must("ffmpeg -v error -i sample.jpg -vf scale=256:256 good.png && ffmpeg -v error -i good.png "
+         "-vf lutrgb=r=val*0.7:g=val*0.6:b=val*0.55 dark.png && "
+         "ffmpeg -v error -loop 1 -i dark.png -frames 3 -c:v ffv1 dark.mkv");
+    lutgrade("dark.png --model auto -o mended.png");
+    ck_assert_double_gt(psnr("mended.png", "good.png"), psnr("dark.png", "good.png") + 10);
+
+    lutgrade("dark.mkv --model auto -o mended.mkv");
+    must("ffmpeg -v error -i mended.mkv -update 1 -pix_fmt rgb24 last.png");
+    ck_assert_double_gt(psnr("last.png", "mended.png"), 55);
+
+    assert_contains(must("lutgrade bake --model auto --from dark.mkv --json -o shot.cube"),
+                    "\"local_mean\":");
+    lutgrade("dark.png --lut shot.cube -o baked.png");
+    ck_assert_double_gt(psnr("baked.png", "mended.png"), 35);
+    must("lutgrade preview dark.png --model auto -o split.png");
+}
+END_TEST
+
+Suite *make_suite(void)
+{
+    Suite *suite = suite_create("learn-commands");
+    TCase *tests = add_shell_case(suite, "commands");
+    tcase_add_test(tests, fit_pairs_folders_and_names_the_rest);
+    tcase_add_test(tests, fit_takes_clips);
+    tcase_add_test(tests, refuses_before_it_works);
+    tcase_add_test(tests, train_leaves_a_model_when_stopped_and_resumes);
+    tcase_add_test(tests, auto_mends_a_photo_as_it_does_a_clip_and_a_lut);
+    return suite;
+}

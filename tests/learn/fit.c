@@ -1,0 +1,125 @@
+#include "cases.h"
+
+#include "learn/difference.h"
+#include "learn/example.h"
+
+/* Takes over the examples. */
+static lg_look *fit(lg_example **examples, int count, lg_fit_report *report)
+{
+    const lg_fit_options how = {sizeof how, test_target.device, test_target.cpu_level, .size = 17};
+    lg_lut *lut;
+    lg_look *look;
+    assert_ok(lg_fit(examples, count, &how, &lut, report, &error));
+    assert_ok(lg_look_create(&look, &error));
+    assert_ok(lg_look_add_lut(look, lut, 1, &error));
+    lg_lut_destroy(lut);
+    free_examples(examples, count);
+    return look;
+}
+
+START_TEST(recovers_a_look_on_an_unseen_picture)
+{
+    lg_example *examples[4];
+    lg_fit_report report = {.struct_size = sizeof report};
+    make_examples(examples, COUNT(examples), true);
+    lg_look *look = fit(examples, COUNT(examples), &report);
+    picture in = make_scene(&planar_floats, 64, 64, 9, 0, 1);
+    picture got = grade_in_c(look, &in), wanted = with_known_look(&in);
+    ck_assert_double_lt(255 * picture_distance(&got, &wanted), 1.5);
+    ck_assert(report.psnr > 50 && report.untouched_psnr < 30);
+    ck_assert(report.delta_e > 0 && report.delta_e < report.delta_e_95 && report.delta_e_95 < 1);
+    ck_assert(report.coverage > 0.05 && report.coverage < 0.5);
+    picture_free(&in);
+    picture_free(&got);
+    picture_free(&wanted);
+    lg_look_destroy(look);
+}
+END_TEST
+
+/* The one example has only dark colours, and its edit has a dip. */
+START_TEST(greys_never_turn_back)
+{
+    picture in = make_scene(&planar_floats, 64, 64, 0, 0, 0.5f), edit = picture_clone(&in);
+    picture ramp = picture_create(&planar_floats, 256, 1, NULL);
+    for (int i = 0; i < 3 * 64 * 64; i++) {
+        const double x = picture_get(&in, i % 3, i / 3 % 64, i / 192);
+        picture_set(&edit, i % 3, i / 3 % 64, i / 192, x + 0.06 * sin(25 * x));
+    }
+    for (int i = 0; i < 3 * 256; i++)
+        picture_set(&ramp, i / 256, i % 256, 0, i % 256 / 255.0);
+    lg_example *example;
+    assert_ok(try_example(&in, &edit, &example));
+    lg_look *look = fit(&example, 1, NULL);
+    picture out = grade_in_c(look, &ramp);
+    for (int i = 0; i < 3 * 255; i++) {
+        const double rise =
+            picture_get(&out, i % 3, i / 3 + 1, 0) - picture_get(&out, i % 3, i / 3, 0);
+        ck_assert_msg(rise > -1e-6 && rise < 3.0 / 255, "a step of %g at %d", 255 * rise, i / 3);
+    }
+    picture_free(&in);
+    picture_free(&edit);
+    picture_free(&ramp);
+    picture_free(&out);
+    lg_look_destroy(look);
+}
+END_TEST
+
+START_TEST(lines_up_an_edit_that_was_turned_and_resized)
+{
+    picture in = make_scene(&planar_floats, 64, 64, 0, 0, 1);
+    picture edit = picture_create(&planar_floats, 128, 128, NULL);
+    for (int i = 0; i < 3 * 128 * 128; i++) {
+        const int c = i % 3, x = i / 3 % 128, y = i / 3 / 128, to = lg_turned(x, y, 128, _i);
+        picture_set(&edit, c, to % 128, to / 128, picture_get(&in, c, x / 2, y / 2) / 2);
+    }
+    lg_example *e;
+    assert_ok(try_example(&in, &edit, &e));
+    for (int i = 0; i < 64 * 64; i++)
+        ck_assert_int_le(abs(e->before[i].rgb[i % 3] - 2 * e->after[i].rgb[i % 3]), 2);
+    lg_example_destroy(e);
+    picture_free(&in);
+    picture_free(&edit);
+}
+END_TEST
+
+START_TEST(refuses_what_is_no_pair)
+{
+    picture in = make_scene(&planar_floats, 64, 64, 0, 0, 1), other = picture_clone(&in);
+    rng r = rng_start(0);
+    picture_randomize(&other, &r);
+    lg_example *examples[2];
+    lg_lut *lut;
+    assert_refused(try_example(&in, &other, examples), LG_ERROR_DATA, "do not line up");
+    assert_ok(try_example(&in, NULL, &examples[0]));
+    assert_ok(try_example(&in, &in, &examples[1]));
+    assert_refused(lg_fit(examples, 0, NULL, &lut, NULL, &error), LG_ERROR_ARGUMENT, "no examples");
+    assert_refused(lg_fit(examples, 1, NULL, &lut, NULL, &error), LG_ERROR_ARGUMENT, "edit");
+    assert_refused(lg_fit(examples, 2, NULL, &lut, NULL, &error), LG_ERROR_ARGUMENT, "only some");
+    free_examples(examples, 2);
+    picture_free(&in);
+    picture_free(&other);
+}
+END_TEST
+
+/* From the test data of Sharma, Wu and Dalal (2005). */
+START_TEST(delta_e_matches_published_values)
+{
+    static const double cases[][7] = {{50, 2.6772, -79.7751, 50, 0, -82.7485, 2.0425},
+                                      {50, 0, 0, 50, -1, 2, 2.3669},
+                                      {50, 2.5, 0, 73, 25, -18, 27.1492},
+                                      {50, 2.5, 0, 56, -27, -3, 31.9030}};
+    for (int i = 0; i < COUNT(cases); i++)
+        ck_assert_double_eq_tol(lg_delta_e_lab(cases[i], cases[i] + 3), cases[i][6], 1e-4);
+    ck_assert_double_eq_tol(lg_delta_e((lg_rgb){0, 0, 0}, (lg_rgb){1, 1, 1}), 100, 1e-3);
+}
+END_TEST
+
+void add_fit_tests(Suite *suite)
+{
+    TCase *tests = add_case(suite, "fit");
+    tcase_add_test(tests, recovers_a_look_on_an_unseen_picture);
+    tcase_add_test(tests, greys_never_turn_back);
+    tcase_add_loop_test(tests, lines_up_an_edit_that_was_turned_and_resized, 0, 8);
+    tcase_add_test(tests, refuses_what_is_no_pair);
+    tcase_add_test(tests, delta_e_matches_published_values);
+}

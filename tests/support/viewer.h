@@ -1,0 +1,31 @@
+/* A look with a model, ready to grade a stream of pictures on a target. Ends the process if a call
+ * fails. */
+#ifndef TESTS_SUPPORT_VIEWER_H
+#define TESTS_SUPPORT_VIEWER_H
+
+#include <lutgrade/learn.h>
+
+#include "support/picture.h"
+
+typedef struct viewer {
+    const target *target;
+    lg_plan *plan;
+    lg_predictor *predictor;
+} viewer;
+
+viewer viewer_open(const target *t, const lg_look *look, const lg_format *format);
+void viewer_close(viewer *v);
+
+/* Predicts and grades, between images in the target's memory. */
+void viewer_run(const viewer *v, const lg_image *in, const lg_image *out);
+
+/* The same through a copy of a picture's memory, into a new picture. */
+picture viewer_grade(const viewer *v, const picture *in);
+
+/* One picture on its own, in plain C. */
+picture grade_in_c(const lg_look *look, const picture *in);
+
+/* The largest difference, in codes. NaN if any is. */
+double picture_distance(const picture *a, const picture *b);
+
+#endif
