@@ -140,7 +140,7 @@ static void rearrange(file *f)
     for (size_t i = 0; i < 3 * f->rows.count; i++)
         f->rows.values[i] /= top_of(f->bits);
     for (int i = 0; i < (int)f->rows.count; i++) {
-const int twin = (i % n * n + i / n % n) * n + i / n / n;
+        const int twin = (i % n * n + i / n % n) * n + i / n / n;
         for (int c = 0; c < 3 && twin > i; c++) {
             const float value = nodes[i][c];
             nodes[i][c] = nodes[twin][c];
