@@ -74,6 +74,11 @@ seed_photo_file() {
     seed_pictures jpg png tif
 }
 
+seed_model() {
+    cp "$root/luts/auto.safetensors" whole
+    head -c 8192 whole >header
+}
+
 if (($# == 0)); then
     mapfile -t targets < <(basename -s .c "$root"/tests/fuzz/*.c)
     set -- "${targets[@]}"
@@ -81,7 +86,7 @@ fi
 for target; do
     mkdir -p "corpus/$target"
     (cd "corpus/$target" && "seed_$target")
-    if ! "./fuzz-$target" "corpus/$target" -seed=1 -max_total_time="$seconds" -max_len=16384 \
+    if ! "./fuzz-$target" "corpus/$target" -seed=1 -max_total_time="$seconds"  \
         -timeout=20 -artifact_prefix="$target-" 2>"$target.log"; then
         tail -n 60 "$target.log"
         exit 1
