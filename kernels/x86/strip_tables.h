@@ -152,12 +152,33 @@ static void trilinear(const lg_lattice *table, const lg_strip *from, lg_strip *t
     }
 }
 
+LG_INLINE __m256 mix_pairs(__m256 from, __m256 to, float amount)
+{
+    return _mm256_fmadd_ps(to - from, _mm256_set1_ps(amount), from);
+}
+
+/* With sixteen corners it pays to take one pixel at a time, and both ends of a red edge in a load.
+ */
+LG_INLINE __m128 blend_slices(const lg_lattice *table, const lg_node *corner, lg_rgb part,
+                              float depth)
+{
+    const ptrdiff_t green = table->stride[1], blue = table->stride[2];
+    __m256 edge[4];
+    LG_UNROLL
+    for (int e = 0; e < 4; e++) {
+        const lg_node *start = corner + e % 2 * blue + e / 2 * green * blue;
+        edge[e] = mix_pairs(_mm256_loadu_ps(start->rgb), _mm256_loadu_ps(start[green].rgb), part.g);
+    }
+    const __m256 ends =
+        mix_pairs(mix_pairs(edge[0], edge[1], part.b), mix_pairs(edge[2], edge[3], part.b), depth);
+    const __m128 near = _mm256_castps256_ps128(ends), far = _mm256_extractf128_ps(ends, 1);
+    return _mm_fmadd_ps(far - near, _mm_set1_ps(part.r), near);
+}
+
 static void quadrilinear(const lg_lattice *table, const float *context, lg_strip *x, int count)
 {
     const lg_lattice copy = *table;
-    lg_lattice next = copy;
     const int pitch = copy.stride[1] * copy.stride[2];
-    next.nodes += pitch;
     uint32_t corner[2 * LG_STRIP_WIDTH];
     float depths[2 * LG_STRIP_WIDTH];
     for (int i = 0; i < count; i += LANES) {
@@ -171,13 +192,20 @@ static void quadrilinear(const lg_lattice *table, const float *context, lg_strip
         vstore(depths + i, depth - slice);
         put(x, i, part);
     }
-#define SLICE(table, k) \
-    blend_cube(table, corner + i + (k), SPREAD(p.r, k), SPREAD(p.g, k), SPREAD(p.b, k))
-#define SLICES(k) vmix(SLICE(&copy, k), SLICE(&next, k), SPREAD(depth, k))
+    lg_node blended[2 * LG_STRIP_WIDTH]; /* in the order that transpose takes */
     for (int i = 0; i < count; i += LANES) {
-        const vrgb p = get(x, i);
-        const vfloat depth = vload(depths + i);
-        put(x, i, transpose(SLICES(0), SLICES(1), SLICES(2), SLICES(3)));
+        LG_UNROLL
+        for (int k = 0; k < LANES; k++) {
+            const lg_rgb part = {x->channel[0][i + k], x->channel[1][i + k], x->channel[2][i + k]};
+            const lg_node *lowest = (const lg_node *)((const char *)copy.nodes + corner[i + k]);
+            _mm_store_ps(blended[i + k % 4 * (LANES / 4) + k / 4].rgb,
+                         blend_slices(&copy, lowest, part, depths[i + k]));
+        }
+    }
+    for (int i = 0; i < count; i += LANES) {
+        const float *at = (const float *)(blended + i);
+        put(x, i,
+            transpose(vload(at), vload(at + LANES), vload(at + 2 * LANES), vload(at + 3 * LANES)));
     }
 }
 
