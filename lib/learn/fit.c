@@ -13,7 +13,7 @@
 enum {
     DRAFT_SIZE = 9,
     TRUST_PIXELS = 2000,
-    TRIAL_SIZE = 17
+    TRIAL_SIZE = 17 /* at most, while the smoothing is chosen */
 };
 
 /* ---- From pixels to clouds ---- */
@@ -110,7 +110,7 @@ static lg_rgb mean_colour(const double sum[3], double weight)
     return (lg_rgb){(float)(sum[0] / weight), (float)(sum[1] / weight), (float)(sum[2] / weight)};
 }
 
-static double error_on_fold(const fitting *f, int fold, const float *table)
+static double error_on_fold(const fitting *f, int fold, const float *table, int size)
 {
     double sum = 0;
     for (const bin *b = f->bins[fold]; b < f->bins[fold] + BINS; b++) {
@@ -118,7 +118,7 @@ static double error_on_fold(const fitting *f, int fold, const float *table)
             continue;
         const lg_rgb x = mean_colour(b->colour, b->weight);
         const lg_rgb wanted = lg_rgb_add_scaled(x, mean_colour(b->change, b->weight), 1);
-        sum += b->weight * squared_distance(edited(table, TRIAL_SIZE, x), wanted);
+        sum += b->weight * squared_distance(edited(table, size, x), wanted);
     }
     return sum;
 }
@@ -173,9 +173,10 @@ static void try_smoothing(void *context, int item)
 {
     fitting *f = context;
     const int index = item / FOLDS, fold = item % FOLDS;
-    float *table = solve(f, fold, smoothing_number(index), TRIAL_SIZE, &f->failures[item]);
+    const int size = f->options.size < TRIAL_SIZE ? f->options.size : TRIAL_SIZE;
+    float *table = solve(f, fold, smoothing_number(index), size, &f->failures[item]);
     if (table)
-        f->errors[index][fold] = error_on_fold(f, fold, table);
+        f->errors[index][fold] = error_on_fold(f, fold, table, size);
     free(table);
 }
 

@@ -6,7 +6,7 @@
 /* Takes over the examples. */
 static lg_look *fit(lg_example **examples, int count, lg_fit_report *report)
 {
-    const lg_fit_options how = {sizeof how, test_target.device, test_target.cpu_level, .size = 17};
+    const lg_fit_options how = {sizeof how, test_target.device, test_target.cpu_level, .size = 13};
     lg_lut *lut;
     lg_look *look;
     assert_ok(lg_fit(examples, count, &how, &lut, report, &error));

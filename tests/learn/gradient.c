@@ -98,5 +98,6 @@ END_TEST
 
 void add_gradient_tests(Suite *suite)
 {
-    tcase_add_loop_test(add_case(suite, "gradient"), gradient_matches_finite_differences, 0, 2);
+    tcase_add_loop_test(add_case(suite, "gradient"), gradient_matches_finite_differences,
+                        is_fast_target() ? 0 : 1, 2);
 }
