@@ -86,7 +86,7 @@ fi
 for target; do
     mkdir -p "corpus/$target"
     (cd "corpus/$target" && "seed_$target")
-    if ! "./fuzz-$target" "corpus/$target" -seed=1 -max_total_time="$seconds"  \
+    if ! "./fuzz-$target" "corpus/$target" -seed=1 -max_total_time="$seconds" \
         -timeout=20 -artifact_prefix="$target-" 2>"$target.log"; then
         tail -n 60 "$target.log"
         exit 1
