@@ -96,24 +96,25 @@ static void write_strip(walk *w, lg_strip *strip)
     }
 }
 
-/* lg_context_at along a row, a cell of the map at a time so that the inner loop vectorises. */
+/* lg_context_at along a row. That is a straight line from each of the map's columns to the next,
+ * and flat beyond the outer ones. */
 static void fill_context(const walk *w, const float *map, int y, float *restrict values)
 {
-    const lg_placing across = w->job->across;
-    float down, unused;
+    const float last = LG_CONTEXT_SIDE - 1, count = (float)w->shape.pitch;
+    const float start = lg_place(w->job->across, w->x) * LG_CONTEXT_SIDE - 0.5f;
+    const float step = w->job->across.scale * LG_CONTEXT_SIDE;
+    float down;
     const float *above = map + lg_context_cell(lg_place(w->job->down, y), &down) * LG_CONTEXT_SIDE;
     const float *below = above + LG_CONTEXT_SIDE;
-    const int x = w->x, count = w->shape.pitch;
-    for (int i = 0; i < count;) {
-        const int cell = lg_context_cell(lg_place(across, x + i), &unused);
-        const float left = above[cell] + down * (below[cell] - above[cell]);
-        const float rise = above[cell + 1] + down * (below[cell + 1] - above[cell + 1]) - left;
-        const float centre = (float)cell + 0.5f;
-        const float next = ((centre + 1) / LG_CONTEXT_SIDE - across.offset) / across.scale;
-        const float last = lg_min(lg_max(next - (float)x, (float)i), (float)(count - 1));
-        for (const int end = cell == LG_CONTEXT_SIDE - 2 ? count : (int)last + 1; i < end; i++)
-            values[i] =
-                left + rise * lg_saturate(lg_place(across, x + i) * LG_CONTEXT_SIDE - centre);
+    for (int i = 0; i < w->shape.pitch;) {
+        const int to = (int)lg_min(lg_max(start + step * (float)i + 1, 0), LG_CONTEXT_SIDE);
+        const int left = to > 0 ? to - 1 : 0, right = (int)lg_min((float)to, last);
+        const float level = above[left] + down * (below[left] - above[left]);
+        const float rise = above[right] + down * (below[right] - above[right]) - level;
+        const float origin = level + rise * (start - (float)left), slope = rise * step;
+        const float edge = to == LG_CONTEXT_SIDE ? count : ((float)to - start) / step;
+        for (const int end = (int)lg_min(lg_max(edge, (float)i), count - 1) + 1; i < end; i++)
+            values[i] = origin + slope * (float)i;
     }
 }
 
