@@ -145,13 +145,14 @@ static float likeness(const lg_example *e, const lg_pixel *after, int way)
     return (float)(both / sqrt(first * second));
 }
 
+/* Stripes and horizons run alike in several turns, so a good match does not end the search. */
 static lg_status line_up(lg_example *e, const lg_pixel *after, lg_error *error)
 {
     int best_way = 0;
     float best = likeness(e, after, 0);
-    for (int way = 1; way < 8 && best < 0.85f; way++) {
+    for (int way = 1; way < 8 && best < 0.995f; way++) {
         const float turned = likeness(e, after, way);
-        if (turned > best + 0.05f) {
+        if (1 - turned < 0.8f * (1 - best)) {
             best = turned;
             best_way = way;
         }

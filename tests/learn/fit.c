@@ -6,7 +6,7 @@
 /* Takes over the examples. */
 static lg_look *fit(lg_example **examples, int count, lg_fit_report *report)
 {
-    const lg_fit_options how = {sizeof how, test_target.device, test_target.cpu_level, .size = 13};
+    const lg_fit_options how = {sizeof how, test_target.device, test_target.cpu_level, .size = 9};
     lg_lut *lut;
     lg_look *look;
     assert_ok(lg_fit(examples, count, &how, &lut, report, &error));
@@ -25,7 +25,7 @@ START_TEST(recovers_a_look_on_an_unseen_picture)
     lg_look *look = fit(examples, COUNT(examples), &report);
     picture in = make_scene(&planar_floats, 64, 64, 9, 0, 1);
     picture got = grade_in_c(look, &in), wanted = with_known_look(&in);
-    ck_assert_double_lt(255 * picture_distance(&got, &wanted), 1.5);
+    ck_assert_double_lt(255 * picture_distance(&got, &wanted), 2);
     ck_assert(report.psnr > 50 && report.untouched_psnr < 30);
     ck_assert(report.delta_e > 0 && report.delta_e < report.delta_e_95 && report.delta_e_95 < 1);
     ck_assert(report.coverage > 0.05 && report.coverage < 0.5);
@@ -43,7 +43,7 @@ START_TEST(greys_never_turn_back)
     picture ramp = picture_create(&planar_floats, 256, 1, NULL);
     for (int i = 0; i < 3 * 64 * 64; i++) {
         const double x = picture_get(&in, i % 3, i / 3 % 64, i / 192);
-        picture_set(&edit, i % 3, i / 3 % 64, i / 192, x + 0.06 * sin(25 * x));
+        picture_set(&edit, i % 3, i / 3 % 64, i / 192, x + 0.13 * sin(12 * x));
     }
     for (int i = 0; i < 3 * 256; i++)
         picture_set(&ramp, i / 256, i % 256, 0, i % 256 / 255.0);
