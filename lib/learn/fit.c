@@ -214,20 +214,40 @@ static float best_smoothing(const fitting *f)
 
 /* ---- The result ---- */
 
-/* Where a channel turns back on the grey ramp, levels it, and moves every colour of that brightness
- * alike so that the table stays smooth. */
-static void mend_greys(float *values, int size)
+/* Finds the examples' mean brightness. Returns 1 if their edits brighten with it, and -1 for a
+ * negative. */
+static float find_trend(const lg_cloud *cloud, float *middle)
 {
-    const int diagonal = 3 * (1 + size + size * size);
+    double x = 0, y = 0, xy = 0;
+    for (int i = 0, n = cloud->count; i < n; i++) {
+        const float *colour = cloud->colours + i, *change = cloud->changes + i;
+        const double before = (colour[0] + colour[n] + colour[2 * n]) / 3;
+        const double after = before + (change[0] + change[n] + change[2 * n]) / 3;
+        x += cloud->weights[i] * before;
+        y += cloud->weights[i] * after;
+        xy += cloud->weights[i] * before * after;
+    }
+    *middle = lg_saturate((float)x);
+    return xy - x * y > -1e-4 ? 1 : -1;
+}
+
+/* Walks the grey ramp outwards from where the examples are. Where a channel turns back it is
+ * levelled, and every colour of that brightness moves alike, so that the table stays smooth. */
+static void mend_greys(float *values, int size, const lg_cloud *cloud)
+{
+    float middle;
+    const float sign = find_trend(cloud, &middle);
+    const int start = (int)(middle * (float)(size - 1)), diagonal = 3 * (1 + size + size * size);
     for (int c = 0; c < 3; c++) {
         const float *grey = values + c;
-        const float sign = grey[(size - 1) * diagonal] >= grey[0] ? 1 : -1;
-        float shift[LG_MAX_FIT_SIZE + 1] = {0}, highest = -INFINITY, lowest = INFINITY;
-        for (int i = 0, j = size - 1; i < size; i++, j--) {
-            highest = lg_max(highest, sign * grey[i * diagonal]);
-            lowest = lg_min(lowest, sign * grey[j * diagonal]);
-            shift[i] += (sign * highest - grey[i * diagonal]) / 2;
-            shift[j] += (sign * lowest - grey[j * diagonal]) / 2;
+        float shift[LG_MAX_FIT_SIZE + 1] = {0};
+        for (int way = -1; way <= 1; way += 2) {
+            float reached = grey[start * diagonal];
+            for (int i = start + way; i >= 0 && i < size; i += way) {
+                if ((grey[i * diagonal] - reached) * sign * (float)way > 0)
+                    reached = grey[i * diagonal];
+                shift[i] = reached - grey[i * diagonal];
+            }
         }
         for (int i = 0; i < size * size * size; i++) {
             const int thirds = i % size + i / size % size + i / (size * size), at = thirds / 3;
@@ -248,7 +268,7 @@ static lg_status make_lut(const fitting *f, lg_lut **lut, lg_error *error)
         for (int i = 0; i < count; i++)
             values[3 * i + c] = lg_saturate((float)(i / step % size) / (float)(size - 1) +
                                             f->tables[ALL_FOLDS][c * count + i]);
-    mend_greys(values, size);
+    mend_greys(values, size, &f->clouds[ALL_FOLDS]);
     const lg_table table = {sizeof table, 3, {size, size, size}, .values = values};
     const lg_status status = lg_lut_create(NULL, &table, lut, error);
     free(values);
