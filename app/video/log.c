@@ -25,7 +25,7 @@ __attribute__((format(printf, 3, 0))) static void hear(void *context, int level,
 
     const AVClass *class = context ? *(const AVClass **)context : NULL;
     report_detail("%s: %s", class && class->item_name ? class->item_name(context) : "libav", line);
-    if (level <= AV_LOG_ERROR && class == avcodec_get_class() &&
+    if (level <= AV_LOG_ERROR && class && class == avcodec_get_class() &&
         ((AVCodecContext *)context)->opaque)
         *(atomic_bool *)((AVCodecContext *)context)->opaque = true;
     if (level <= AV_LOG_ERROR && !first_error[0])
