@@ -100,7 +100,7 @@ typedef struct moment {
     const options *options;
     const file_pair *names;
     int side;
-    double time, length;
+    double time, length, until;
     const picture *before;
     bool found;
     attempt attempt;
@@ -122,6 +122,7 @@ static bool meet_frame(void *context, const video_frame *frame)
 {
     moment *m = context;
     m->length = frame->length;
+    m->until = frame->until;
     m->before = &frame->picture;
     if (m->names->after)
         video_read_frames(m->options, m->names->after, m->time, meet_edit, m, &m->attempt.error);
@@ -146,7 +147,8 @@ static bool load_frames(study *s, const file_pair *names, int count, lg_error *e
         progress_update(&bar, i + 1, (i + 1.0) / count);
         /* Not a round number: on a frame's very start, two containers could round to either side.
          */
-        m.time += fmax(m.length > 0 ? m.length / count : 1, 0.04) * 1.00731;
+        m.time += (m.length > 0 ? m.length / count : 1) * 1.00731;
+        m.time = fmax(m.time, m.until); /* or a short clip would give a frame twice */
     }
     progress_finish();
     return m.found || m.time > 0 || fail(error, "%s", m.attempt.error.message);

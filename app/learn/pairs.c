@@ -37,7 +37,12 @@ static void match(pair_list *list, const char *const folders[2], cJSON *unpaired
             continue;
         }
         const char *alone = order < 0 ? a->paths[i++] : b->paths[j++];
-        report_warning("%s has no partner in %s", alone, folders[order < 0]);
+        const file_pair *last = list->count ? &list->pairs[list->count - 1] : NULL;
+        const char *twin = !last ? NULL : order < 0 ? last->before : last->after;
+        if (twin && compare_stems(twin, alone) == 0)
+            report_warning("%s has the name of %s, which was paired in its place", alone, twin);
+        else
+            report_warning("%s has no partner in %s", alone, folders[order < 0]);
         cJSON_AddItemToArray(unpaired, json_text(alone));
     }
 }

@@ -16,7 +16,8 @@ typedef struct video_frame {
     picture picture; /* RGB floats, as a look would be given them; borrowed */
     double aspect;   /* of a pixel: its width over its height */
     double time,
-        length; /* seconds from the first frame read, and in all; `length` is 0 if unknown */
+        length;   /* seconds from the first frame read, and in all; `length` is 0 if unknown */
+    double until; /* when the next frame is due, as a `start` for video_read_frames */
 } video_frame;
 
 /* Returns false to stop. */

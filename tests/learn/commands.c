@@ -63,7 +63,7 @@ START_TEST(fit_takes_clips)
     must("ffmpeg -v error -loop 1 -r 4 -i sample.jpg -t 1 -vf scale=96:96,crop=48:48:n*12:n*12 "
          "-c:v ffv1 in.mkv && lutgrade in.mkv --lut teal-orange -o out.mkv");
     const char *record = must("lutgrade fit in.mkv out.mkv --size 9 -o l.cube --json %s", device());
-    ck_assert_double_ge(number_after(record, "\"examples\":"), 3);
+    ck_assert_double_eq(number_after(record, "\"examples\":"), 4);
     ck_assert_double_gt(number_after(record, "\"psnr\":"),
                         number_after(record, "\"untouched_psnr\":") + 5);
 }
