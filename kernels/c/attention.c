@@ -78,7 +78,7 @@ static int each_head(const lg_attention_job *job, const lg_op_context *context,
         h.others.count = job->index.start[h.row + 1] - h.first;
         h.others.index = job->index.other + h.first;
         for (h.number = 0; h.number < job->heads; h.number++) {
-            h.others.data = others ? others + h.number * job->dim : NULL;
+            h.others.data = job->others ? others + h.number * job->dim : NULL;
             work(&h);
         }
     }

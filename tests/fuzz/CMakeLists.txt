@@ -1,6 +1,6 @@
-# One libFuzzer program for each file here. Needs clang, and LUTGRADE_SANITIZE to include
-# fuzzer-no-link; tests/fuzz/run.sh sets that up.
-if(NOT LUTGRADE_SANITIZE MATCHES "fuzzer-no-link")
+# One libFuzzer program for each file here. They need clang and the sanitizers that run.sh asks
+# for; any other build only compiles them.
+if(NOT LUTGRADE_APP)
     return()
 endif()
 
@@ -8,9 +8,13 @@ add_custom_target(fuzzers)
 file(GLOB targets CONFIGURE_DEPENDS *.c)
 foreach(source ${targets})
     cmake_path(GET source STEM name)
-    add_executable(fuzz-${name} ${source})
+    if(LUTGRADE_SANITIZE MATCHES "fuzzer-no-link")
+        add_executable(fuzz-${name} ${source})
+        target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz-${name} OBJECT ${source})
+    endif()
     target_compile_options(fuzz-${name} PRIVATE -Wno-missing-prototypes)
-    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
     target_link_libraries(fuzz-${name} PRIVATE lutgrade_app)
     add_dependencies(fuzzers fuzz-${name})
 endforeach()
