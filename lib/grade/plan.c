@@ -8,6 +8,7 @@
 #include "base/sized.h"
 #include "device/cpu.h"
 #include "device/cuda.h"
+#include "grade/fixed_table.h"
 #include "grade/format.h"
 #include "grade/look.h"
 #include "learn/model.h"
@@ -75,6 +76,7 @@ static lg_status add_step(lg_plan *plan, const lg_look_step *from, lg_lookup loo
     return LG_OK;
 }
 
+/* One table at full strength, and output coarse enough for a shortcut. */
 static bool may_compact(const lg_program *program)
 {
     const lg_step *step = &program->steps[0];
@@ -130,6 +132,9 @@ static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in
     }
     if (last && plan->device == LG_DEVICE_CUDA && may_compact(program))
         return add_compact_copy(plan, &last->tables[0], error);
+    if (last && plan->device == LG_DEVICE_CPU && plan->cpu_level >= LG_CPU_AVX2 &&
+        may_compact(program))
+        return lg_fixed_compile(program, &plan->fixed, error);
     return LG_OK;
 }
 
@@ -155,6 +160,7 @@ void lg_plan_destroy(lg_plan *plan)
 {
     if (!plan)
         return;
+    free(plan->fixed.edges);
     lg_cuda_free(plan->compact_copy);
     for (int s = 0; s < plan->program.step_count; s++) {
         lg_lut_destroy(plan->luts[s]);

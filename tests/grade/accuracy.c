@@ -61,6 +61,39 @@ START_TEST(any_format_meets_any_look)
 }
 END_TEST
 
+/* The job that has a kernel in integers, and tables too large or too steep for that. */
+START_TEST(planar_420_meets_any_one_table)
+{
+    rng r = rng_start(_i);
+    const int n = rng_int(&r, 0, 5) ? rng_int(&r, 2, 33) : rng_int(&r, 64, 66);
+    recipe look = {0};
+    float *values = (float *)recipe_add(&look, table_random(&r, 3, n, n, n), 1)->table.values;
+    for (int i = 0; _i % 10 == 0 && i < 3 * n * n * n; i++)
+        values[i] = _i % 20 ? 20 * values[i] - 10 : (float)rng_int(&r, 0, 1);
+    lg_format from = {.layout = LG_LAYOUT_Y_CB_CR,
+                      .sample = LG_SAMPLE_U8,
+                      .chroma = LG_CHROMA_420,
+                      .interlaced = _i % 3 == 0},
+              to = from;
+    from.matrix = rng_int(&r, LG_MATRIX_BT601, LG_MATRIX_FCC);
+    to.matrix = rng_int(&r, LG_MATRIX_BT601, LG_MATRIX_FCC);
+    from.range = rng_int(&r, LG_RANGE_LIMITED, LG_RANGE_FULL);
+    to.range = rng_int(&r, LG_RANGE_LIMITED, LG_RANGE_FULL);
+    const int width = rng_int(&r, 1, 300), height = rng_int(&r, 1, 11);
+    picture in = picture_create(&from, width, height, &r),
+            out = picture_create(&to, width, height, &r);
+    picture blank = picture_clone(&out);
+    picture_randomize(&in, &r);
+    grade(&look, &in, &out);
+    assert_matches(&look, &in, &out);
+    assert_gaps_untouched(&blank, &out);
+    picture_free(&in);
+    picture_free(&out);
+    picture_free(&blank);
+    recipe_free(&look);
+}
+END_TEST
+
 START_TEST(premultiplied_colour_is_divided_first)
 {
     static const lg_sample samples[] = {LG_SAMPLE_U8, LG_SAMPLE_U16, LG_SAMPLE_F16, LG_SAMPLE_F32};
@@ -141,6 +174,7 @@ void add_accuracy_tests(Suite *suite)
     TCase *tests = add_case(suite, "accuracy");
     tcase_add_loop_test(tests, usual_jobs_are_exact_and_unbiased, 0, grade_case_count);
     tcase_add_loop_test(tests, any_format_meets_any_look, 0, 500);
+    tcase_add_loop_test(tests, planar_420_meets_any_one_table, 0, 100);
     tcase_add_loop_test(tests, premultiplied_colour_is_divided_first, 0, 4);
     tcase_add_loop_test(tests, wild_floats_stay_inside_the_table, 0, 3);
     tcase_add_loop_test(tests, the_largest_tables_reach_their_last_node, 0, 2);

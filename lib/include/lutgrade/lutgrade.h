@@ -132,7 +132,8 @@ typedef struct lg_plan_options {
     int dither; /* nonzero for ordered dither on integer output */
 } lg_plan_options;
 
-/* Immutable. On the CPU it shares the look's tables; on CUDA it holds a copy on the card. */
+/* Immutable. On the CPU it shares or repacks the look's tables; on CUDA it holds a copy on the
+ * card. */
 typedef struct lg_plan lg_plan;
 
 /* Alpha passes through. It is opaque where only `out` has it, and dropped where only `in` has. */
