@@ -6,7 +6,7 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "folder/kind.h"
-#include "learn/pairs.h"
+#include "learn/clips.h"
 #include "learn/study.h"
 #include "system/output.h"
 #include "video/video.h"
@@ -98,56 +98,65 @@ static void load_pictures(study *s, const pair_list *list)
 
 typedef struct moment {
     const options *options;
-    const file_pair *names;
+    const clip_pair *clips;
     int side;
-    double time, length, until;
-    const picture *before;
+    double time, until; /* in the leading clip */
+    const video_frame *leading;
     bool found;
     attempt attempt;
 } moment;
 
-static bool meet_edit(void *context, const video_frame *frame)
+static bool meet_partner(void *context, const video_frame *partner)
 {
     moment *m = context;
+    const clip_pair *c = m->clips;
+    const bool edit_leads = partner && c->leader;
+    const video_frame *before = edit_leads ? partner : m->leading;
+    const video_frame *after = edit_leads ? m->leading : partner;
+    if (partner && clips_have_parted(c, m->leading->from, partner->until))
+        return false;
     char name[PATH_MAX];
-    snprintf(name, sizeof name, "%s at %.2f s", m->names->before, m->time);
+    snprintf(name, sizeof name, "%s at %.2f s", c->clips[0].path, before->from);
     m->found = true;
-    make_example(&m->attempt, m->before, frame ? &frame->picture : NULL, m->side,
-                 &(file_pair){name, m->names->after});
+    make_example(&m->attempt, &before->picture, after ? &after->picture : NULL, m->side,
+                 &(file_pair){name, c->clips[1].path});
     return false;
 }
 
-/* The frame is only lent, so its edit is read while it is in hand. */
+/* The frame is only lent, so its partner is read while it is in hand. */
 static bool meet_frame(void *context, const video_frame *frame)
 {
     moment *m = context;
-    m->length = frame->length;
+    const char *other = m->clips->clips[!m->clips->leader].path;
     m->until = frame->until;
-    m->before = &frame->picture;
-    if (m->names->after)
-        video_read_frames(m->options, m->names->after, m->time, meet_edit, m, &m->attempt.error);
+    m->leading = frame;
+    if (other)
+        video_read_frames(m->options, other, clips_partner_start(m->clips, frame->from),
+                          meet_partner, m, &m->attempt.error);
     else
-        meet_edit(m, NULL);
+        meet_partner(m, NULL);
     return false;
 }
 
 /* Stops where either clip ends. */
 static bool load_frames(study *s, const file_pair *names, int count, lg_error *error)
 {
+    clip_pair clips;
+    if (!clips_match(&clips, names, s->options, error))
+        return false;
     progress bar = progress_start("frames");
-    moment m = {s->options, names, .side = choose_side(s->options, count)};
+    moment m = {s->options, &clips, .side = choose_side(s->options, count)};
     for (int i = 0; i < count; i++) {
         m.found = false;
         m.attempt.example = NULL;
         set_error(&m.attempt.error, "%s: it has no frames", names->before);
-        video_read_frames(s->options, names->before, m.time, meet_frame, &m, &m.attempt.error);
+        video_read_frames(s->options, clips.clips[clips.leader].path, m.time, meet_frame, &m,
+                          &m.attempt.error);
         if (!m.found)
             break;
         keep(s, &m.attempt, names->before);
         progress_update(&bar, i + 1, (i + 1.0) / count);
-        /* Not a round number: on a frame's very start, two containers could round to either side.
-         */
-        m.time += (m.length > 0 ? m.length / count : 1) * 1.00731;
+        m.time += clips.length > 0 ? clips.length / count : 1;
         m.time = fmax(m.time, m.until); /* or a short clip would give a frame twice */
     }
     progress_finish();

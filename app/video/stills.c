@@ -59,10 +59,12 @@ static bool take_frame(reader *r, const AVFrame *frame)
     const AVRational aspect = av_guess_sample_aspect_ratio(r->source.input.format,
                                                            r->source.input.video, r->source.first);
     source_span(&r->source, &begin, &r->frame.length);
-    r->frame.time = (double)frame->pts * av_q2d(r->source.input.video->time_base) - begin;
-    r->frame.until =
-        (double)(frame->pts + FRAME_DURATION(frame)) * av_q2d(r->source.input.video->time_base) +
-        (double)(r->source.origin - demuxer_start(&r->source.input)) / AV_TIME_BASE;
+    const double tick = av_q2d(r->source.input.video->time_base);
+    r->frame.time = (double)frame->pts * tick - begin;
+    r->frame.from = (double)frame->pts * tick +
+                    (double)(r->source.origin - demuxer_start(&r->source.input)) / AV_TIME_BASE;
+    r->frame.until = r->frame.from + (double)FRAME_DURATION(frame) * tick;
+    r->frame.rate = av_q2d(r->source.rate);
     r->frame.aspect = aspect.num > 0 ? av_q2d(aspect) : 1;
     return ok || task_fail(r->task, "%s: %s", task_input_name(r->task), error.message);
 }

@@ -16,8 +16,9 @@ typedef struct video_frame {
     picture picture; /* RGB floats, as a look would be given them; borrowed */
     double aspect;   /* of a pixel: its width over its height */
     double time,
-        length;   /* seconds from the first frame read, and in all; `length` is 0 if unknown */
-    double until; /* when the next frame is due, as a `start` for video_read_frames */
+        length; /* seconds from the first frame read, and in all; `length` is 0 if unknown */
+    double from, until; /* when it and the next are due, as a `start` for video_read_frames */
+    double rate;        /* the clip's usual frames a second */
 } video_frame;
 
 /* Returns false to stop. */
