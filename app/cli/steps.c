@@ -4,7 +4,8 @@
 #include "learn/model.h"
 #include "lut/load.h"
 
-static bool add_step(lg_look *look, const step_option *step, const options *o, lg_error *error)
+static bool add_step(lg_look *look, const step_option *step, const options *o, lg_lut_info *info,
+                     lg_error *error)
 {
     const float strength = (float)step->strength;
     lg_lut *lut = NULL;
@@ -17,6 +18,7 @@ static bool add_step(lg_look *look, const step_option *step, const options *o, l
         ok = fail(error, "%s is a model, not a LUT; use --model", step->name);
     else
         ok = load_lut(step->name, o, &lut, error) &&
+             (!info || lg_lut_describe(lut, info, error) == LG_OK) &&
              lg_look_add_lut(look, lut, strength, error) == LG_OK;
     lg_lut_destroy(lut);
     lg_model_destroy(model);
@@ -25,12 +27,17 @@ static bool add_step(lg_look *look, const step_option *step, const options *o, l
 
 lg_look *load_look(const options *o)
 {
+    return load_look_describing(o, NULL);
+}
+
+lg_look *load_look_describing(const options *o, lg_lut_info *first)
+{
     lg_error error;
     lg_look *look;
     bool ok = lg_look_create(&look, &error) == LG_OK;
     for (const step_option *step = o->look.steps; ok && step < o->look.steps + o->look.count;
          step++)
-        ok = add_step(look, step, o, &error);
+        ok = add_step(look, step, o, step == o->look.steps ? first : NULL, &error);
     if (ok)
         return look;
     report_error("%s", error.message);

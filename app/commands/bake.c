@@ -18,18 +18,6 @@ typedef struct deviation {
     double worst, mean;
 } deviation;
 
-/* What the first step was like. All zero if it is no LUT. */
-static lg_lut_info first_step(const options *o)
-{
-    lg_lut_info info = {.struct_size = sizeof info};
-    lg_lut *lut = NULL;
-    lg_error ignored;
-    if (!o->look.steps[0].is_model && load_lut_quietly(o->look.steps[0].name, o, &lut, &ignored))
-        lg_lut_describe(lut, &info, NULL);
-    lg_lut_destroy(lut);
-    return info;
-}
-
 static int choose_size(const options *o, lg_lut_format format, const lg_lut_info *first)
 {
     if (o->lut.size)
@@ -123,11 +111,15 @@ static int run(const options *o)
         return usage_error("%s", error.message);
     if (has_model(o) != (o->learn.from != NULL))
         return usage_error("a model is baked for one picture: --model and --from FILE go together");
-    lg_look *look = load_look(o);
+    if (o->lut.at > 0 && (!o->learn.from || picture_type_of_file(o->learn.from) != PICTURE_NONE))
+        return usage_error("--at picks a frame of the clip that --from names, and %s%s",
+                           o->learn.from ? o->learn.from : "there is none",
+                           o->learn.from ? " is a photo" : "");
+    lg_lut_info first = {.struct_size = sizeof first}; /* all zero if that step is no LUT */
+    lg_look *look = load_look_describing(o, &first);
     if (!look)
         return EXIT_FAILURE;
 
-    const lg_lut_info first = first_step(o);
     const int size = choose_size(o, format, &first);
     colour_list nodes = {0};
     local_part local = {0};

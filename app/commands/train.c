@@ -1,6 +1,8 @@
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/progress.h"
 #include "cli/steps.h"
@@ -104,10 +106,10 @@ static bool print_result(const training *t)
     const double seconds = seconds_now() - t->started;
     if (!best->held_out)
         report_warning("one example leaves none to hold out, so the score flatters the model");
-    report_note("trained %d steps on %d example%s into %s on %s in %.1f s; validation %.2f dB, "
+    report_note("trained %d step%s on %d example%s into %s on %s in %.1f s; validation %.2f dB, "
                 "from %.2f untouched",
-                t->steps, t->study.count, t->study.count == 1 ? "" : "s", t->options.output,
-                t->study.device_name, seconds, best->psnr, best->untouched_psnr);
+                t->steps, t->steps == 1 ? "" : "s", t->study.count, t->study.count == 1 ? "" : "s",
+                t->options.output, t->study.device_name, seconds, best->psnr, best->untouched_psnr);
     if (!t->options.json)
         return true;
     cJSON *record = study_record(&t->study);
@@ -124,13 +126,30 @@ static bool print_result(const training *t)
     return json_print(record);
 }
 
+static bool check_resumption(const options *o, lg_error *error)
+{
+    struct stat facts;
+    const bool found = stat(o->output, &facts) == 0;
+    if (o->learn.resume && !found && errno == ENOENT)
+        return fail(
+            error,
+            "%s does not exist, so there is nothing to resume; leave out --resume to start it",
+            o->output);
+    if (found && S_ISREG(facts.st_mode) && !o->overwrite)
+        return fail(
+            error,
+            "%s already exists; add --resume to go on from it, or --overwrite to start afresh",
+            o->output);
+    return true;
+}
+
 static bool train(training *t, const lg_look *base, lg_error *error)
 {
     const options *o = &t->options;
     const double on_cpu =
         t->most_steps ? t->most_steps * CPU_STEP_SECONDS / fmin(o->threads, 8) : o->learn.seconds;
     lg_model *start = NULL;
-    const bool ok = study_open(&t->study, o, on_cpu / 4, error) &&
+    const bool ok = check_resumption(o, error) && study_open(&t->study, o, on_cpu / 4, error) &&
                     (!o->learn.resume || lg_model_read_file(o->output, &start, error) == LG_OK) &&
                     study_load(&t->study, error) && make_trainer(t, base, start, error) &&
                     learn(t, error);

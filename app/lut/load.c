@@ -52,7 +52,7 @@ bool is_lut_picture(const char *path)
     return lut;
 }
 
-static bool load_picture(const char *path, bool warn, lg_lut **lut, lg_error *error)
+static bool load_picture(const char *path, lg_lut **lut, lg_error *error)
 {
     picture stored;
     if (!picture_read(&stored, path, 0, error))
@@ -64,10 +64,10 @@ static bool load_picture(const char *path, bool warn, lg_lut **lut, lg_error *er
                            : colours_create(&pixels, 1, error)) &&
                     lg_lut_read_pixels(*pixels.rgb, stored.image.width, stored.image.height, path,
                                        lut, error) == LG_OK;
-    if (ok && warn && nodes && !has_seams(&pixels, nodes))
+    if (ok && nodes && !has_seams(&pixels, nodes))
         report_warning("%s: this has the size of a Hald image, but looks like an ordinary picture",
                        path);
-    else if (ok && warn && picture_type_of_file(path) == PICTURE_JPEG)
+    else if (ok && picture_type_of_file(path) == PICTURE_JPEG)
         report_warning("%s: JPEG has blurred this table; use the PNG or TIFF if there is one",
                        path);
     colours_free(&pixels);
@@ -96,7 +96,7 @@ bool has_lut_extension(const char *name)
     return false;
 }
 
-static bool load(const char *name, const options *o, bool warn, lg_lut **lut, lg_error *error)
+bool load_lut(const char *name, const options *o, lg_lut **lut, lg_error *error)
 {
     struct stat facts;
     *lut = NULL;
@@ -106,17 +106,7 @@ static bool load(const char *name, const options *o, bool warn, lg_lut **lut, lg
         return fail(error, "%s: no such file or built-in look; lutgrade info --list names those",
                     name);
     if (picture_type_of_file(name) != PICTURE_NONE)
-        return load_picture(name, warn, lut, error);
-    const lg_read_options how = {sizeof how, warn ? print_warning : NULL, NULL, o->lut.bits};
+        return load_picture(name, lut, error);
+    const lg_read_options how = {sizeof how, print_warning, NULL, o->lut.bits};
     return lg_lut_read_file(name, &how, lut, error) == LG_OK;
-}
-
-bool load_lut(const char *name, const options *o, lg_lut **lut, lg_error *error)
-{
-    return load(name, o, true, lut, error);
-}
-
-bool load_lut_quietly(const char *name, const options *o, lg_lut **lut, lg_error *error)
-{
-    return load(name, o, false, lut, error);
 }

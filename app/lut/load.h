@@ -7,9 +7,6 @@
 /* A file of that name comes before a built-in look. Warnings go to stderr. */
 bool load_lut(const char *name, const options *o, lg_lut **lut, lg_error *error);
 
-/* For a second look at a LUT whose warnings have been given. */
-bool load_lut_quietly(const char *name, const options *o, lg_lut **lut, lg_error *error);
-
 bool is_builtin_look(const char *name);
 
 /* Whether it is a PNG or TIFF with the shape and the pattern of a Hald image or tiles. */

@@ -69,6 +69,23 @@ START_TEST(fit_takes_clips)
 }
 END_TEST
 
+/* Each frame shows another place, so a wrong partner would be left out. */
+START_TEST(fit_pairs_clips_by_time_and_names_a_mismatch)
+{
+    sample();
+    must("ffmpeg -v error -loop 1 -r 6 -i sample.jpg -filter_complex "
+         "'scale=128:128,crop=48:48:n*12:n*12,trim=end_frame=6,split=3[a][b][c];"
+         "[b]framestep=2[b];[c]trim=end_frame=2[c]' -map [a] -c:v ffv1 in.mkv "
+         "-map [b] -c:v ffv1 slow.mkv -map [c] -c:v ffv1 short.mkv");
+    const outcome slow = sh("lutgrade fit in.mkv slow.mkv --size 5 -o a.cube --json %s", device());
+    assert_fails(slow, 0, "in.mkv has 6 frames a second and slow.mkv has 3");
+    assert_contains(slow.out, "\"examples\":3,\"unpaired\":[],\"left_out\":[]");
+    const outcome cut = sh("lutgrade fit in.mkv short.mkv --size 5 -o b.cube --json %s", device());
+    assert_fails(cut, 0, "in.mkv lasts 1.00 s and short.mkv 0.33 s");
+    assert_contains(cut.out, "\"examples\":2,\"unpaired\":[],\"left_out\":[]");
+}
+END_TEST
+
 START_TEST(refuses_before_it_works)
 {
     sample();
@@ -81,6 +98,12 @@ START_TEST(refuses_before_it_works)
     assert_fails(sh("lutgrade train empty -o l.cube"), 2, ".safetensors");
     assert_fails(sh("lutgrade train sample.jpg --resume -o bad.safetensors"), 1,
                  "not a safetensors");
+    assert_fails(sh("lutgrade train sample.jpg -o bad.safetensors"), 1, "add --resume");
+    assert_fails(sh("lutgrade train sample.jpg --resume -o new.safetensors"), 1,
+                 "nothing to resume");
+    assert_fails(sh("lutgrade bake --model auto --from sample.jpg --at 2 -o l.cube"), 2,
+                 "sample.jpg is a photo");
+    assert_fails(sh("lutgrade bake --lut mono --at 2 -o l.cube"), 2, "--from");
     assert_fails(sh("lutgrade sample.jpg --model bad.safetensors -o o.jpg"), 1, "bad.safetensors");
     assert_fails(sh("lutgrade sample.jpg --lut auto -o o.jpg"), 1, "use --model");
     assert_fails(sh("lutgrade bake --model auto -o l.cube"), 2, "--from");
@@ -100,8 +123,10 @@ START_TEST(train_leaves_a_model_when_stopped_and_resumes)
     must("lutgrade train before after --resume --steps 3 -o m.safetensors %s", device());
     ck_assert_double_eq(number_after(must("lutgrade info m.safetensors --json"), "\"steps\":"),
                         before + 3);
-    assert_contains(must("lutgrade train before --time 0.01 --json -o t.safetensors %s", device()),
-                    "\"steps\":1,");
+    const outcome brief =
+        sh("lutgrade train before --time 0.01 --json -o t.safetensors %s", device());
+    assert_fails(brief, 0, "trained 1 step on 3 examples");
+    assert_contains(brief.out, "\"steps\":1,");
     lutgrade("before --model m.safetensors --model t.safetensors --strength 50%% -o graded");
 }
 END_TEST
@@ -133,6 +158,7 @@ Suite *make_suite(void)
     TCase *tests = add_shell_case(suite, "commands");
     tcase_add_test(tests, fit_pairs_folders_and_names_the_rest);
     tcase_add_test(tests, fit_takes_clips);
+    tcase_add_test(tests, fit_pairs_clips_by_time_and_names_a_mismatch);
     tcase_add_test(tests, refuses_before_it_works);
     tcase_add_test(tests, train_leaves_a_model_when_stopped_and_resumes);
     tcase_add_test(tests, auto_mends_a_photo_as_it_does_a_clip_and_a_lut);
