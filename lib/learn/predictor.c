@@ -104,6 +104,28 @@ lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor, lg_
     return status;
 }
 
+lg_status lg_predictor_set_plan(lg_predictor *p, const lg_plan *plan, lg_error *error)
+{
+    LG_REQUIRE(p, error);
+    LG_REQUIRE(plan, error);
+    bool same = plan->device == p->plan->device;
+    for (int s = 0; s < LG_MAX_STEPS; s++)
+        same = same && plan->models[s] == p->plan->models[s];
+    if (!same)
+        return lg_fail(error, LG_ERROR_ARGUMENT,
+                       "the plan has other models or another device than the predictor");
+    lg_program program = plan->program;
+    for (int s = 0; s < program.step_count; s++) {
+        if (plan->models[s]) {
+            program.steps[s] = p->program.steps[s];
+            program.steps[s].strength = plan->program.steps[s].strength;
+        }
+    }
+    p->plan = plan;
+    p->program = program;
+    return LG_OK;
+}
+
 void lg_predictor_destroy(lg_predictor *p)
 {
     if (!p)

@@ -74,6 +74,12 @@ LG_API lg_status lg_look_add_model(lg_look *look, const lg_model *model, float s
 LG_API lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor,
                                      lg_error *error);
 
+/* Moves a predictor, with all that it remembers, to another plan: after a change of strength, say.
+ * The old plan may then be destroyed. Both need the same device and the same models at the same
+ * steps, not counting steps of strength 0; otherwise this fails with LG_ERROR_ARGUMENT. */
+LG_API lg_status lg_predictor_set_plan(lg_predictor *predictor, const lg_plan *plan,
+                                       lg_error *error);
+
 /* Accepts NULL. On CUDA, its work must have finished. */
 LG_API void lg_predictor_destroy(lg_predictor *predictor);
 

@@ -36,8 +36,17 @@ LG_API void lg_look_destroy(lg_look *look);
 /* Appends a step with a strength from 0 to 1. The look keeps its own reference to `lut`. */
 LG_API lg_status lg_look_add_lut(lg_look *look, const lg_lut *lut, float strength, lg_error *error);
 
-/* lg_lut_read_file with the default options, then lg_look_add_lut. */
+/* Appends the LUT or the model in a file, told apart by content. It fails as lg_lut_read_file or
+ * lg_model_read_file does. */
 LG_API lg_status lg_look_add_file(lg_look *look, const char *path, float strength, lg_error *error);
+
+/* Appends a built-in LUT or model, such as "teal-orange" or "auto". Any other name is
+ * LG_ERROR_ARGUMENT. */
+LG_API lg_status lg_look_add_builtin(lg_look *look, const char *name, float strength,
+                                     lg_error *error);
+
+/* Nonzero if a step is a model, so that the look's plans need a predictor; see learn.h. */
+LG_API int lg_look_has_model(const lg_look *look);
 
 /* Changes step `step`, counted from 0, for plans made from now on. */
 LG_API lg_status lg_look_set_strength(lg_look *look, int step, float strength, lg_error *error);
