@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./build.sh        builds build/lutgrade
+# ./build.sh        builds build/lutgrade, the libraries and the plug-in
 # ./build.sh demo   also grades the sample clip
 # ./build.sh test   also builds and runs the tests
 # Further arguments go to CMake. BUILD_DIR names another build folder.
@@ -18,12 +18,10 @@ build=${BUILD_DIR:-build}
 case $mode in
 build | demo)
     install_missing "${build_packages[@]}"
-    targets=(--target lutgrade_command)
     ;;
 test)
     install_missing "${build_packages[@]}" "${test_packages[@]}"
     set -- -DLUTGRADE_TESTS=ON "$@"
-    targets=()
     ;;
 *)
     echo "usage: ./build.sh [demo|test] [CMAKE_OPTION...]" >&2
@@ -32,7 +30,7 @@ test)
 esac
 
 cmake -S . -B "$build" "$@"
-cmake --build "$build" --parallel "$(nproc)" "${targets[@]}"
+cmake --build "$build" --parallel "$(nproc)"
 
 case $mode in
 build)

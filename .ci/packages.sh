@@ -3,7 +3,7 @@
 
 build_packages=(build-essential cmake pkg-config libcairo2-dev libcjson-dev
     libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
-    libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev)
+    libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev frei0r-plugins-dev)
 test_packages=(check ffmpeg zlib1g-dev)
 ci_packages=(clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross)

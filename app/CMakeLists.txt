@@ -8,6 +8,7 @@ pkg_check_modules(pictures REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4>=4.
 
 # All but main.c, so that the fuzzers can link it too.
 file(GLOB sources CONFIGURE_DEPENDS task.c */*.c)
+list(FILTER sources EXCLUDE REGEX "/manual/[^/]*$")
 add_library(lutgrade_app STATIC ${sources})
 add_executable(lutgrade_command main.c)
 target_link_libraries(lutgrade_command PRIVATE lutgrade_app)
@@ -15,7 +16,7 @@ set_target_properties(lutgrade_command PROPERTIES OUTPUT_NAME lutgrade)
 target_include_directories(lutgrade_app PUBLIC .)
 target_compile_definitions(lutgrade_app PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(lutgrade_app PUBLIC
-                      lutgrade PkgConfig::libav PkgConfig::cjson PkgConfig::pictures PkgConfig::cairo
+                      lg_archive PkgConfig::libav PkgConfig::cjson PkgConfig::pictures PkgConfig::cairo
                       Threads::Threads m)
 if(LG_HAVE_CUDA)
     target_link_libraries(lutgrade_app PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
@@ -29,4 +30,8 @@ if(LG_HAVE_CUDA)
     else()
         message(STATUS "lutgrade: no nvjpeg.h, so JPEGs will not be decoded on the card")
     endif()
+endif()
+
+if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(manual)
 endif()

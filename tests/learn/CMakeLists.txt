@@ -1,9 +1,6 @@
-# These reach the model's insides, which a shared library hides.
-if(NOT BUILD_SHARED_LIBS)
-    add_suite(learn TARGETS c avx2 avx512 cuda
-              SOURCES main.c scenes.c gradient.c predict.c file.c fit.c train.c)
-    target_include_directories(test-learn PRIVATE ../../lib ../../kernels)
-endif()
+add_suite(learn TARGETS c avx2 avx512 cuda
+          SOURCES main.c scenes.c gradient.c predict.c file.c fit.c train.c)
+target_include_directories(test-learn PRIVATE ../../lib ../../kernels)
 if(LUTGRADE_APP)
     add_suite(learn-commands TARGETS c cuda SOURCES commands.c)
     target_compile_definitions(test-learn-commands PRIVATE SAMPLES="${PROJECT_SOURCE_DIR}/samples")

@@ -1,0 +1,175 @@
+#include "filter.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <lutgrade/learn.h>
+
+#include "log.h"
+#include "source.h"
+
+enum {
+    PIXEL_BYTES = 4,
+    JUMP = 4 /* a step in time that changes by more than this factor is a seek */
+};
+
+static const char *const interpolations[] = {
+    [LG_INTERPOLATION_TETRAHEDRAL] = "tetrahedral", [LG_INTERPOLATION_TRILINEAR] = "trilinear"};
+
+struct filter {
+    int width, height;
+
+    pthread_rwlock_t lock; /* settings write, and frames read */
+    source *source;
+    double strength;
+    lg_interpolation interpolation;
+    bool warned;
+    lg_plan *plan;           /* NULL to pass the picture through */
+    lg_predictor *predictor; /* NULL unless the plan has a model */
+
+    pthread_mutex_t turn; /* a model's frames go one at a time */
+    bool started;
+    double time, period; /* of the latest frame, and between frames; 0 while that is unknown */
+};
+
+filter *filter_create(int width, int height)
+{
+    filter *f = malloc(sizeof *f);
+    if (f)
+        *f = (filter){width, height, .lock = PTHREAD_RWLOCK_INITIALIZER, .strength = 1,
+                      .turn = PTHREAD_MUTEX_INITIALIZER};
+    return f;
+}
+
+void filter_destroy(filter *f)
+{
+    if (!f)
+        return;
+    lg_predictor_destroy(f->predictor);
+    lg_plan_destroy(f->plan);
+    source_close(f->source);
+    pthread_rwlock_destroy(&f->lock);
+    pthread_mutex_destroy(&f->turn);
+    free(f);
+}
+
+/* The predictor moves to the new plan if it can, so that a fading model stays steady. */
+static void replan(filter *f)
+{
+    lg_plan *plan = f->strength > 0 ? source_plan(f->source, f->strength, f->interpolation) : NULL;
+    if (!plan || !f->predictor || lg_predictor_set_plan(f->predictor, plan, NULL) != LG_OK) {
+        lg_predictor_destroy(f->predictor);
+        f->predictor = NULL;
+    }
+    lg_error error;
+    if (plan && !f->predictor && source_has_model(f->source) &&
+        lg_predictor_create(plan, &f->predictor, &error) != LG_OK) {
+        log_failure(error.message);
+        lg_plan_destroy(plan);
+        plan = NULL;
+    }
+    lg_plan_destroy(f->plan);
+    f->plan = plan;
+}
+
+void filter_set_file(filter *f, const char *name)
+{
+    source *next = *name ? source_open(name) : NULL;
+    pthread_rwlock_wrlock(&f->lock);
+    source *last = f->source;
+    f->source = next;
+    if (next != last)
+        replan(f);
+    pthread_rwlock_unlock(&f->lock);
+    source_close(last);
+}
+
+void filter_set_strength(filter *f, double strength)
+{
+    /* Smooth keyframes overshoot. */
+    strength = strength > 1 ? 1 : strength > 0 ? strength : 0;
+    pthread_rwlock_wrlock(&f->lock);
+    if (strength != f->strength) {
+        f->strength = strength;
+        replan(f);
+    }
+    pthread_rwlock_unlock(&f->lock);
+}
+
+void filter_set_interpolation(filter *f, const char *name)
+{
+    const lg_interpolation interpolation =
+        strcmp(name, interpolations[LG_INTERPOLATION_TRILINEAR]) == 0
+            ? LG_INTERPOLATION_TRILINEAR
+            : LG_INTERPOLATION_TETRAHEDRAL;
+    const bool unknown = *name && strcmp(name, interpolations[interpolation]) != 0;
+    pthread_rwlock_wrlock(&f->lock);
+    if (unknown && !f->warned)
+        log_line("%s is neither tetrahedral nor trilinear; using tetrahedral", name);
+    f->warned = unknown;
+    if (interpolation != f->interpolation) {
+        f->interpolation = interpolation;
+        replan(f);
+    }
+    pthread_rwlock_unlock(&f->lock);
+}
+
+filter_settings filter_get(filter *f)
+{
+    pthread_rwlock_rdlock(&f->lock);
+    const filter_settings settings = {f->source ? source_name(f->source) : "",
+                                      interpolations[f->interpolation], f->strength};
+    pthread_rwlock_unlock(&f->lock);
+    return settings;
+}
+
+/* frei0r does not announce a seek, and MLT counts seconds where FFmpeg counts milliseconds. So a
+ * frame follows the last one if it comes about as long after it as is usual. */
+static bool follows(filter *f, double time)
+{
+    const double step = f->started ? time - f->time : 0;
+    f->started = true;
+    f->time = time;
+    if (!(step > 0))
+        return false;
+    if (f->period > 0 && step > JUMP * f->period) {
+        f->period *= 2; /* in case the frame rate has dropped for good */
+        return false;
+    }
+    const bool last_step_was_a_seek = f->period > JUMP * step;
+    f->period = step;
+    return !last_step_was_a_seek;
+}
+
+static lg_status apply_model(filter *f, double time, const lg_image *in, const lg_image *out,
+                             lg_error *error)
+{
+    const lg_apply_options how = {sizeof how, .predictor = f->predictor};
+    pthread_mutex_lock(&f->turn);
+    if (!follows(f, time))
+        lg_predictor_reset(f->predictor);
+    lg_status status = lg_predictor_update(f->predictor, in, NULL, error);
+    if (status == LG_OK)
+        status = lg_plan_apply(f->plan, in, out, &how, error);
+    pthread_mutex_unlock(&f->turn);
+    return status;
+}
+
+void filter_grade(filter *f, double time, const void *in, void *out)
+{
+    const ptrdiff_t stride = (ptrdiff_t)f->width * PIXEL_BYTES;
+    const lg_image from = {f->width, f->height, {(void *)in}, {stride}};
+    const lg_image to = {f->width, f->height, {out}, {stride}};
+    lg_error error = {LG_OK};
+    pthread_rwlock_rdlock(&f->lock);
+    const bool graded =
+        f->plan && (f->predictor ? apply_model(f, time, &from, &to, &error)
+                                 : lg_plan_apply(f->plan, &from, &to, NULL, &error)) == LG_OK;
+    pthread_rwlock_unlock(&f->lock);
+    if (error.status != LG_OK)
+        log_failure(error.message);
+    if (!graded)
+        memmove(out, in, (size_t)stride * f->height);
+}

@@ -1,0 +1,9 @@
+#ifndef FREI0R_HALD_H
+#define FREI0R_HALD_H
+
+#include <lutgrade/lut.h>
+
+/* Reads a Hald image or tiles from a PNG, with its values as stored. `error` must not be NULL. */
+lg_status hald_read(const char *path, lg_lut **lut, lg_error *error);
+
+#endif

@@ -1,0 +1,120 @@
+#include "source.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "hald.h"
+#include "log.h"
+
+struct source {
+    source *next;
+    int users;
+    struct stat file; /* zero if there is none */
+    lg_look *look;    /* of one step; NULL if it is bad */
+    bool has_model;
+    char name[];
+};
+
+/* Guards the list, and each look's strength. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static source *sources;
+
+static bool is_unchanged(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
+           a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+}
+
+static lg_status add_step(source *s, lg_error *error)
+{
+    if (!s->file.st_mode && lg_look_add_builtin(s->look, s->name, 1, NULL) == LG_OK)
+        return LG_OK;
+    lg_status status = lg_look_add_file(s->look, s->name, 1, error);
+    if (status != LG_ERROR_UNAVAILABLE)
+        return status;
+    lg_lut *lut;
+    status = hald_read(s->name, &lut, error);
+    if (status == LG_OK)
+        status = lg_look_add_lut(s->look, lut, 1, error);
+    lg_lut_destroy(lut);
+    return status;
+}
+
+static source *add_source(const char *name, const struct stat *file)
+{
+    const size_t bytes = strlen(name) + 1;
+    source *s = malloc(sizeof *s + bytes);
+    if (!s) {
+        log_failure("out of memory");
+        return NULL;
+    }
+    *s = (source){.next = sources, .file = *file};
+    memcpy(s->name, name, bytes);
+    lg_error error;
+    if (lg_look_create(&s->look, &error) != LG_OK || add_step(s, &error) != LG_OK) {
+        log_failure(error.message);
+        lg_look_destroy(s->look);
+        s->look = NULL;
+    }
+    s->has_model = lg_look_has_model(s->look);
+    return sources = s;
+}
+
+source *source_open(const char *name)
+{
+    struct stat file;
+    if (stat(name, &file) != 0 || S_ISDIR(file.st_mode))
+        file = (struct stat){0};
+    pthread_mutex_lock(&lock);
+    source *s = sources;
+    while (s && (strcmp(s->name, name) != 0 || !is_unchanged(&s->file, &file)))
+        s = s->next;
+    if (!s)
+        s = add_source(name, &file);
+    if (s)
+        s->users++;
+    pthread_mutex_unlock(&lock);
+    return s;
+}
+
+void source_close(source *s)
+{
+    pthread_mutex_lock(&lock);
+    if (s && --s->users == 0) {
+        source **link = &sources;
+        while (*link != s)
+            link = &(*link)->next;
+        *link = s->next;
+        lg_look_destroy(s->look);
+        free(s);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+const char *source_name(const source *s)
+{
+    return s->name;
+}
+
+bool source_has_model(const source *s)
+{
+    return s->has_model;
+}
+
+lg_plan *source_plan(source *s, double strength, lg_interpolation interpolation)
+{
+    if (!s || !s->look)
+        return NULL;
+    const lg_format rgba = {sizeof rgba, .layout = LG_LAYOUT_RGBA, .sample = LG_SAMPLE_U8};
+    const lg_plan_options options = {sizeof options, .interpolation = interpolation};
+    lg_plan *plan = NULL;
+    lg_error error;
+    pthread_mutex_lock(&lock);
+    if (lg_look_set_strength(s->look, 0, (float)strength, &error) != LG_OK ||
+        lg_plan_create(s->look, &rgba, &rgba, &options, &plan, &error) != LG_OK)
+        log_failure(error.message);
+    pthread_mutex_unlock(&lock);
+    return plan;
+}
