@@ -5,6 +5,7 @@
 #if LG_HAVE_CUDA
 
 #include <cuda_runtime_api.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "base/sized.h"
@@ -66,13 +67,25 @@ lg_status lg_cuda_describe(int index, lg_cuda_info *info, lg_error *error)
     return lg_sized_write(info, &ours, sizeof ours, "lg_cuda_info", error);
 }
 
+/* cudaFree waits for the whole device, so tables come from its stream-ordered pool if it has one.
+ * The streams are our own, so that the caller's work in flight is not waited for. */
+static bool has_pool(void)
+{
+    int device, supported;
+    return cudaGetDevice(&device) == cudaSuccess &&
+           cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, device) ==
+               cudaSuccess &&
+           supported;
+}
+
 lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error *error)
 {
     *device = NULL;
-    cudaStream_t stream; /* of our own, so that the caller's work in flight is not waited for */
+    cudaStream_t stream;
     LG_TRY(lg_cuda_check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking),
                          "create a stream", error));
-    cudaError_t code = cudaMalloc(device, bytes);
+    cudaError_t code =
+        has_pool() ? cudaMallocAsync(device, bytes, stream) : cudaMalloc(device, bytes);
     if (code == cudaSuccess)
         code = cudaMemcpyAsync(*device, host, bytes, cudaMemcpyHostToDevice, stream);
     if (code == cudaSuccess)
@@ -87,8 +100,15 @@ lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error
 
 void lg_cuda_free(void *device)
 {
-    if (device)
+    cudaStream_t stream;
+    if (!device)
+        return;
+    if (has_pool() && cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess) {
+        cudaFreeAsync(device, stream);
+        cudaStreamDestroy(stream);
+    } else {
         cudaFree(device);
+    }
 }
 
 #else

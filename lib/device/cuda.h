@@ -12,7 +12,7 @@ lg_status lg_cuda_check(int code, const char *action, lg_error *error);
 /* Copies host memory to a new allocation in the current context, and waits for that copy alone. */
 lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error *error);
 
-/* Accepts NULL. */
+/* Frees an upload, or NULL, and waits for nothing: the work that reads it must have finished. */
 void lg_cuda_free(void *device);
 
 #endif

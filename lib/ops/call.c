@@ -128,10 +128,12 @@ lg_status lg_op_allocate(lg_device device, size_t bytes, void **memory, lg_error
 
 void lg_op_free(lg_device device, void *memory)
 {
-    if (device == LG_DEVICE_CUDA)
-        lg_cuda_free(memory);
-    else
+    if (device != LG_DEVICE_CUDA)
         free(memory);
+#if LG_HAVE_CUDA
+    else if (memory)
+        cudaFree(memory);
+#endif
 }
 
 lg_status lg_op_download(const lg_op_call *call, void *to, const void *from, size_t bytes,
