@@ -14,4 +14,6 @@ target_link_libraries(lutgrade_frei0r PRIVATE lutgrade::static PNG::PNG Threads:
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(lutgrade_frei0r PROPERTIES PREFIX "" OUTPUT_NAME lutgrade
                       C_VISIBILITY_PRESET default LINK_DEPENDS ${exports})
-target_link_options(lutgrade_frei0r PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
+# melt opens a plug-in more than once, and with nodelete it still knows what it has logged.
+target_link_options(lutgrade_frei0r PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed
+                    LINKER:-z,nodelete)

@@ -162,7 +162,7 @@ void filter_grade(filter *f, double time, const void *in, void *out)
     const ptrdiff_t stride = (ptrdiff_t)f->width * PIXEL_BYTES;
     const lg_image from = {f->width, f->height, {(void *)in}, {stride}};
     const lg_image to = {f->width, f->height, {out}, {stride}};
-    lg_error error = {LG_OK};
+    lg_error error = {.status = LG_OK};
     pthread_rwlock_rdlock(&f->lock);
     const bool graded =
         f->plan && (f->predictor ? apply_model(f, time, &from, &to, &error)

@@ -82,7 +82,8 @@ source *source_open(const char *name)
 void source_close(source *s)
 {
     pthread_mutex_lock(&lock);
-    if (s && --s->users == 0) {
+    /* A bad one stays on the list, so that it is never logged again. */
+    if (s && --s->users == 0 && s->look) {
         source **link = &sources;
         while (*link != s)
             link = &(*link)->next;
