@@ -4,8 +4,8 @@
 build_packages=(build-essential cmake pkg-config libcairo2-dev libcjson-dev
     libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
     libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev frei0r-plugins-dev)
-test_packages=(check ffmpeg zlib1g-dev)
-ci_packages=(clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck
+test_packages=(check ffmpeg zlib1g-dev locales melt git dpkg-dev file groff-base)
+ci_packages=(abigail-tools clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 
 install_missing() {

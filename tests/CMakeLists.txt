@@ -3,7 +3,7 @@ pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
 add_compile_definitions(_GNU_SOURCE)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
-list(FILTER support EXCLUDE REGEX "/(runner|shell).c$")
+list(FILTER support EXCLUDE REGEX "/(runner|shell|files).c$")
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC lg_archive m Threads::Threads)
@@ -11,7 +11,7 @@ if(LG_HAVE_CUDA)
     target_link_libraries(test_support PUBLIC CUDA::cudart_static)
 endif()
 
-add_library(test_runner STATIC support/runner.c support/shell.c)
+add_library(test_runner STATIC support/runner.c support/shell.c support/files.c)
 target_link_libraries(test_runner PUBLIC test_support PkgConfig::check)
 
 # add_suite(NAME TARGETS c avx2 ... SOURCES ...) builds test-NAME and runs it once on each target,

@@ -1,0 +1,10 @@
+if(NOT TARGET lutgrade_frei0r OR NOT LUTGRADE_APP)
+    return()
+endif()
+string(COMPARE NOTEQUAL "${LUTGRADE_SANITIZE}" "" sanitized)
+add_suite(frei0r TARGETS c SOURCES main.c calls.c editors.c)
+target_include_directories(test-frei0r SYSTEM PRIVATE ${LUTGRADE_FREI0R_INCLUDE_DIR})
+target_compile_definitions(test-frei0r PRIVATE SAMPLES="${PROJECT_SOURCE_DIR}/samples"
+                           SANITIZED=${sanitized})
+target_link_libraries(test-frei0r PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(test-frei0r lutgrade_frei0r)

@@ -1,0 +1,104 @@
+/* A model's memory belongs to the caller's predictor, and to nothing else. */
+#include "host/cases.h"
+
+static lg_look *look;
+static viewer played;
+
+/* Frees both. */
+static double distance(picture a, picture b)
+{
+    const double gap = picture_distance(&a, &b);
+    picture_free(&a);
+    picture_free(&b);
+    return gap;
+}
+
+static picture show(const viewer *v, int number)
+{
+    picture in = flickering_frame(number);
+    const picture out = viewer_grade(v, &in);
+    picture_free(&in);
+    return out;
+}
+
+/* The last frame, as a new viewer of the look shows it. */
+static picture play(int first, int last)
+{
+    viewer v = viewer_open(&test_target, look, &rgba8);
+    for (int number = first; number < last; number++) {
+        picture skipped = show(&v, number);
+        picture_free(&skipped);
+    }
+    const picture out = show(&v, last);
+    viewer_close(&v);
+    return out;
+}
+
+static void show_first_frame(void)
+{
+    look = look_named("auto", 1);
+    played = viewer_open(&test_target, look, &rgba8);
+    picture out = show(&played, 0);
+    picture_free(&out);
+}
+
+static void close_viewer(void)
+{
+    viewer_close(&played);
+    lg_look_destroy(look);
+}
+
+START_TEST(a_reset_forgets_the_frames_before_a_seek)
+{
+    ck_assert_double_ge(distance(show(&played, 1), play(1, 1)), 2);
+    lg_predictor_reset(played.predictor);
+    ck_assert_double_eq(distance(show(&played, 1), play(1, 1)), 0);
+    ck_assert_double_eq(distance(show(&played, 2), play(1, 2)), 0);
+}
+END_TEST
+
+START_TEST(streams_share_a_plan_and_not_their_memory)
+{
+    viewer other = {&test_target, .plan = played.plan};
+    assert_ok(lg_predictor_create(played.plan, &other.predictor, &error));
+    for (int number = 1; number < 3; number++) {
+        ck_assert_double_eq(distance(show(&other, number), play(1, number)), 0);
+        ck_assert_double_eq(distance(show(&played, number), play(0, number)), 0);
+    }
+    lg_predictor_destroy(other.predictor);
+}
+END_TEST
+
+START_TEST(memory_survives_a_change_of_strength)
+{
+    assert_ok(lg_look_set_strength(look, 0, 0.7f, &error));
+    lg_plan *weaker = plan_of(look);
+    assert_ok(lg_predictor_set_plan(played.predictor, weaker, &error));
+    lg_plan_destroy(played.plan);
+    played.plan = weaker;
+    ck_assert_double_eq(distance(show(&played, 1), play(0, 1)), 0);
+    ck_assert_double_gt(distance(play(0, 1), play(1, 1)), 0);
+}
+END_TEST
+
+START_TEST(a_predictor_refuses_a_plan_of_other_models)
+{
+    lg_look *other = look_named(_i ? "auto" : "teal-orange", 1);
+    lg_plan *plan = plan_of(other);
+    assert_refused(lg_predictor_set_plan(played.predictor, plan, &error), LG_ERROR_ARGUMENT,
+                   "other models");
+    lg_plan_destroy(plan);
+    lg_look_destroy(other);
+    ck_assert_double_eq(distance(show(&played, 1), play(0, 1)), 0);
+}
+END_TEST
+
+void add_stream_tests(Suite *suite)
+{
+    TCase *tests = add_case(suite, "streams");
+    tcase_add_checked_fixture(tests, show_first_frame, close_viewer);
+    tcase_add_test(tests, a_reset_forgets_the_frames_before_a_seek);
+    tcase_add_test(tests, streams_share_a_plan_and_not_their_memory);
+    tcase_add_test(tests, memory_survives_a_change_of_strength);
+    tcase_add_loop_test(tests, a_predictor_refuses_a_plan_of_other_models, 0, 2);
+}

@@ -1,0 +1,97 @@
+#include "package/cases.h"
+#include "support/files.h"
+
+#define LIB "prefix/" LIBDIR
+#define PKG_CONFIG "PKG_CONFIG_PATH=" LIB "/pkgconfig pkg-config lutgrade"
+
+START_TEST(the_command_and_the_plug_in_grade)
+{
+    must("for step in lut=identity lut=teal-orange model=auto; do prefix/bin/lutgrade"
+         " '%s/samples/astronaut.mp4' --$step --duration 0.1 -o - > $step.y4m || exit; done",
+         SOURCE);
+    ck_assert_int_gt(file_distance("lut=identity.y4m", "lut=teal-orange.y4m"), 3);
+    ck_assert_int_gt(file_distance("lut=identity.y4m", "model=auto.y4m"), 0);
+    ck_assert_str_eq(
+        must("FREI0R_PATH=prefix/lib/frei0r-1 ffmpeg -v error -f lavfi -i color=red:16x16 -frames 1"
+             " -vf frei0r=lutgrade:mono -f rawvideo -pix_fmt rgb24 - | od -An -v -tu1 -w1 | uniq | "
+             "wc -l"),
+        "1");
+}
+END_TEST
+
+START_TEST(the_library_exports_its_headers_and_needs_only_the_system)
+{
+    must("cat prefix/include/lutgrade/*.h | sed -n 's/^LG_API [^(]*\\(\\<lg_[a-z0-9_]*\\)(.*/\\1/p'"
+         " | sort > declared && grep -qx lg_plan_apply declared");
+    ck_assert_str_eq(
+        sh("nm -D --defined-only " LIB "/liblutgrade.so | cut -d' ' -f3 | sort | diff declared -")
+            .out,
+        "");
+    ck_assert_str_eq(must("nm -gA --defined-only " LIB "/liblutgrade.a | sed '/ lg_/d'"), "");
+    ck_assert_str_eq(must("nm -D --defined-only prefix/lib/frei0r-1/lutgrade.so | sed '/ f0r_/d'"),
+                     "");
+    ck_assert_str_eq(
+        must("readelf -d " LIB "/liblutgrade.so | grep NEEDED"
+             " | sed -E '/\\[(ld-linux|lib(c|m|dl|rt|pthread|stdc\\+\\+|gcc_s)\\.so)/d'"),
+        "");
+}
+END_TEST
+
+START_TEST(each_header_stands_alone_in_c99_and_cxx)
+{
+    must("set -e; for header in prefix/include/lutgrade/*.h; do"
+         " for compiler in 'cc -xc -std=c99' 'c++ -xc++ -std=c++11'; do"
+         " $compiler -Iprefix/include -pedantic -Wall -Wextra -Werror -fsyntax-only $header; done; "
+         "done");
+    assert_lacks(must("cc -Iprefix/include -M prefix/include/lutgrade/*.h"), "cuda");
+}
+END_TEST
+
+START_TEST(pkg_config_links_either_library)
+{
+    ck_assert_str_eq(must(PKG_CONFIG " --modversion"), lg_version());
+    must("cc '%s/samples/rgba.c' $(" PKG_CONFIG " --cflags --libs) -Wl,-rpath,\"$PWD/" LIB
+         "\" -o with-shared",
+         SOURCE);
+    must("cc '%s/samples/rgba.c' $(" PKG_CONFIG
+         " --cflags --libs --static | sed s/-llutgrade/-l:liblutgrade.a/) -o with-static",
+         SOURCE);
+    assert_consumers_work(".");
+}
+END_TEST
+
+START_TEST(find_package_links_either_library)
+{
+    build_consumer("-DCMAKE_PREFIX_PATH=\"$PWD/prefix\"");
+    assert_consumers_work("consumer");
+}
+END_TEST
+
+START_TEST(the_debian_package_has_it_all_and_names_its_needs)
+{
+    must("cpack -G DEB --config \"$BUILD/CPackConfig.cmake\" -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd"
+         " && dpkg-deb -x lutgrade_*.deb root");
+    ck_assert_str_eq(must("cd prefix; find . ! -type d | while read -r file; do [ -e "
+                          "../root/usr/$file ] || echo $file; done"),
+                     "");
+    assert_contains(must("root/usr/bin/lutgrade --version"), lg_version());
+    const char *needs = must("dpkg-deb -f lutgrade_*.deb Depends");
+    assert_contains(needs, "libavcodec");
+    assert_contains(needs, "libpng");
+    assert_lacks(needs, "cuda");
+    assert_lacks(needs, "nvidia");
+}
+END_TEST
+
+void add_installed_tests(Suite *suite)
+{
+    TCase *tests = add_shell_case(suite, "installed");
+    tcase_add_checked_fixture(tests, install, NULL);
+    tcase_add_test(tests, the_command_and_the_plug_in_grade);
+    tcase_add_test(tests, the_library_exports_its_headers_and_needs_only_the_system);
+    tcase_add_test(tests, each_header_stands_alone_in_c99_and_cxx);
+    tcase_add_test(tests, pkg_config_links_either_library);
+    tcase_add_test(tests, find_package_links_either_library);
+    if (DEBIAN)
+        tcase_add_test(tests, the_debian_package_has_it_all_and_names_its_needs);
+}

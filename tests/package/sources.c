@@ -1,0 +1,28 @@
+/* lutgrade as part of another project's build. */
+#include "package/cases.h"
+
+START_TEST(fetch_content_builds_the_library_and_nothing_else)
+{
+    /* From the files as they are, committed or not. */
+    must("git init -q -b main origin && cd origin && (cd '%s' && cp -r CMakeLists.txt LICENSE app "
+         "frei0r"
+         " kernels lib luts packaging samples tests \"$OLDPWD\") && git add . &&"
+         " git -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm sources",
+         SOURCE);
+    build_consumer("-DURL=\"file://$PWD/origin\" -DLUTGRADE_CUDA=OFF -DLUTGRADE_SIMD=OFF");
+    assert_consumers_work("consumer");
+
+    ck_assert_str_eq(must("ls consumer/_deps/lutgrade-build | grep -iv make | xargs"),
+                     "kernels lib");
+    ck_assert_str_eq(must("cmake --install consumer --prefix prefix | sed -n /Installing/p"), "");
+    ck_assert_str_eq(must("sed -nE '/^(CMAKE_BUILD_TYPE.*=.|CMAKE_INSTALL_LIBDIR|CPACK_|BUILD_)/p' "
+                          "consumer/CMakeCache.txt"),
+                     "");
+}
+END_TEST
+
+void add_source_tests(Suite *suite)
+{
+    tcase_add_test(add_shell_case(suite, "sources"),
+                   fetch_content_builds_the_library_and_nothing_else);
+}
