@@ -1,13 +1,27 @@
 /* What every part of liblutgrade shares: the version, errors and devices.
  *
- * These rules hold for all calls unless a declaration says otherwise.
+ * These rules hold for every call in every header, unless its declaration says otherwise.
+ *
+ * Ownership
+ *  - Arguments are borrowed for the length of the call.
+ *  - A handle that comes back through a `**` is the caller's, to give to its _destroy once.
+ *
+ * Threads
  *  - The library has no global state. It never prints, exits, starts a thread or uses the locale.
+ *  - Any thread may make any call. A handle passed as const may be in many calls at once; one
+ *    passed without const must be in no other. Each call needs an lg_error of its own.
+ *
+ * Failure
  *  - A call that can fail returns an lg_status and takes an lg_error, which may be NULL, last.
  *    On failure its output handles are NULL and its other arguments are as they were.
- *  - Arguments are borrowed for the length of the call.
- *  - An object passed as const may be used by many threads at once.
+ *  - Any such call may give LG_ERROR_ARGUMENT or LG_ERROR_MEMORY, and on CUDA LG_ERROR_UNAVAILABLE
+ *    or LG_ERROR_DEVICE. Its declaration names the others. Later versions may add statuses.
+ *
+ * Versions
  *  - A struct that begins with `struct_size` takes its own sizeof there. Later versions only
  *    append fields, and a field left zero always means the default. NULL options mean all defaults.
+ *    Setting a field that the library in use lacks is LG_ERROR_UNAVAILABLE.
+ *  - No other struct will change.
  */
 #ifndef LUTGRADE_BASE_H
 #define LUTGRADE_BASE_H
@@ -52,6 +66,7 @@ typedef struct lg_error {
  *
  * CUDA work uses the calling thread's current context, as cuBLAS does: choose it beforehand with
  * cudaSetDevice or cuCtxSetCurrent. Streams are cudaStream_t or CUstream values, passed as void *.
+ * CUDA loads a kernel on its first use, and may wait for the device then.
  */
 typedef enum lg_device {
     LG_DEVICE_CPU = 0,
@@ -83,7 +98,8 @@ typedef struct lg_cuda_info {
  * a build without CUDA, no driver, an old driver or no card. Loads the driver. */
 LG_API lg_status lg_cuda_count(int *count, lg_error *error);
 
-/* Describes device `index`, from 0, without creating a context on it. */
+/* Describes device `index`, from 0, without creating a context on it. One that is not there is
+ * LG_ERROR_UNAVAILABLE. */
 LG_API lg_status lg_cuda_describe(int index, lg_cuda_info *info, lg_error *error);
 
 #ifdef __cplusplus

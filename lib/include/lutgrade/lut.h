@@ -26,7 +26,7 @@ typedef struct lg_table {
     const float *positions;
 } lg_table;
 
-/* Copies the tables. `shaper` is 1D, or NULL. */
+/* Copies the tables. `shaper` is 1D, or NULL. A size beyond those above is LG_ERROR_LIMIT. */
 LG_API lg_status lg_lut_create(const lg_table *shaper, const lg_table *table, lg_lut **lut,
                                lg_error *error);
 
@@ -38,8 +38,9 @@ typedef struct lg_read_options {
     size_t bits; /* .3dl: the depth of its values, 8 to 16; 0 to go by the file */
 } lg_read_options;
 
-/* Reads .cube, .3dl, .csp, .spi1d or .spi3d, told apart by content. Messages name the file and
- * the line. */
+/* Reads .cube, .3dl, .csp, .spi1d or .spi3d, told apart by content. Fails with LG_ERROR_FILE,
+ * LG_ERROR_DATA or LG_ERROR_LIMIT, naming the file and the line. A picture is LG_ERROR_UNAVAILABLE:
+ * decode it for lg_lut_read_pixels. */
 LG_API lg_status lg_lut_read_file(const char *path, const lg_read_options *options, lg_lut **lut,
                                   lg_error *error);
 
@@ -48,7 +49,8 @@ LG_API lg_status lg_lut_read_memory(const void *data, size_t size, const char *n
                                     const lg_read_options *options, lg_lut **lut, lg_error *error);
 
 /* Reads a Hald image or a square of tiles, whichever gives the smoother table. The caller decodes
- * the picture: `rgb` is width * height triples in raster order. */
+ * the picture: `rgb` is width * height triples in raster order. A shape that no such picture has
+ * is LG_ERROR_DATA. */
 LG_API lg_status lg_lut_read_pixels(const float *rgb, int width, int height, const char *name,
                                     lg_lut **lut, lg_error *error);
 
@@ -57,6 +59,7 @@ LG_API lg_status lg_lut_read_pixels(const float *rgb, int width, int height, con
 LG_API const char *lg_lut_builtin_name(int index);
 LG_API const char *lg_lut_builtin_summary(int index);
 
+/* Computes the table anew. An unknown name is LG_ERROR_ARGUMENT. */
 LG_API lg_status lg_lut_create_builtin(const char *name, lg_lut **lut, lg_error *error);
 
 typedef enum lg_lut_format {
@@ -92,13 +95,15 @@ typedef struct lg_lut_info {
     float value_min[3], value_max[3];   /* of the last */
 } lg_lut_info;
 
+/* Fills `info`, whose struct_size the caller has set. */
 LG_API lg_status lg_lut_describe(const lg_lut *lut, lg_lut_info *info, lg_error *error);
 
 /* Takes the next piece of a file. Returns 0, or anything else to stop with LG_ERROR_FILE. */
 typedef int lg_write_function(void *opaque, const void *data, size_t size);
 
 /* Writes the plainest form of LG_LUT_CUBE or LG_LUT_3DL. The LUT must be one 3D table with equal
- * sides. A .3dl has 12 bits, is clamped to 0..1, and needs the domain 0 to 1. */
+ * sides. A .3dl has 12 bits, is clamped to 0..1, and needs the domain 0 to 1. `write` is called
+ * only during the call, on the calling thread, and after a failure has had part of the file. */
 LG_API lg_status lg_lut_write(const lg_lut *lut, lg_lut_format format, lg_write_function *write,
                               void *opaque, lg_error *error);
 

@@ -28,12 +28,14 @@ extern "C" {
  * unrounded and unclamped. A look with no steps only converts between formats. */
 typedef struct lg_look lg_look;
 
+/* Makes a look with no steps. */
 LG_API lg_status lg_look_create(lg_look **look, lg_error *error);
 
 /* Accepts NULL. Plans made from the look stay valid. */
 LG_API void lg_look_destroy(lg_look *look);
 
-/* Appends a step with a strength from 0 to 1. The look keeps its own reference to `lut`. */
+/* Appends a step with a strength from 0 to 1. The look keeps its own reference to `lut`.
+ * However it is added, a step beyond LG_MAX_STEPS is LG_ERROR_LIMIT. */
 LG_API lg_status lg_look_add_lut(lg_look *look, const lg_lut *lut, float strength, lg_error *error);
 
 /* Appends the LUT or the model in a file, told apart by content. It fails as lg_lut_read_file or
@@ -145,11 +147,14 @@ typedef struct lg_plan_options {
  * card. */
 typedef struct lg_plan lg_plan;
 
-/* Alpha passes through. It is opaque where only `out` has it, and dropped where only `in` has. */
+/* Alpha passes through. It is opaque where only `out` has it, and dropped where only `in` has.
+ * The plan needs nothing of the look afterwards. A device or CPU level that is not there is
+ * LG_ERROR_UNAVAILABLE. On CUDA this waits for its own copy of the tables, and for nothing else. */
 LG_API lg_status lg_plan_create(const lg_look *look, const lg_format *in, const lg_format *out,
                                 const lg_plan_options *options, lg_plan **plan, lg_error *error);
 
-/* Accepts NULL. On CUDA, the plan's work must have finished. */
+/* Accepts NULL. On CUDA it waits for nothing: the plan's work must have finished, and its context
+ * must be current. */
 LG_API void lg_plan_destroy(lg_plan *plan);
 
 /* Unless it lies on the image's border, an edge must not split a chroma sample of either format.
@@ -176,7 +181,8 @@ typedef struct lg_apply_options {
  * may share a plan and an image if their windows are disjoint.
  *
  * On the CPU the work is done on return. On CUDA it is only enqueued, with the context current in
- * which the plan was made. */
+ * which the plan was made; the plan and the pixels must last until the stream has done it. A call
+ * that is refused, as with LG_ERROR_LIMIT beyond LG_MAX_IMAGE_SIDE, has written nothing. */
 LG_API lg_status lg_plan_apply(const lg_plan *plan, const lg_image *in, const lg_image *out,
                                const lg_apply_options *options, lg_error *error);
 
