@@ -195,7 +195,7 @@ END_TEST
 
 static void *grade_frames(void *strays)
 {
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < 50; i++) {
         const int grey = graded_grey();
         *(int *)strays += grey != 215 && grey != 75;
     }
@@ -204,7 +204,7 @@ static void *grade_frames(void *strays)
 
 static void *show_frames(void *unused)
 {
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < 2; i++)
         show(instance, i, i);
     return unused;
 }

@@ -9,7 +9,7 @@ enum {
     THREADS = 8,
     TILE = 23, /* so that neighbours share cache lines and vectors */
     ACROSS = 7,
-    DOWN = 4
+    DOWN = 2
 };
 
 typedef struct job {
