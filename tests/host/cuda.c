@@ -185,7 +185,7 @@ void add_cuda_tests(Suite *suite)
     tcase_add_checked_fixture(tests, enter_context, leave_context);
     tcase_add_loop_test(tests, plans_live_in_the_context_of_the_host, 0, COUNT(names));
 
-    /* compute-sanitizer makes launches wait. Under it, set CK_EXCLUDE_TAGS=gated. */
+    /* compute-sanitizer adds waits of its own. Under it, set CK_EXCLUDE_TAGS=gated. */
     tests = add_case(suite, "waiting");
     tcase_set_tags(tests, "gated");
     tcase_add_checked_fixture(tests, enter_context, leave_context);
