@@ -117,6 +117,7 @@ cJSON *video_describe(task *t)
     const container *c = container_for_output(t);
     if (!c)
         return NULL;
+    t->threads = 1; /* more would read on, and might stop at damage beyond the first frame */
     source s;
     delivery d = {0};
     cJSON *facts = source_open(&s, t) && delivery_plan(&d, &s, c) ? describe(&d) : NULL;

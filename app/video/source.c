@@ -75,9 +75,8 @@ static read_result decode_first(source *s, AVBufferRef *nvdec, AVFrame *frame)
 {
     AVPacket *packet = av_packet_alloc();
     read_result result = READ_FAILED;
-    /* Frame threads would hold the first frame back until each had one in hand. */
-    const int threads = s->start == INT64_MIN ? 1 : s->task->threads;
-    if (packet ? decoder_open(&s->decoder, &s->input, nvdec, threads) : task_fail_memory(s->task))
+    if (packet ? decoder_open(&s->decoder, &s->input, nvdec, s->task->threads)
+               : task_fail_memory(s->task))
         while ((result = read_from_start(s, frame, packet)) == READ_PACKET)
             av_packet_unref(packet);
     av_packet_free(&packet);
@@ -92,30 +91,24 @@ static void start_over(source *s)
     demuxer_replay(&s->input, true);
 }
 
-static read_result probe(source *s)
-{
-    const read_result result = decode_first(s, NULL, s->first);
-    start_over(s);
-    return result;
-}
-
 /* Some formats can only seek to a byte, and decoding then resumes at the next key frame. */
-static read_result seek_and_probe(source *s)
+static read_result seek_to_first(source *s)
 {
     const int64_t beginning = demuxer_start(&s->input) - SEEK_MARGIN;
     if (!demuxer_can_seek(&s->input))
         return demuxer_skim(&s->input, s->start - (s->input.stream_count > 1 ? SEEK_MARGIN : 0))
-                   ? probe(s)
+                   ? decode_first(s, NULL, s->first)
                    : READ_FAILED;
     if (s->start - SEEK_MARGIN <= demuxer_start(&s->input))
-        return probe(s);
+        return decode_first(s, NULL, s->first);
     read_result result = READ_END;
     s->overshot = true;
     for (int64_t margin = SEEK_MARGIN, time = s->start;
          s->overshot && result != READ_FAILED && time > beginning; margin *= 4) {
         time = FFMAX(s->start - margin, beginning);
         av_frame_unref(s->first);
-        result = demuxer_seek(&s->input, time) ? probe(s) : READ_END;
+        start_over(s);
+        result = demuxer_seek(&s->input, time) ? decode_first(s, NULL, s->first) : READ_END;
     }
     return result;
 }
@@ -128,7 +121,7 @@ static bool find_first_frame(source *s)
     s->start = o->start > 0 ? zero + llround(o->start * AV_TIME_BASE) : INT64_MIN;
     s->end = o->duration > 0 ? zero + llround((o->start + o->duration) * AV_TIME_BASE) : INT64_MAX;
 
-    const read_result result = o->start > 0 ? seek_and_probe(s) : probe(s);
+    const read_result result = o->start > 0 ? seek_to_first(s) : decode_first(s, NULL, s->first);
     if (result == READ_END && o->start > 0)
         return task_fail(s->task, "%s: %g s is past its last frame", name, o->start);
     if (result != READ_FRAME)
@@ -193,30 +186,32 @@ bool source_suits_nvdec(const source *s)
            s->first->width % 2 == 0 && s->first->height % 2 == 0;
 }
 
-/* A hardware decoder takes long to make, so one that passes its trial carries on from there. */
-static bool try_nvdec(source *s, AVBufferRef *nvdec)
+/* Decodes the first frame again. NULL unless NVDEC gives the same picture. */
+static AVFrame *try_nvdec(source *s, AVBufferRef *nvdec)
 {
     AVFrame *frame = av_frame_alloc();
+    start_over(s);
     if (frame && decode_first(s, nvdec, frame) == READ_FRAME && frame->hw_frames_ctx &&
         frame->width == s->first->width && frame->height == s->first->height &&
         frame->pts == s->first->pts && pixels_are_direct(pixels_format(frame)) &&
-        pixels_loss(s->first->format, pixels_format(frame)) == 0) {
-        s->held = frame;
+        pixels_loss(s->first->format, pixels_format(frame)) == 0)
         s->decoder.on_trial = false;
+    else
+        av_frame_free(&frame);
+    return frame;
+}
+
+/* Whichever decoder gave the first frame carries on from there. */
+bool source_start(source *s, AVBufferRef *nvdec)
+{
+    s->held = nvdec ? try_nvdec(s, nvdec) : av_frame_clone(s->first);
+    s->input.recording = false;
+    if (s->held) {
         demuxer_replay(&s->input, false);
         return true;
     }
-    av_frame_free(&frame);
     start_over(s);
-    return false;
-}
-
-bool source_start(source *s, AVBufferRef *nvdec)
-{
-    const bool started = nvdec && try_nvdec(s, nvdec);
-    s->input.recording = false;
-    return started ||
-           (!s->task->failed && decoder_open(&s->decoder, &s->input, NULL, s->task->threads));
+    return !s->task->failed && decoder_open(&s->decoder, &s->input, NULL, s->task->threads);
 }
 
 static bool keep_frame(source *s, AVFrame *frame)

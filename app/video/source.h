@@ -10,7 +10,7 @@ typedef struct source {
     demuxer input;
     decoder decoder;
     AVFrame *first;
-    AVFrame *held;           /* decoded by source_start, and not yet read */
+    AVFrame *held;           /* the first again, from source_start until it is read */
     AVFrame *before, *after; /* those on either side of the start, until they are read */
     AVRational rate;
     enum AVFieldOrder fields; /* progressive, TT or BB */
