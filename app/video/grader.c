@@ -7,9 +7,9 @@
 #include "video/log.h"
 
 /* Rough costs of one pixel on one core, in seconds, for --device auto. */
-#define GRADE_VECTOR 3e-9
+#define GRADE_VECTOR 2e-9
 #define GRADE_PLAIN 17e-9
-#define MODEL_STEPS 3 /* a model costs as much as this many LUTs */
+#define MODEL_STEPS 4 /* a model costs as much as this many LUTs */
 #define DECODE 4e-9
 #define STAGE_FOR_CARD 0.4e-9
 
@@ -63,7 +63,10 @@ static bool make_plan(grader *g, const lg_format *in, const AVFrame *frame, lg_e
 static AVFrame *grade_on_cpu(grader *g, const AVFrame *in, enum AVPixelFormat format,
                              lg_error *error)
 {
-    AVFrame *out = frame_pool_take(&g->pool, format, in->width, in->height);
+    /* A frame that nothing else holds is graded where it lies, which halves the traffic. */
+    AVFrame *out = in->format == format && av_frame_is_writable((AVFrame *)in)
+                       ? av_frame_clone(in)
+                       : frame_pool_take(&g->pool, format, in->width, in->height);
     if (!out) {
         set_error(error, "out of memory");
         return NULL;
