@@ -26,6 +26,45 @@ static void grade_frame(void *context, int round)
         abort();
 }
 
+typedef struct slider {
+    const target *target;
+    const lg_format *format;
+    lg_lut *lut;
+    float strength;
+} slider;
+
+static void plan_again(void *context, int round)
+{
+    (void)round;
+    const slider *s = context;
+    const lg_plan_options options = {sizeof options, .device = s->target->device,
+                                     .cpu_level = s->target->cpu_level};
+    lg_look *look;
+    lg_plan *plan;
+    if (lg_look_create(&look, NULL) || lg_look_add_lut(look, s->lut, s->strength, NULL) ||
+        lg_plan_create(look, s->format, s->format, &options, &plan, NULL))
+        abort();
+    lg_plan_destroy(plan);
+    lg_look_destroy(look);
+}
+
+/* What a host pays when a slider moves. Full strength differs, because that plan is folded. */
+static void run_sliders(bench *b)
+{
+    static const float strengths[] = {0.6f, 1};
+    slider s = {&b->target, .format = &grade_cases[0].format};
+    if (lg_lut_create_builtin("teal-orange", &s.lut, NULL))
+        abort();
+    for (int i = 0; i < 2; i++) {
+        char name[80];
+        snprintf(name, sizeof name, "plan %s, strength %g", grade_cases[0].name, strengths[i]);
+        s.strength = strengths[i];
+        if (bench_wants(b, name))
+            bench_report(b, name, true, 2 * sizeof(float[33][33][33][4]), plan_again, &s);
+    }
+    lg_lut_destroy(s.lut);
+}
+
 static void run_case(bench *b, const char *name, const grade_case *c, picture *in)
 {
     rng r = rng_start(0);
@@ -69,4 +108,5 @@ void bench_grade(bench *b)
     }
     free(scenes[0]);
     free(scenes[1]);
+    run_sliders(b);
 }

@@ -10,7 +10,7 @@
 #endif
 
 enum {
-    CPU_SAMPLES = 7,
+    CPU_SAMPLES = 15,
     CUDA_SAMPLES = 15,
     CUDA_BATCH = 12,       /* launches a sample, so that the gap before the first one fades */
     COPY_SPAN = 256 << 20, /* bytes that the reference copy rotates through: more than any cache */
