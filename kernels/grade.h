@@ -5,8 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "math/compact.h"
+#include "edges.h"
+#include "folded.h"
 #include "math/context.h"
+#include "math/node_map.h"
 #include "math/sample.h"
 #include "math/ycbcr.h"
 
@@ -41,6 +43,7 @@ typedef struct lg_coding {
 typedef struct lg_step {
     lg_lattice tables[2]; /* applied in order */
     int table_count;
+    const lg_edge_table *edges; /* if set, it stands in for the last of them */
     float strength;
     /* Set for a model: its map. Then tables[1] follows, uncounted, as the first of its slices. */
     const float *context;
@@ -52,8 +55,7 @@ typedef struct lg_program {
     bool adaptive; /* a step has a context */
     int step_count;
     lg_step steps[LG_PROGRAM_STEPS];
-    /* CUDA: set if the whole look is one tetrahedral table that this copy can stand in for. */
-    const lg_compact_node *compact;
+    lg_folded folded; /* if it has a table, it can stand in for the steps and both matrices */
 } lg_program;
 
 typedef struct lg_frame {
@@ -71,6 +73,10 @@ typedef struct lg_job {
 
 /* Returns a cudaError_t. The program's tables and the job's frames are device memory. */
 int lg_grade_cuda(const lg_program *program, const lg_job *job, void *stream);
+
+/* Likewise. Writes LG_FOLDED_CELL_BYTES to `cells` for each node of the table. */
+int lg_fold_cuda(const lg_lattice *table, const lg_node_map *map, int step, void *cells,
+                 void *stream);
 
 #ifdef __cplusplus
 }

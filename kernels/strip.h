@@ -1,19 +1,19 @@
-/* Grading on the CPU. A picture is taken in strips of one or two short rows, each read, graded and
- * written while it is in the first-level cache. Reading, the matrices and the tables are separate
- * kernels on float arrays, so any layout meets any look at full speed. */
+/* Grading on the CPU. A picture is taken in short strips of one row, or two for 4:2:0, each read,
+ * graded and written while it is in the first-level cache. Reading, the matrices and the tables are
+ * separate kernels on float arrays, so any layout meets any look at full speed. */
 #ifndef LG_KERNELS_STRIP_H
 #define LG_KERNELS_STRIP_H
 
 #include "grade.h"
 
 enum {
-    LG_STRIP_WIDTH = 256,
+    LG_STRIP_PIXELS = 512,
     LG_STRIP_BLOCK = 32 /* kernels on strips may round a count up to a multiple of this */
 };
 
 /* Three channels. The second row, if there is one, follows the first at a distance of `pitch`. */
 typedef struct lg_strip {
-    _Alignas(64) float channel[3][2 * LG_STRIP_WIDTH];
+    _Alignas(64) float channel[3][LG_STRIP_PIXELS];
 } lg_strip;
 
 /* `pitch` is a multiple of LG_STRIP_BLOCK. Subsampled chroma begins where its luma row does. */
@@ -44,9 +44,13 @@ typedef struct lg_strip_kernels {
     void (*mix)(lg_strip *x, const lg_strip *graded, float strength, int count);
     lg_matrix_kernel *to_ycbcr;
     lg_write_kernel *write;
+    /* These two are NULL in plain C, where floats are faster. */
+    void (*look_up_edges)(const lg_lattice *table, const lg_edge_table *edges, const lg_strip *from,
+                          lg_strip *to, int count);
+    void (*grade_folded)(const lg_program *program, const lg_job *job); /* needs no strips */
 } lg_strip_kernels;
 
-/* The first fills every slot. The others overwrite what they do faster. */
+/* The first fills every slot that must be set. The others overwrite what they do faster. */
 void lg_strip_kernels_c(lg_strip_kernels *kernels);
 void lg_strip_kernels_avx2(lg_strip_kernels *kernels);
 void lg_strip_kernels_avx512(lg_strip_kernels *kernels);

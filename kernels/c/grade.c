@@ -7,11 +7,12 @@ enum {
 
 typedef struct walk {
     lg_strip strips[2];
-    _Alignas(64) float alpha[2 * LG_STRIP_WIDTH];
+    _Alignas(64) float alpha[LG_STRIP_PIXELS];
     const lg_strip_kernels *kernels;
     const lg_program *program;
     const lg_job *job;
-    int x, width; /* the strip in hand */
+    int height, widest; /* of strips */
+    int x, width;       /* the strip in hand */
     int y[2];
     int pair; /* its row of 4:2:0 chroma */
     lg_strip_shape shape;
@@ -22,10 +23,11 @@ typedef struct run {
     uint8_t *pixels;
     float *values[4];
     int x, y, count, bytes;
+    ptrdiff_t below; /* to the same run of the strip beneath */
 } run;
 
-static run run_of(walk *w, const lg_coding *coding, const lg_frame *frame, int index,
-                  lg_strip *strip, int row)
+LG_INLINE run run_of(walk *w, const lg_coding *coding, const lg_frame *frame, int index,
+                     lg_strip *strip, int row)
 {
     const lg_plane *plane = &coding->planes[index];
     const int start = row * w->shape.pitch;
@@ -36,6 +38,7 @@ static run run_of(walk *w, const lg_coding *coding, const lg_frame *frame, int i
         .pixels = frame->planes[index] + y * frame->strides[index] + x * pixel_bytes,
         .values = {strip->channel[0] + start, strip->channel[1] + start, strip->channel[2] + start,
                    w->alpha + start},
+        .below = frame->strides[index] * (plane->shift_y ? 1 : w->height),
         .x = x,
         .y = y,
         .count = count,
@@ -44,12 +47,10 @@ static run run_of(walk *w, const lg_coding *coding, const lg_frame *frame, int i
 }
 
 /* The table's loads leave the processor no time to notice these few short streams by itself. */
-static void prefetch_next(const walk *w, const run *r)
+static void prefetch_below(const run *r)
 {
-    if (w->x + 2 * LG_STRIP_WIDTH > w->job->right)
-        return;
     for (int at = 0; at < r->bytes; at += CACHE_LINE)
-        __builtin_prefetch(r->pixels + r->bytes + at);
+        __builtin_prefetch(r->pixels + r->below + at);
 }
 
 static int rows_of(const walk *w, const lg_plane *plane)
@@ -63,7 +64,7 @@ static void read_strip(walk *w, lg_strip *strip)
     for (int p = 0; p < in->plane_count; p++) {
         for (int row = 0; row < rows_of(w, &in->planes[p]); row++) {
             const run r = run_of(w, in, &w->job->in, p, strip, row);
-            prefetch_next(w, &r);
+            prefetch_below(&r);
             w->kernels->read(in, &in->planes[p], r.pixels, r.values, r.count);
         }
     }
@@ -88,7 +89,8 @@ static void write_strip(walk *w, lg_strip *strip)
     for (int p = 0; p < out->plane_count; p++) {
         for (int row = 0; row < rows_of(w, &out->planes[p]); row++) {
             const run r = run_of(w, out, &w->job->out, p, strip, row);
-            prefetch_next(w, &r);
+            if (w->job->out.planes[p] != w->job->in.planes[p])
+                prefetch_below(&r);
             if (w->program->dither)
                 add_dither(out, &out->planes[p], &r);
             w->kernels->write(out, &out->planes[p], r.pixels, r.values, r.count);
@@ -120,7 +122,7 @@ static void fill_context(const walk *w, const float *map, int y, float *restrict
 
 static void apply_context(const walk *w, const lg_step *step, lg_strip *rgb, int count)
 {
-    float context[2 * LG_STRIP_WIDTH];
+    float context[LG_STRIP_PIXELS];
     for (int row = 0; row < w->shape.rows; row++)
         fill_context(w, step->context, w->y[row], context + row * w->shape.pitch);
     w->kernels->look_up_in_context(&step->tables[1], context, rgb, count);
@@ -131,8 +133,13 @@ static void apply_step(const walk *w, const lg_step *step, lg_strip *rgb, lg_str
 {
     const lg_strip_kernels *kernels = w->kernels;
     lg_strip *graded = step->strength == 1 ? rgb : spare;
-    for (int t = 0; t < step->table_count; t++)
-        kernels->look_up[step->tables[t].lookup](&step->tables[t], t ? graded : rgb, graded, count);
+    for (int t = 0; t < step->table_count; t++) {
+        const lg_lattice *table = &step->tables[t];
+        if (step->edges && t == step->table_count - 1)
+            kernels->look_up_edges(table, step->edges, t ? graded : rgb, graded, count);
+        else
+            kernels->look_up[table->lookup](table, t ? graded : rgb, graded, count);
+    }
     if (step->context)
         apply_context(w, step, graded, count);
     if (graded != rgb)
@@ -188,29 +195,42 @@ static void grade_strip(walk *w)
 static void grade_rows(walk *w)
 {
     w->shape.rows = w->y[0] == w->y[1] ? 1 : 2;
-    for (w->x = w->job->left; w->x < w->job->right; w->x += LG_STRIP_WIDTH) {
+    for (w->x = w->job->left; w->x < w->job->right; w->x += w->widest) {
         const int rest = w->job->right - w->x;
-        w->width = rest < LG_STRIP_WIDTH ? rest : LG_STRIP_WIDTH;
+        w->width = rest < w->widest ? rest : w->widest;
         w->shape.pitch = (w->width + LG_STRIP_BLOCK - 1) / LG_STRIP_BLOCK * LG_STRIP_BLOCK;
         grade_strip(w);
     }
 }
 
-void lg_grade_cpu(const lg_strip_kernels *kernels, const lg_program *program, const lg_job *job)
+static void grade_strips(const lg_strip_kernels *kernels, const lg_program *program,
+                         const lg_job *job)
 {
-    walk w = {.kernels = kernels, .program = program, .job = job};
-    for (int i = 0; i < 2 * LG_STRIP_WIDTH; i++)
+    /* A strip's prefetches overlap its arithmetic only while they fit the processor's queue. */
+    const bool bulky = program->in.storage == LG_STORAGE_F32;
+    const int pixels = bulky ? LG_STRIP_PIXELS / 4 : LG_STRIP_PIXELS;
+    const int height = program->in.shift_y || program->out.shift_y ? 2 : 1;
+    walk w = {.kernels = kernels,
+              .program = program,
+              .job = job,
+              .height = height,
+              .widest = pixels / height};
+    for (int i = 0; i < LG_STRIP_PIXELS; i++)
         w.alpha[i] = 1;
 
-    const bool paired = program->in.shift_y || program->out.shift_y;
-    for (int y = job->top; y < job->bottom; y += 2) {
+    for (int y = job->top; y < job->bottom; y += height) {
+        w.y[0] = w.y[1] = y;
         w.pair = y / 2;
-        if (paired) {
+        if (height == 2)
             lg_paired_rows(w.pair, job->height, program->interlaced, w.y);
-        } else {
-            w.y[0] = y;
-            w.y[1] = y + 1 < job->bottom ? y + 1 : y;
-        }
         grade_rows(&w);
     }
+}
+
+void lg_grade_cpu(const lg_strip_kernels *kernels, const lg_program *program, const lg_job *job)
+{
+    if (program->folded.table)
+        kernels->grade_folded(program, job);
+    else
+        grade_strips(kernels, program, job);
 }

@@ -130,7 +130,7 @@ static void to_ycbcr(const lg_coding *coding, const lg_strip *restrict from, lg_
 static void tetrahedral(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
 {
     const lg_lattice copy = *table;
-    lg_tetrahedron found[2 * LG_STRIP_WIDTH];
+    lg_tetrahedron found[LG_STRIP_PIXELS];
     for (int i = 0; i < count; i++)
         found[i] = lg_find_tetrahedron(&copy, get(from, i));
     for (int i = 0; i < count; i++)

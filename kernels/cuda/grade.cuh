@@ -8,7 +8,8 @@
 
 enum {
     BLOCK_WIDTH = 32,
-    BLOCK_HEIGHT = 4
+    BLOCK_HEIGHT = 4,
+    WORD_PIXELS = 8 /* of a row of aligned video, which one thread takes */
 };
 
 LG_INLINE lg_rgb look_up(const lg_lattice *table, lg_rgb x)
@@ -84,5 +85,8 @@ static inline void launch(grade_kernel *kernel, const lg_program *program, const
 
 /* Takes as many of the job's leading columns as it can, and returns where the rest begin. */
 int lg_grade_video_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream);
+
+/* Takes a job of whole, aligned words through program->folded. */
+void lg_grade_folded_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream);
 
 #endif

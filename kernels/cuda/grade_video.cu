@@ -1,10 +1,6 @@
 /* 4:2:0 and 4:2:2 video whose rows are aligned, moved in whole words. */
 #include "cuda/grade.cuh"
 
-enum {
-    WIDTH = 8 /* the pixels of a row that one thread takes */
-};
-
 /* Samples that one instruction moves. */
 template <typename T, int COUNT> struct alignas(COUNT * sizeof(T)) word {
     T sample[COUNT];
@@ -18,34 +14,34 @@ LG_INLINE word<T, COUNT> &word_at(const lg_frame &frame, int plane, unsigned x, 
 
 /* Cb and Cr in turn, however the frame keeps them. */
 template <typename T>
-LG_INLINE word<T, WIDTH> read_chroma(const lg_coding &coding, const lg_frame &frame, unsigned x,
-                                     int y)
+LG_INLINE word<T, WORD_PIXELS> read_chroma(const lg_coding &coding, const lg_frame &frame,
+                                           unsigned x, int y)
 {
     if (coding.plane_count == 2)
-        return word_at<T, WIDTH>(frame, 1, x, y);
-    const word<T, WIDTH / 2> halves[2] = {word_at<T, WIDTH / 2>(frame, 1, x / 2, y),
-                                          word_at<T, WIDTH / 2>(frame, 2, x / 2, y)};
-    word<T, WIDTH> chroma;
+        return word_at<T, WORD_PIXELS>(frame, 1, x, y);
+    const word<T, WORD_PIXELS / 2> halves[2] = {word_at<T, WORD_PIXELS / 2>(frame, 1, x / 2, y),
+                                                word_at<T, WORD_PIXELS / 2>(frame, 2, x / 2, y)};
+    word<T, WORD_PIXELS> chroma;
     LG_UNROLL
-    for (int i = 0; i < WIDTH; i++)
+    for (int i = 0; i < WORD_PIXELS; i++)
         chroma.sample[i] = halves[i % 2].sample[i / 2];
     return chroma;
 }
 
 template <typename T>
 LG_INLINE void write_chroma(const lg_coding &coding, const lg_frame &frame, unsigned x, int y,
-                            word<T, WIDTH> chroma)
+                            word<T, WORD_PIXELS> chroma)
 {
     if (coding.plane_count == 2) {
-        word_at<T, WIDTH>(frame, 1, x, y) = chroma;
+        word_at<T, WORD_PIXELS>(frame, 1, x, y) = chroma;
         return;
     }
-    word<T, WIDTH / 2> halves[2];
+    word<T, WORD_PIXELS / 2> halves[2];
     LG_UNROLL
-    for (int i = 0; i < WIDTH; i++)
+    for (int i = 0; i < WORD_PIXELS; i++)
         halves[i % 2].sample[i / 2] = chroma.sample[i];
-    word_at<T, WIDTH / 2>(frame, 1, x / 2, y) = halves[0];
-    word_at<T, WIDTH / 2>(frame, 2, x / 2, y) = halves[1];
+    word_at<T, WORD_PIXELS / 2>(frame, 1, x / 2, y) = halves[0];
+    word_at<T, WORD_PIXELS / 2>(frame, 2, x / 2, y) = halves[1];
 }
 
 /* Bytes are never shifted, and saying so at compile time saves an instruction a sample. */
@@ -57,37 +53,14 @@ template <typename T> LG_INLINE lg_levels levels_of(const lg_coding &coding, int
     return levels;
 }
 
-/* The chroma's share goes into the table's offset, where the luma samples have it in common. */
-LG_INLINE lg_rgb look_up_compact(const lg_program &program, lg_rgb share, float luma)
-{
-    lg_lattice table = program.steps[0].tables[0];
-    table.offset[0] += share.r * table.scale[0];
-    table.offset[1] += share.g * table.scale[1];
-    table.offset[2] += share.b * table.scale[2];
-    const lg_tetrahedron t = lg_find_tetrahedron(&table, {luma, luma, luma});
-    lg_rgb y;
-    LG_UNROLL
-    for (int i = 0; i < 4; i++) {
-        const lg_rgb node = lg_compact_unpack(__ldg(program.compact + (unsigned)t.corner[i]));
-        y = i ? lg_rgb_add_scaled(y, node, t.weight[i]) : lg_rgb_scale(node, t.weight[i]);
-    }
-    return y;
-}
-
-enum look_kind {
-    PLAIN,
-    COMPACT, /* program.compact stands for the look */
-    ADAPTIVE
-};
-
 /* ROWS is 2 for 4:2:0 and 1 for 4:2:2. */
-template <typename T, int ROWS, look_kind KIND>
+template <typename T, int ROWS, bool ADAPTIVE>
 static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
                                     8) void grade_words(const __grid_constant__ lg_program program,
                                                         const __grid_constant__ lg_job job)
 {
     const lg_coding &in = program.in, &out = program.out;
-    const int left = job.left + WIDTH * (blockIdx.x * BLOCK_WIDTH + threadIdx.x);
+    const int left = job.left + WORD_PIXELS * (blockIdx.x * BLOCK_WIDTH + threadIdx.x);
     int rows[2];
     if (!find_rows(program, job, ROWS == 2, rows) || left >= job.right)
         return;
@@ -95,14 +68,14 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
     const lg_levels luma_in = levels_of<T>(in, 0), chroma_in = levels_of<T>(in, 1);
     const lg_levels luma_out = levels_of<T>(out, 0), chroma_out = levels_of<T>(out, 1);
 
-    word<T, WIDTH> luma[ROWS];
+    word<T, WORD_PIXELS> luma[ROWS];
     LG_UNROLL
     for (int row = 0; row < ROWS; row++)
-        luma[row] = word_at<T, WIDTH>(job.in, 0, left, rows[row]);
-    word<T, WIDTH> chroma = read_chroma<T>(in, job.in, left, chroma_row);
+        luma[row] = word_at<T, WORD_PIXELS>(job.in, 0, left, rows[row]);
+    word<T, WORD_PIXELS> chroma = read_chroma<T>(in, job.in, left, chroma_row);
 
     LG_UNROLL
-    for (int column = 0; column < WIDTH; column += 2) {
+    for (int column = 0; column < WORD_PIXELS; column += 2) {
         T *cbcr = &chroma.sample[column];
         const lg_rgb share = lg_chroma_share(&in.matrix, lg_dequantize(&chroma_in, cbcr[0]),
                                              lg_dequantize(&chroma_in, cbcr[1]));
@@ -110,11 +83,10 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
         LG_UNROLL
         for (int i = 0; i < 2 * ROWS; i++) {
             const float y = lg_dequantize(&luma_in, luma[i / 2].sample[column + i % 2]);
-            x[i] = KIND == COMPACT ? look_up_compact(program, share, y) : lg_add_luma(share, y);
+            x[i] = lg_add_luma(share, y);
         }
         const int columns[2] = {left + column, left + column + 1};
-        if (KIND != COMPACT)
-            apply_steps<KIND == ADAPTIVE>(program, job, columns, rows, x);
+        apply_steps<ADAPTIVE>(program, job, columns, rows, x);
         LG_UNROLL
         for (int i = 0; i < 2 * ROWS; i++) {
             luma[i / 2].sample[column + i % 2] =
@@ -127,7 +99,7 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
 
     LG_UNROLL
     for (int row = 0; row < ROWS; row++)
-        word_at<T, WIDTH>(job.out, 0, left, rows[row]) = luma[row];
+        word_at<T, WORD_PIXELS>(job.out, 0, left, rows[row]) = luma[row];
     write_chroma(out, job.out, left, chroma_row, chroma);
 }
 
@@ -138,7 +110,7 @@ static bool holds_words(const lg_coding *coding, const lg_frame *frame)
     for (int p = 0; p < coding->plane_count; p++) {
         const lg_plane *plane = &coding->planes[p];
         const int bytes =
-            (WIDTH >> plane->shift_x) * plane->slots * LG_STORAGE_BYTES(coding->storage);
+            (WORD_PIXELS >> plane->shift_x) * plane->slots * LG_STORAGE_BYTES(coding->storage);
         if (((uintptr_t)frame->planes[p] | (uintptr_t)frame->strides[p]) % bytes)
             return false;
     }
@@ -147,9 +119,7 @@ static bool holds_words(const lg_coding *coding, const lg_frame *frame)
 
 template <typename T, int ROWS> static grade_kernel *choose_kind(const lg_program *program)
 {
-    return program->adaptive  ? grade_words<T, ROWS, ADAPTIVE>
-           : program->compact ? grade_words<T, ROWS, COMPACT>
-                              : grade_words<T, ROWS, PLAIN>;
+    return program->adaptive ? grade_words<T, ROWS, true> : grade_words<T, ROWS, false>;
 }
 
 template <typename T> static grade_kernel *choose_kernel(const lg_program *program)
@@ -161,13 +131,16 @@ int lg_grade_video_cuda(const lg_program *program, const lg_job *job, cudaStream
 {
     const lg_coding *in = &program->in, *out = &program->out;
     lg_job words = *job;
-    words.right -= (job->right - job->left) % WIDTH;
-    if (words.right == words.left || job->left % WIDTH || program->dither ||
+    words.right -= (job->right - job->left) % WORD_PIXELS;
+    if (words.right == words.left || job->left % WORD_PIXELS || program->dither ||
         in->storage != out->storage || in->shift_y != out->shift_y || !holds_words(in, &job->in) ||
         !holds_words(out, &job->out))
         return job->left;
-    launch(in->storage == LG_STORAGE_U8 ? choose_kernel<uint8_t>(program)
-                                        : choose_kernel<uint16_t>(program),
-           program, &words, WIDTH, stream);
+    if (program->folded.table)
+        lg_grade_folded_cuda(program, &words, stream);
+    else
+        launch(in->storage == LG_STORAGE_U8 ? choose_kernel<uint8_t>(program)
+                                            : choose_kernel<uint16_t>(program),
+               program, &words, WORD_PIXELS, stream);
     return words.right;
 }

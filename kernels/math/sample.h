@@ -41,14 +41,16 @@ LG_INLINE uint32_t lg_quantize(const lg_levels *levels, float value)
     return (lg_float_to_bits(code + 0x1p23f) & 0xffff) << levels->shift;
 }
 
-/* A 16x16 Bayer pattern, in codes. It stays short of half a code, so exact codes do not move. */
+#define LG_DITHER_REACH 0.48f /* short of half a code, so that exact codes do not move */
+
+/* A 16x16 Bayer pattern, in codes. */
 LG_INLINE float lg_dither(int x, int y)
 {
     int rank = 0;
     LG_UNROLL
     for (int bit = 0; bit < 4; bit++)
         rank = rank << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);
-    return ((float)rank - 127.5f) * (0.96f / 256);
+    return ((float)rank - 127.5f) * (LG_DITHER_REACH / 128);
 }
 
 /* What premultiplied colour is divided by. */

@@ -33,12 +33,24 @@ typedef __m256 vmask;
 #define vround SIMD(cvtps_epi32)
 #define vconvert SIMD(cvtepi32_ps)
 
+/* &, | and ^ work on vint as they are. Its lanes have 32 bits, or two words of 16. */
+#define vsplat_int SIMD(set1_epi32)
+#define vadd SIMD(add_epi32)
+#define vmin_int SIMD(min_epi32)
+#define vmax_int SIMD(max_epi32)
+#define vshift_left SIMD(slli_epi32)
+#define vshift_right SIMD(srli_epi32)
+#define vsub_words SIMD(sub_epi16)
+#define vdot_words SIMD(madd_epi16) /* the sum of a lane's two signed products */
+
 #ifdef __AVX512F__
 
 #define vfloor(a) _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC)
 #define vcompare _mm512_cmp_ps_mask
 #define vselect(mask, yes, no) _mm512_mask_blend_ps(mask, no, yes)
-#define vgather(base, index) _mm512_i32gather_ps(index, base, 4)
+#define vblend_words(even, odd) _mm512_mask_blend_epi16(0xaaaaaaaa, even, odd)
+#define vif_greater_words(a, b, yes, no) \
+    _mm512_mask_blend_epi16(_mm512_cmpgt_epi16_mask(a, b), no, yes)
 #define vload_int(at) _mm512_loadu_si512(at)
 #define vstore_int(at, a) _mm512_storeu_si512(at, a)
 
@@ -51,12 +63,19 @@ typedef __m256 vmask;
 #define vstore_half(at, a) \
     _mm256_storeu_si256((__m256i *)(at), _mm512_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT))
 
+/* The same for a vector of words. The store clamps. */
+#define vload_u8_words(at) _mm512_cvtepu8_epi16(_mm256_loadu_si256((const __m256i *)(at)))
+#define vstore_u8_words(at, a)           \
+    _mm256_storeu_si256((__m256i *)(at), \
+                        _mm512_cvtusepi16_epi8(_mm512_max_epi16(a, _mm512_setzero_si512())))
+
 #else
 
 #define vfloor _mm256_floor_ps
 #define vcompare _mm256_cmp_ps
 #define vselect(mask, yes, no) _mm256_blendv_ps(no, yes, mask)
-#define vgather(base, index) _mm256_i32gather_ps(base, index, 4)
+#define vblend_words(even, odd) _mm256_blend_epi16(even, odd, 0xaa)
+#define vif_greater_words(a, b, yes, no) _mm256_blendv_epi8(no, yes, _mm256_cmpgt_epi16(a, b))
 #define vload_int(at) _mm256_loadu_si256((const __m256i *)(at))
 #define vstore_int(at, a) _mm256_storeu_si256((__m256i *)(at), a)
 
@@ -72,6 +91,14 @@ LG_INLINE __m128i vnarrow(vint a)
 #define vstore_u16(at, a) _mm_storeu_si128((__m128i *)(at), vnarrow(a))
 #define vstore_half(at, a) \
     _mm_storeu_si128((__m128i *)(at), _mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT))
+
+#define vload_u8_words(at) _mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)(at)))
+
+LG_INLINE void vstore_u8_words(void *at, vint a)
+{
+    _mm_storeu_si128(at,
+                     _mm_packus_epi16(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1)));
+}
 
 #endif
 

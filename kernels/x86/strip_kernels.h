@@ -1,4 +1,6 @@
 /* The strip kernels at the width that the including file is compiled for. */
+#include "x86/folded.h"
+#include "x86/strip_edges.h"
 #include "x86/strip_matrix.h"
 #include "x86/strip_samples.h"
 #include "x86/strip_tables.h"
@@ -14,4 +16,6 @@ static void overwrite_kernels(lg_strip_kernels *kernels)
     kernels->mix = mix;
     kernels->to_ycbcr = to_ycbcr;
     kernels->write = write_plane;
+    kernels->look_up_edges = look_up_edges;
+    kernels->grade_folded = grade_folded;
 }

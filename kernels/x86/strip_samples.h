@@ -126,7 +126,7 @@ static void write_whole(const lg_coding *coding, const lg_plane *plane, uint8_t 
 
 /* A run that ends within a vector goes through a buffer. That touches no byte beyond the row, and
  * a pixel's result does not depend on where its window begins. */
-typedef uint8_t run_buffer[sizeof(float[4][LG_STRIP_WIDTH])];
+typedef uint8_t run_buffer[sizeof(float[4][LG_STRIP_PIXELS])];
 
 static size_t run_bytes(const lg_coding *coding, const lg_plane *plane, int count)
 {

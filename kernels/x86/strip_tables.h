@@ -44,31 +44,13 @@ LG_INLINE vfloat locate_cell(const lg_lattice *table, vrgb x, vrgb *part)
     return vfma(locate(table, 2, x.b, &part->b), stride_bytes(table, 2), offset);
 }
 
-/* The nodes of pixels 0, 4, 8 and so on, one in each group of four lanes. */
 LG_INLINE vfloat load_nodes(const char *base, const uint32_t *offsets)
 {
-#define NODE(k) _mm_load_ps((const float *)(base + offsets[4 * (k)]))
-#ifdef __AVX512F__
-    vfloat nodes = _mm512_broadcast_f32x4(NODE(0));
-    nodes = _mm512_mask_broadcast_f32x4(nodes, 0x00f0, NODE(1));
-    nodes = _mm512_mask_broadcast_f32x4(nodes, 0x0f00, NODE(2));
-    return _mm512_mask_broadcast_f32x4(nodes, 0xf000, NODE(3));
-#else
-    return _mm256_set_m128(NODE(1), NODE(0));
-#endif
+    return load_quarters(base, offsets, 1);
 }
 
 /* The weights to go with load_nodes(base, offsets + k). */
 #define SPREAD(weights, k) SIMD(permute_ps)(weights, (k)*0x55)
-
-LG_INLINE vrgb transpose(vfloat p0, vfloat p1, vfloat p2, vfloat p3)
-{
-    const vfloat rg01 = SIMD(unpacklo_ps)(p0, p1), rg23 = SIMD(unpacklo_ps)(p2, p3);
-    const vfloat b01 = SIMD(unpackhi_ps)(p0, p1), b23 = SIMD(unpackhi_ps)(p2, p3);
-    return (vrgb){SIMD(shuffle_ps)(rg01, rg23, _MM_SHUFFLE(1, 0, 1, 0)),
-                  SIMD(shuffle_ps)(rg01, rg23, _MM_SHUFFLE(3, 2, 3, 2)),
-                  SIMD(shuffle_ps)(b01, b23, _MM_SHUFFLE(1, 0, 1, 0))};
-}
 
 typedef struct tetrahedra {
     _Alignas(64) uint32_t corner[3][LANES]; /* the fourth is opposite the first */
@@ -100,16 +82,7 @@ LG_INLINE void find_tetrahedra(const lg_lattice *table, vfloat lowest, vrgb p, t
 static void tetrahedral(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
 {
     const lg_lattice copy = *table;
-    tetrahedra found[2 * LG_STRIP_WIDTH / LANES];
-    vfloat lowest[2 * LG_STRIP_WIDTH / LANES];
-    for (int v = 0; v < count / LANES; v++) {
-        vrgb part;
-        lowest[v] = locate_cell(&copy, get(from, v * LANES), &part);
-        put(to, v * LANES, part);
-    }
-    for (int v = 0; v < count / LANES; v++)
-        find_tetrahedra(&copy, lowest[v], get(to, v * LANES), &found[v]);
-
+    tetrahedra found[2 * LEAD];
     const char *near = (const char *)copy.nodes;
     const char *far = (const char *)(copy.nodes + 1 + copy.stride[1] + copy.stride[2]);
 #define BLEND(k)                                                                  \
@@ -117,9 +90,15 @@ static void tetrahedral(const lg_lattice *table, const lg_strip *from, lg_strip 
          vfma(load_nodes(near, t->corner[2] + (k)), SPREAD(t->weight[2], k),      \
               vfma(load_nodes(near, t->corner[1] + (k)), SPREAD(t->weight[1], k), \
                    load_nodes(near, t->corner[0] + (k)) * SPREAD(t->weight[0], k))))
-    for (int v = 0; v < count / LANES; v++) {
-        const tetrahedra *t = &found[v];
-        put(to, v * LANES, transpose(BLEND(0), BLEND(1), BLEND(2), BLEND(3)));
+    for (int v = 0; v < count / LANES + LEAD; v++) {
+        if (v < count / LANES) {
+            vrgb part;
+            const vfloat lowest = locate_cell(&copy, get(from, v * LANES), &part);
+            find_tetrahedra(&copy, lowest, part, &found[v & (2 * LEAD - 1)]);
+        }
+        const tetrahedra *t = &found[(v - LEAD) & (2 * LEAD - 1)];
+        if (v >= LEAD)
+            put(to, (v - LEAD) * LANES, transpose(BLEND(0), BLEND(1), BLEND(2), BLEND(3)));
     }
 }
 
@@ -139,7 +118,7 @@ LG_INLINE vfloat blend_cube(const lg_lattice *table, const uint32_t *corner, vfl
 static void trilinear(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
 {
     const lg_lattice copy = *table;
-    uint32_t corner[2 * LG_STRIP_WIDTH];
+    uint32_t corner[LG_STRIP_PIXELS];
     for (int i = 0; i < count; i += LANES) {
         vrgb part;
         vstore_int(corner + i, vtruncate(locate_cell(&copy, get(from, i), &part)));
@@ -179,8 +158,8 @@ static void quadrilinear(const lg_lattice *table, const float *context, lg_strip
 {
     const lg_lattice copy = *table;
     const int pitch = copy.stride[1] * copy.stride[2];
-    uint32_t corner[2 * LG_STRIP_WIDTH];
-    float depths[2 * LG_STRIP_WIDTH];
+    uint32_t corner[LG_STRIP_PIXELS];
+    float depths[LG_STRIP_PIXELS];
     for (int i = 0; i < count; i += LANES) {
         const vfloat depth =
             vclamp(vload(context + i), vsplat(0), vsplat(1)) * vsplat(LG_CONTEXT_SLICES - 1);
@@ -192,7 +171,7 @@ static void quadrilinear(const lg_lattice *table, const float *context, lg_strip
         vstore(depths + i, depth - slice);
         put(x, i, part);
     }
-    lg_node blended[2 * LG_STRIP_WIDTH]; /* in the order that transpose takes */
+    lg_node blended[LG_STRIP_PIXELS]; /* in the order that transpose takes */
     for (int i = 0; i < count; i += LANES) {
         LG_UNROLL
         for (int k = 0; k < LANES; k++) {
@@ -221,7 +200,7 @@ LG_INLINE vfloat load_curve_nodes(const lg_node *nodes, const uint32_t *r, const
 static void curves(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
 {
     const lg_lattice copy = *table;
-    uint32_t at[3][2 * LG_STRIP_WIDTH];
+    uint32_t at[3][LG_STRIP_PIXELS];
     for (int c = 0; c < 3; c++) {
         for (int i = 0; i < count; i += LANES) {
             vfloat part;

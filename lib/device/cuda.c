@@ -78,7 +78,8 @@ static bool has_pool(void)
            supported;
 }
 
-lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error *error)
+lg_status lg_cuda_produce(size_t bytes, lg_cuda_filler *fill, const void *context, void **device,
+                          lg_error *error)
 {
     *device = NULL;
     cudaStream_t stream;
@@ -87,7 +88,7 @@ lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error
     cudaError_t code =
         has_pool() ? cudaMallocAsync(device, bytes, stream) : cudaMalloc(device, bytes);
     if (code == cudaSuccess)
-        code = cudaMemcpyAsync(*device, host, bytes, cudaMemcpyHostToDevice, stream);
+        code = fill(*device, bytes, context, stream);
     if (code == cudaSuccess)
         code = cudaStreamSynchronize(stream);
     cudaStreamDestroy(stream);
@@ -95,7 +96,17 @@ lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error
         lg_cuda_free(*device);
         *device = NULL;
     }
-    return lg_cuda_check(code, "upload a table", error);
+    return lg_cuda_check(code, "store a table", error);
+}
+
+static int copy_from_host(void *device, size_t bytes, const void *host, void *stream)
+{
+    return cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, stream);
+}
+
+lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error *error)
+{
+    return lg_cuda_produce(bytes, copy_from_host, host, device, error);
 }
 
 void lg_cuda_free(void *device)

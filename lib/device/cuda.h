@@ -9,10 +9,18 @@
  * "CUDA could not ...". */
 lg_status lg_cuda_check(int code, const char *action, lg_error *error);
 
-/* Copies host memory to a new allocation in the current context, and waits for that copy alone. */
+/* Enqueues what fills a new allocation, and returns a cudaError_t. */
+typedef int lg_cuda_filler(void *device, size_t bytes, const void *context, void *stream);
+
+/* Makes and fills an allocation in the current context, and waits for that work alone. */
+lg_status lg_cuda_produce(size_t bytes, lg_cuda_filler *fill, const void *context, void **device,
+                          lg_error *error);
+
+/* The same, with a copy of host memory. */
 lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error *error);
 
-/* Frees an upload, or NULL, and waits for nothing: the work that reads it must have finished. */
+/* Frees what those two made, or NULL, and waits for nothing: the work that reads it must have
+ * finished. */
 void lg_cuda_free(void *device);
 
 #endif

@@ -85,12 +85,6 @@ lg_status lg_plan_run(const lg_plan *plan, const lg_program *program, const lg_j
         return lg_cuda_check(lg_grade_cuda(program, job, stream), "grade the image", error);
 #endif
     (void)stream, (void)error;
-#if LG_HAVE_X86
-    if (plan->fixed.edges && program == &plan->program) {
-        lg_grade_fixed_avx2(&plan->fixed, program->interlaced, job);
-        return LG_OK;
-    }
-#endif
     lg_grade_cpu(&plan->kernels, program, job);
     return LG_OK;
 }

@@ -1,14 +1,14 @@
 /* Decides everything once, so that lg_plan_apply only reads. */
 #include "grade/plan.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/sized.h"
 #include "device/cpu.h"
 #include "device/cuda.h"
-#include "grade/fixed_table.h"
+#include "grade/edges.h"
+#include "grade/folded.h"
 #include "grade/format.h"
 #include "grade/look.h"
 #include "learn/model.h"
@@ -76,36 +76,6 @@ static lg_status add_step(lg_plan *plan, const lg_look_step *from, lg_lookup loo
     return LG_OK;
 }
 
-/* One table at full strength, and output coarse enough for a shortcut. */
-static bool may_compact(const lg_program *program)
-{
-    const lg_step *step = &program->steps[0];
-    return program->step_count == 1 && step->strength == 1 && step->table_count == 1 &&
-           step->tables[0].lookup == LG_LOOKUP_TETRAHEDRAL && program->out.shift_x &&
-           program->out.levels[0].top <= LG_COMPACT_LARGEST_CODE;
-}
-
-/* Does nothing for a table whose values are too large to pack accurately. */
-static lg_status add_compact_copy(lg_plan *plan, const lg_stored_table *table, lg_error *error)
-{
-    const size_t count = table->bytes / sizeof(lg_node);
-    lg_compact_node *nodes = malloc(count * sizeof *nodes);
-    if (!nodes)
-        return lg_fail_memory(error);
-    float largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        const lg_rgb x = lg_node_at(table->nodes, (int)i);
-        largest = lg_max(lg_max(largest, fabsf(x.r)), lg_max(fabsf(x.g), fabsf(x.b)));
-        nodes[i] = lg_compact_pack(x);
-    }
-    lg_status status = LG_OK;
-    if (largest <= LG_COMPACT_LARGEST_VALUE)
-        status = lg_cuda_upload(nodes, count * sizeof *nodes, &plan->compact_copy, error);
-    plan->program.compact = plan->compact_copy;
-    free(nodes);
-    return status;
-}
-
 static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in,
                          const lg_format *out, const lg_plan_options *theirs, lg_error *error)
 {
@@ -130,11 +100,10 @@ static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in
             last = look->steps[s].lut;
         }
     }
-    if (last && plan->device == LG_DEVICE_CUDA && may_compact(program))
-        return add_compact_copy(plan, &last->tables[0], error);
-    if (last && plan->device == LG_DEVICE_CPU && plan->cpu_level >= LG_CPU_AVX2 &&
-        may_compact(program))
-        return lg_fixed_compile(program, &plan->fixed, error);
+    if (last && (plan->device == LG_DEVICE_CUDA || plan->kernels.grade_folded))
+        LG_TRY(lg_plan_fold(plan, last, error));
+    if (plan->kernels.look_up_edges && !program->folded.table)
+        return lg_program_use_edges(program, plan->luts, error);
     return LG_OK;
 }
 
@@ -160,8 +129,8 @@ void lg_plan_destroy(lg_plan *plan)
 {
     if (!plan)
         return;
-    free(plan->fixed.edges);
-    lg_cuda_free(plan->compact_copy);
+    free(plan->folded_edges);
+    lg_cuda_free(plan->folded_cells);
     for (int s = 0; s < plan->program.step_count; s++) {
         lg_lut_destroy(plan->luts[s]);
         lg_model_destroy(plan->models[s]);

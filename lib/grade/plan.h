@@ -3,7 +3,6 @@
 
 #include <lutgrade/learn.h>
 
-#include "fixed.h"
 #include "strip.h"
 
 struct lg_plan {
@@ -11,11 +10,10 @@ struct lg_plan {
     lg_cpu_level cpu_level;
     lg_program program; /* a model's step is empty; a predictor has a full copy */
     lg_strip_kernels kernels;
-    lg_fixed fixed; /* takes the place of those kernels if it has edges */
     /* What keeps each step's tables alive: a reference on the CPU, or copies on CUDA. */
     lg_lut *luts[LG_MAX_STEPS];
     void *copies[LG_MAX_STEPS][2];
-    void *compact_copy;
+    void *folded_edges, *folded_cells; /* likewise for program.folded */
     lg_model *models[LG_MAX_STEPS];
 };
 

@@ -104,7 +104,7 @@ lg_status lg_lut_create(const lg_table *shaper, const lg_table *table, lg_lut **
 
 lg_lut *lg_lut_share(const lg_lut *lut)
 {
-    lg_lut *shared = (lg_lut *)lut; /* the count is the one field that ever changes */
+    lg_lut *shared = (lg_lut *)lut; /* only its atomic fields ever change */
     atomic_fetch_add(&shared->references, 1);
     return shared;
 }
@@ -115,6 +115,7 @@ void lg_lut_destroy(lg_lut *lut)
         return;
     for (int t = 0; t < lut->table_count; t++)
         free(lut->tables[t].nodes);
+    free(lut->edges);
     free(lut);
 }
 

@@ -24,6 +24,7 @@ struct lg_lut {
     int bits;
     int table_count;
     lg_stored_table tables[2];
+    struct lg_edge_table *_Atomic edges; /* of the last table, once a plan has wanted them */
 };
 
 /* Another reference, to be dropped with lg_lut_destroy. */

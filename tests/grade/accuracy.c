@@ -40,57 +40,76 @@ static void assert_gaps_untouched(picture *before, picture *after)
     ck_assert_mem_eq(before->memory, after->memory, after->bytes);
 }
 
+/* Grades random pixels with random strides, and frees the look. */
+static void assert_grades(recipe *look, const lg_format *from, const lg_format *to, int width,
+                          rng *r)
+{
+    const int height = rng_int(r, 1, 11);
+    picture in = picture_create(from, width, height, r), out = picture_create(to, width, height, r);
+    picture blank = picture_clone(&out);
+    picture_randomize(&in, r);
+    grade(look, &in, &out);
+    assert_matches(look, &in, &out);
+    assert_gaps_untouched(&blank, &out);
+    picture_free(&in);
+    picture_free(&out);
+    picture_free(&blank);
+    recipe_free(look);
+}
+
 START_TEST(any_format_meets_any_look)
 {
     rng r = rng_start(_i);
     recipe look = random_recipe(&r);
     lg_format from = random_format(&r), to = rng_int(&r, 0, 1) ? from : random_format(&r);
     from.interlaced = to.interlaced = rng_int(&r, 0, 3) == 0;
-    const int width = rng_int(&r, 1, rng_int(&r, 0, 1) ? 20 : 600), height = rng_int(&r, 1, 11);
-    picture in = picture_create(&from, width, height, &r),
-            out = picture_create(&to, width, height, &r);
-    picture blank = picture_clone(&out);
-    picture_randomize(&in, &r);
-    grade(&look, &in, &out);
-    assert_matches(&look, &in, &out);
-    assert_gaps_untouched(&blank, &out);
-    picture_free(&in);
-    picture_free(&out);
-    picture_free(&blank);
-    recipe_free(&look);
+    assert_grades(&look, &from, &to, rng_int(&r, 1, rng_int(&r, 0, 1) ? 20 : 600), &r);
 }
 END_TEST
 
-/* The job that has a kernel in integers, and tables too large or too steep for that. */
-START_TEST(planar_420_meets_any_one_table)
+/* Of any size that has edges, or just beyond. Some have values too far out or too steep for them.
+ */
+static void add_awkward_table(recipe *look, float strength, rng *r)
+{
+    const int n = rng_int(r, 0, 7) ? rng_int(r, 2, 33) : rng_int(r, 64, 66),
+              kind = rng_int(r, 0, 9);
+    float *values = (float *)recipe_add(look, table_random(r, 3, n, n, n), strength)->table.values;
+    for (int i = 0; kind < 2 && i < 3 * n * n * n; i++)
+        values[i] = kind ? 20 * values[i] - 10 : (float)rng_int(r, 0, 1);
+}
+
+static lg_format random_420(rng *r)
+{
+    lg_format format = {.sample = LG_SAMPLE_U8, .chroma = LG_CHROMA_420};
+    format.layout = rng_int(r, 0, 1) ? LG_LAYOUT_Y_CB_CR : LG_LAYOUT_Y_CBCR;
+    format.matrix = rng_int(r, LG_MATRIX_BT601, LG_MATRIX_FCC);
+    format.range = rng_int(r, LG_RANGE_LIMITED, LG_RANGE_FULL);
+    return format;
+}
+
+START_TEST(the_job_that_folds_meets_any_one_table)
 {
     rng r = rng_start(_i);
-    const int n = rng_int(&r, 0, 5) ? rng_int(&r, 2, 33) : rng_int(&r, 64, 66);
     recipe look = {0};
-    float *values = (float *)recipe_add(&look, table_random(&r, 3, n, n, n), 1)->table.values;
-    for (int i = 0; _i % 10 == 0 && i < 3 * n * n * n; i++)
-        values[i] = _i % 20 ? 20 * values[i] - 10 : (float)rng_int(&r, 0, 1);
-    lg_format from = {.layout = LG_LAYOUT_Y_CB_CR,
-                      .sample = LG_SAMPLE_U8,
-                      .chroma = LG_CHROMA_420,
-                      .interlaced = _i % 3 == 0},
-              to = from;
-    from.matrix = rng_int(&r, LG_MATRIX_BT601, LG_MATRIX_FCC);
-    to.matrix = rng_int(&r, LG_MATRIX_BT601, LG_MATRIX_FCC);
-    from.range = rng_int(&r, LG_RANGE_LIMITED, LG_RANGE_FULL);
-    to.range = rng_int(&r, LG_RANGE_LIMITED, LG_RANGE_FULL);
-    const int width = rng_int(&r, 1, 300), height = rng_int(&r, 1, 11);
-    picture in = picture_create(&from, width, height, &r),
-            out = picture_create(&to, width, height, &r);
-    picture blank = picture_clone(&out);
-    picture_randomize(&in, &r);
-    grade(&look, &in, &out);
-    assert_matches(&look, &in, &out);
-    assert_gaps_untouched(&blank, &out);
-    picture_free(&in);
-    picture_free(&out);
-    picture_free(&blank);
-    recipe_free(&look);
+    add_awkward_table(&look, 1, &r);
+    lg_format from = random_420(&r), to = random_420(&r);
+    from.interlaced = to.interlaced = _i % 3 == 0;
+    assert_grades(&look, &from, &to, rng_int(&r, 1, 300), &r);
+}
+END_TEST
+
+/* A steep table magnifies the error of the one before it. */
+START_TEST(a_chain_spends_one_budget_of_error)
+{
+    rng r = rng_start(_i);
+    recipe look = {0};
+    add_awkward_table(&look, 1, &r);
+    float *values = (float *)recipe_add(&look, table_identity(3, 33, 33, 33), 0.9f)->table.values;
+    for (int i = 0; i < 3 * 33 * 33 * 33; i++)
+        values[i] = fminf(fmaxf((values[i] - 0.5f) * (float)(1 << _i % 6) + 0.5f, 0), 1);
+    const lg_format format = {
+        .layout = LG_LAYOUT_R_G_B, .sample = LG_SAMPLE_U16, .depth = _i / 6 % 2 ? 12 : 10};
+    assert_grades(&look, &format, &format, 600, &r);
 }
 END_TEST
 
@@ -174,7 +193,8 @@ void add_accuracy_tests(Suite *suite)
     TCase *tests = add_case(suite, "accuracy");
     tcase_add_loop_test(tests, usual_jobs_are_exact_and_unbiased, 0, grade_case_count);
     tcase_add_loop_test(tests, any_format_meets_any_look, 0, 500);
-    tcase_add_loop_test(tests, planar_420_meets_any_one_table, 0, 100);
+    tcase_add_loop_test(tests, the_job_that_folds_meets_any_one_table, 0, 100);
+    tcase_add_loop_test(tests, a_chain_spends_one_budget_of_error, 0, 24);
     tcase_add_loop_test(tests, premultiplied_colour_is_divided_first, 0, 4);
     tcase_add_loop_test(tests, wild_floats_stay_inside_the_table, 0, 3);
     tcase_add_loop_test(tests, the_largest_tables_reach_their_last_node, 0, 2);

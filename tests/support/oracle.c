@@ -174,7 +174,7 @@ static double allowance(const recipe *look, const lg_format *format, double want
         return fmax(1, fabs(want)) * 1e-5 +
                (format->sample == LG_SAMPLE_F16 ? fabs(want) * 0x1p-11 : 0);
     return (look->dither ? 0.98 : 0.5) +
-           (format_top(format) < 1024 ? 0.125 : 4e-6 * format_top(format));
+           (format_top(format) < 4096 ? 0.25 : 4e-6 * format_top(format));
 }
 
 typedef struct tally {

@@ -1,0 +1,24 @@
+/* The commonest program, in integers: 8-bit 4:2:0 through one tetrahedral table on the domain 0..1.
+ * The output's matrix is folded into the table, whose nodes are Y', Cb and Cr as codes less 128. */
+#ifndef LG_KERNELS_FOLDED_H
+#define LG_KERNELS_FOLDED_H
+
+#include <stdint.h>
+
+enum {
+    LG_FOLDED_CODE_BITS = 6, /* the fraction of an output code */
+    LG_FOLDED_CODE = 1 << LG_FOLDED_CODE_BITS,
+    LG_FOLDED_FARTHEST = 400, /* from code 128, so that the sum of four pixels fits 32 bits */
+    LG_FOLDED_CELL_BYTES = 128
+};
+
+typedef struct lg_folded {
+    const void *table; /* lg_edge on the CPU, and the cells of cuda/grade_folded.cu */
+    int size;
+    int step; /* CUDA: the unit of the rise from one corner to the next */
+    /* CPU: a coordinate, in 14 bits, is
+     * offset + (luma * (Y' << 7) + cb * (Cb - 128 << 8) + cr * (Cr - 128 << 8)) / 2^15. */
+    int16_t offset, luma, cb[3], cr[3];
+} lg_folded;
+
+#endif

@@ -1,0 +1,168 @@
+#include "grade/edges.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+enum {
+    FINEST_OUTPUT = 4095 /* beyond this, even the rounding of the ends would be too much */
+};
+
+/* How far a position within a cell is off, at most, once it is a weight. */
+#define WEIGHT_ERROR (0.75f / LG_EDGE_FULL_WEIGHT)
+
+static int count_nodes(const lg_lattice *table)
+{
+    return table->stride[2] * ((int)table->last[2] + 1);
+}
+
+bool lg_edges_suit(const lg_lattice *table)
+{
+    const float last = lg_max(lg_max(table->last[0], table->last[1]), table->last[2]);
+    return table->lookup == LG_LOOKUP_TETRAHEDRAL && last < LG_EDGES_LARGEST_SIZE;
+}
+
+size_t lg_edges_bytes(const lg_lattice *table)
+{
+    return (count_nodes(table) + 1 + table->stride[1] + table->stride[2]) * sizeof(lg_edge[3]);
+}
+
+/* How far it is from each node of a row to the next along each axis. An edge that would leave the
+ * table ends where it begins. */
+static void find_steps(const lg_lattice *table, int row_start, int steps[3])
+{
+    const int row = table->stride[1], slice = table->stride[2];
+    steps[0] = 1;
+    steps[1] = (row_start + row) % slice ? row : 0;
+    steps[2] = row_start + slice < count_nodes(table) ? slice : 0;
+}
+
+/* A NaN from an overflow counts as infinity. */
+static void note_sizes(lg_mapped_node x, float largest[4])
+{
+    for (int c = 0; c < 4; c++)
+        largest[c] = lg_max(lg_min(fabsf(x.channel[c]), INFINITY), largest[c]);
+}
+
+lg_survey lg_edges_survey(const lg_lattice *table, const lg_node_map *map)
+{
+    const lg_node_map m = *map;
+    float farthest[4] = {0}, rises[3][4] = {{0}};
+    for (int start = 0, steps[3]; start < count_nodes(table); start += table->stride[1]) {
+        find_steps(table, start, steps);
+        for (int i = start; i < start + table->stride[1]; i++) {
+            const lg_mapped_node near = lg_map_node(&m, table->nodes, i);
+            steps[0] = i + 1 < start + table->stride[1];
+            note_sizes(near, farthest);
+            LG_UNROLL
+            for (int axis = 0; axis < 3; axis++) {
+                lg_mapped_node rise = lg_map_node(&m, table->nodes, i + steps[axis]);
+                for (int c = 0; c < 4; c++)
+                    rise.channel[c] -= near.channel[c];
+                note_sizes(rise, rises[axis]);
+            }
+        }
+    }
+    lg_survey survey = {.farthest = lg_max(lg_max(farthest[0], farthest[1]), farthest[2])};
+    memcpy(survey.rises, rises, sizeof rises);
+    return survey;
+}
+
+void lg_edges_fill(const lg_lattice *table, const lg_node_map *map, lg_edge *restrict edges)
+{
+    const lg_node_map m = *map;
+    const int count = count_nodes(table);
+    for (int start = 0, steps[3]; start < count; start += table->stride[1]) {
+        find_steps(table, start, steps);
+        for (int i = start; i < start + table->stride[1]; i++) {
+            const lg_mapped_node near = lg_map_node(&m, table->nodes, i);
+            steps[0] = i + 1 < start + table->stride[1];
+            LG_UNROLL
+            for (int axis = 0; axis < 3; axis++) {
+                const lg_mapped_node far = lg_map_node(&m, table->nodes, i + steps[axis]);
+                for (int c = 0; c < 4; c++)
+                    edges[3 * i + axis].ends[c] = lg_round_to_word(near.channel[c]) | lg_round_to_word(far.channel[c]) << 16;
+            }
+        }
+    }
+    memset(edges + 3 * count, 0, lg_edges_bytes(table) - count * sizeof(lg_edge[3]));
+}
+
+/* Spreads the table's values over the 16 bits, alike in each channel so that grey stays grey. */
+static lg_node_map choose_unit(const lg_lattice *table, lg_edge_table *to)
+{
+    float low = table->nodes[0].rgb[0], high = low;
+    for (int i = 0; i < count_nodes(table); i++) {
+        const lg_rgb x = lg_node_at(table->nodes, i);
+        low = lg_min(low, lg_min(lg_min(x.r, x.g), x.b));
+        high = lg_max(high, lg_max(lg_max(x.r, x.g), x.b));
+    }
+    to->centre = low / 2 + high / 2;
+    to->unit = lg_max(high / 2 - low / 2, 0x1p-4f) / (INT16_MAX - 1);
+    const float scale = 1 / to->unit, offset = -to->centre * scale;
+    return (lg_node_map){{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}, {offset, offset, offset}};
+}
+
+static lg_edge_table *make_table(const lg_lattice *table)
+{
+    lg_edge_table *made = malloc(sizeof *made + lg_edges_bytes(table));
+    if (!made)
+        return NULL;
+    const lg_node_map map = choose_unit(table, made);
+    const lg_survey survey = lg_edges_survey(table, &map);
+    lg_edges_fill(table, &map, made->edges);
+    made->error = survey.farthest <= INT16_MAX ? 0 : INFINITY;
+    made->gain = 0;
+    for (int c = 0; c < 3; c++) {
+        float error = made->unit / 2, gain = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const float rise = (survey.rises[axis][c] + 1) * made->unit;
+            error += rise * WEIGHT_ERROR;
+            gain += rise * table->last[axis] * table->scale[axis];
+        }
+        made->error = lg_max(made->error, error);
+        made->gain = lg_max(made->gain, gain);
+    }
+    return made;
+}
+
+/* Threads that race here make the same table, and the first one stays. */
+static const lg_edge_table *table_of(lg_lut *lut, const lg_lattice *table)
+{
+    lg_edge_table *kept = atomic_load(&lut->edges);
+    if (kept)
+        return kept;
+    lg_edge_table *made = make_table(table);
+    if (!made || atomic_compare_exchange_strong(&lut->edges, &kept, made))
+        return made;
+    free(made);
+    return kept;
+}
+
+lg_status lg_program_use_edges(lg_program *program, lg_lut *const *luts, lg_error *error)
+{
+    const lg_coding *out = &program->out;
+    if (out->storage > LG_STORAGE_U16 || out->levels[0].top > FINEST_OUTPUT)
+        return LG_OK;
+    float budget = program->dither ? 0.5f - LG_DITHER_REACH : LG_ERROR_BUDGET;
+    float codes = out->levels[0].top; /* how far a unit of error in this step moves the output */
+    for (int s = program->step_count - 1; s >= 0 && luts[s]; s--) {
+        lg_step *step = &program->steps[s];
+        const lg_lattice *table = &step->tables[step->table_count - 1];
+        if (!lg_edges_suit(table))
+            break;
+        const lg_edge_table *edges = table_of(luts[s], table);
+        if (!edges)
+            return lg_fail_memory(error);
+        budget -= edges->error * step->strength * codes;
+        if (!(budget >= 0))
+            break;
+        step->edges = edges;
+        if (step->table_count > 1) /* the gain of a shaper is not known */
+            break;
+        codes *= 1 - step->strength + step->strength * edges->gain;
+    }
+    return LG_OK;
+}

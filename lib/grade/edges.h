@@ -1,0 +1,29 @@
+/* Makes the tables of kernels/edges.h, and decides where they are exact enough. */
+#ifndef LG_GRADE_EDGES_H
+#define LG_GRADE_EDGES_H
+
+#include "grade.h"
+#include "lut/lut.h"
+
+/* The most that a shortcut may move a result, in codes. Under a whole one, the result stays within
+ * one of the rounded reference. */
+#define LG_ERROR_BUDGET 0.5f
+
+/* The extremes of a table's mapped nodes. */
+typedef struct lg_survey {
+    float farthest;    /* from 0 */
+    float rises[3][4]; /* from a node to the next, by axis and channel */
+} lg_survey;
+
+bool lg_edges_suit(const lg_lattice *table);
+size_t lg_edges_bytes(const lg_lattice *table);
+
+/* For these two, the table's nodes are host memory. Edges keep 16 bits of a mapped node. */
+lg_survey lg_edges_survey(const lg_lattice *table, const lg_node_map *map);
+void lg_edges_fill(const lg_lattice *table, const lg_node_map *map, lg_edge *edges);
+
+/* Gives edges to each step whose error the output has room for. `luts` has each step's LUT, or NULL
+ * for a model. A LUT keeps its edges, so that a change of strength costs nothing. */
+lg_status lg_program_use_edges(lg_program *program, lg_lut *const *luts, lg_error *error);
+
+#endif

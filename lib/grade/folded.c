@@ -1,0 +1,140 @@
+#include "grade/folded.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "device/cuda.h"
+#include "grade/edges.h"
+
+/* How far a position is off, at most. The CPU rounds coordinates, and CUDA parts of a cell. */
+#define CPU_COORDINATE_ERROR (2.0f / LG_EDGE_FULL_WEIGHT)
+#define CUDA_PART_ERROR 0x1p-9f
+
+static bool is_plain_420(const lg_coding *coding)
+{
+    return coding->storage == LG_STORAGE_U8 && coding->shift_y && !coding->alpha &&
+           coding->slot_of[1] == 0;
+}
+
+static bool suits(const lg_program *program)
+{
+    const lg_step *step = &program->steps[0];
+    const lg_lattice *table = &step->tables[0];
+    if (program->step_count != 1 || step->strength != 1 || step->table_count != 1)
+        return false;
+    for (int c = 0; c < 3; c++)
+        if (table->scale[c] != 1 || table->offset[c] != 0 || table->last[c] != table->last[0])
+            return false;
+    return lg_edges_suit(table) && !program->dither && is_plain_420(&program->in) &&
+           is_plain_420(&program->out);
+}
+
+static lg_folded fold_input(const lg_coding *in)
+{
+    const float one = LG_EDGE_FULL_WEIGHT, chroma = in->levels[1].inverse * one * 128;
+    const lg_rgb cb = lg_chroma_share(&in->matrix, chroma, 0),
+                 cr = lg_chroma_share(&in->matrix, 0, chroma);
+    const float shares[2][3] = {{cb.r, cb.g, cb.b}, {cr.r, cr.g, cr.b}};
+    lg_folded folded = {
+        .luma = (int16_t)lroundf(in->levels[0].inverse * one * 256),
+        .offset = (int16_t)lroundf(-in->levels[0].offset * in->levels[0].inverse * one),
+    };
+    for (int c = 0; c < 3; c++) {
+        folded.cb[c] = (int16_t)lroundf(shares[0][c]);
+        folded.cr[c] = (int16_t)lroundf(shares[1][c]);
+    }
+    return folded;
+}
+
+static lg_node_map fold_output(const lg_coding *out)
+{
+    static const lg_rgb primaries[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    lg_node_map map = {0};
+    for (int p = 0; p < 3; p++) {
+        const float values[3] = {lg_luma(&out->matrix, primaries[p]),
+                                 lg_cb(&out->matrix, primaries[p]),
+                                 lg_cr(&out->matrix, primaries[p])};
+        for (int c = 0; c < 3; c++)
+            map.by_channel[p][c] = values[c] * out->levels[c].scale * LG_FOLDED_CODE;
+        map.offset[p] = (out->levels[p].offset - 128) * LG_FOLDED_CODE;
+    }
+    return map;
+}
+
+/* `node_error` is in the table's units, and `part_error` in cells. */
+static bool is_exact_enough(const lg_survey *survey, float node_error, float part_error)
+{
+    for (int c = 0; c < 3; c++) {
+        const float rise = survey->rises[0][c] + survey->rises[1][c] + survey->rises[2][c];
+        if (node_error + rise * part_error > LG_ERROR_BUDGET * LG_FOLDED_CODE)
+            return false;
+    }
+    return survey->farthest <= LG_FOLDED_FARTHEST * LG_FOLDED_CODE;
+}
+
+static lg_status fold_for_cpu(lg_plan *plan, const lg_node_map *map, const lg_survey *survey,
+                              lg_error *error)
+{
+    lg_program *program = &plan->program;
+    const lg_lattice *table = &program->steps[0].tables[0];
+    if (!is_exact_enough(survey, 0.5f, CPU_COORDINATE_ERROR * table->last[0]))
+        return LG_OK;
+    plan->folded_edges = malloc(lg_edges_bytes(table));
+    if (!plan->folded_edges)
+        return lg_fail_memory(error);
+    lg_edges_fill(table, map, plan->folded_edges);
+    program->folded = fold_input(&program->in);
+    program->folded.table = plan->folded_edges;
+    program->folded.size = (int)table->last[0] + 1;
+    return LG_OK;
+}
+
+#if LG_HAVE_CUDA
+typedef struct cell_order {
+    const lg_lattice *table;
+    const lg_node_map *map;
+    int step;
+} cell_order;
+
+static int write_cells(void *cells, size_t bytes, const void *context, void *stream)
+{
+    const cell_order *order = context;
+    (void)bytes;
+    return lg_fold_cuda(order->table, order->map, order->step, cells, stream);
+}
+
+static lg_status fold_for_cuda(lg_plan *plan, const lg_node_map *map, const lg_survey *survey,
+                               lg_error *error)
+{
+    lg_program *program = &plan->program;
+    const lg_lattice *table = &program->steps[0].tables[0];
+    float steepest = 0;
+    for (int i = 0; i < 9; i++)
+        steepest = lg_max(steepest, survey->rises[i / 3][i % 3]);
+    const float step = floorf(steepest / (INT8_MAX - 1)) + 1;
+    if (!is_exact_enough(survey, step / 2, CUDA_PART_ERROR))
+        return LG_OK;
+    const size_t size = (size_t)table->last[0] + 1;
+    const cell_order order = {table, map, (int)step};
+    LG_TRY(lg_cuda_produce(size * size * size * LG_FOLDED_CELL_BYTES, write_cells, &order,
+                           &plan->folded_cells, error));
+    program->folded = (lg_folded){plan->folded_cells, (int)size, .step = order.step};
+    return LG_OK;
+}
+#endif
+
+lg_status lg_plan_fold(lg_plan *plan, const lg_lut *lut, lg_error *error)
+{
+    if (!suits(&plan->program))
+        return LG_OK;
+    const lg_lattice on_host =
+        lg_table_lattice(&lut->tables[0], lut->tables[0].nodes, LG_LOOKUP_TETRAHEDRAL);
+    const lg_node_map map = fold_output(&plan->program.out);
+    const lg_survey survey = lg_edges_survey(&on_host, &map);
+#if LG_HAVE_CUDA
+    if (plan->device == LG_DEVICE_CUDA)
+        return fold_for_cuda(plan, &map, &survey, error);
+#endif
+    return fold_for_cpu(plan, &map, &survey, error);
+}
