@@ -1,5 +1,11 @@
 /* Learned looks: one LUT fitted to examples, and models that predict a LUT for each picture.
- * docs/learning.md explains both. base.h has the rules for every call.
+ * docs/learning.md explains both. base.h has the rules for every call. Here, too:
+ *  - A handle that a call makes is the caller's, to be given to its destroy call.
+ *  - Models and examples are immutable, so threads may share them. A predictor or a trainer serves
+ *    one thread at a time, which on CUDA has the context current in which it was made.
+ *  - Any call may fail with LG_ERROR_ARGUMENT for a NULL or an option out of range, any that makes
+ *    something with LG_ERROR_MEMORY, and any on CUDA with LG_ERROR_DEVICE. A device or CPU level
+ *    that is not there is LG_ERROR_UNAVAILABLE.
  *
  *     lg_model_create_builtin("auto", &model, &error);
  *     lg_look_add_model(look, model, 1.0f, &error);
@@ -30,22 +36,25 @@ extern "C" {
 
 /* ---- Models ---- */
 
-/* Immutable weights. */
+/* Weights in host memory. References are counted, and may be dropped on any thread. */
 typedef struct lg_model lg_model;
 
-/* Reads a safetensors file. One that is damaged, foreign or of a newer format is LG_ERROR_DATA. */
+/* Reads a safetensors file. One that cannot be read is LG_ERROR_FILE, one beyond LG_MAX_MODEL_BYTES
+ * is LG_ERROR_LIMIT, and one that is damaged, foreign or of a newer format is LG_ERROR_DATA. */
 LG_API lg_status lg_model_read_file(const char *path, lg_model **model, lg_error *error);
 
-/* The same for a file's content. `name`, which may be NULL, stands for it in messages. */
+/* The same for a file's content, which is copied. `name` stands for it in messages, or is NULL. */
 LG_API lg_status lg_model_read_memory(const void *data, size_t size, const char *name,
                                       lg_model **model, lg_error *error);
 
 /* The name of built-in model `index`, from 0, or NULL past the last. The string is static. */
 LG_API const char *lg_model_builtin_name(int index);
 
+/* Each call makes a new copy. An unknown name is LG_ERROR_ARGUMENT. */
 LG_API lg_status lg_model_create_builtin(const char *name, lg_model **model, lg_error *error);
 
-/* Returns the size of the model's file, and writes it to `data` if `capacity` is enough. */
+/* Returns the size of the model's file, and writes it to `data` if `capacity` is enough. Otherwise
+ * it writes nothing, so ask first with NULL and 0. A NULL model gives 0. */
 LG_API size_t lg_model_write_memory(const lg_model *model, void *data, size_t capacity);
 
 /* Drops the caller's reference; looks and plans keep theirs. Accepts NULL. */
@@ -60,23 +69,27 @@ typedef struct lg_model_info {
     int examples; /* in its latest training */
 } lg_model_info;
 
+/* Fills `info`, whose struct_size the caller sets. */
 LG_API lg_status lg_model_describe(const lg_model *model, lg_model_info *info, lg_error *error);
 
 /* ---- Applying ---- */
 
-/* As lg_look_add_lut. The model sees each picture as the steps before it leave it, and takes values
- * from 0 to 1. It interpolates as it was trained to, whatever the plan's option. */
+/* As lg_look_add_lut: the look keeps its own reference, and is unchanged by a failure. The model
+ * sees each picture as the steps before it leave it, and takes values from 0 to 1. It interpolates
+ * as it was trained to, whatever the plan's option. */
 LG_API lg_status lg_look_add_model(lg_look *look, const lg_model *model, float strength,
                                    lg_error *error);
 
 /* A predictor holds what the models of one plan make of one stream of frames. The plan must outlive
- * it. A plan with no model needs none, but accepts one at no cost. */
+ * it, and may have many. A plan with no model needs none, but accepts one at no cost. Many threads
+ * may give one predictor to lg_plan_apply at once, but not while another call here is using it. */
 LG_API lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor,
                                      lg_error *error);
 
 /* Moves a predictor, with all that it remembers, to another plan: after a change of strength, say.
  * The old plan may then be destroyed. Both need the same device and the same models at the same
- * steps, not counting steps of strength 0; otherwise this fails with LG_ERROR_ARGUMENT. */
+ * steps, not counting steps of strength 0; otherwise this fails with LG_ERROR_ARGUMENT, and the
+ * predictor stays with the old one. */
 LG_API lg_status lg_predictor_set_plan(lg_predictor *predictor, const lg_plan *plan,
                                        lg_error *error);
 
@@ -93,15 +106,19 @@ typedef struct lg_predict_options {
 
 /* Looks at the next whole frame, in the plan's input format, and predicts its tables. Predictions
  * are steadied over the frames before it, back to the last cut, which is found by itself. Only the
- * first call allocates on CUDA, where the work is enqueued. */
+ * first call allocates on CUDA, where the work is enqueued: the frame and the reader must last
+ * until it has run, and a change of stream needs the old one's work finished. A frame or option
+ * that is refused leaves the predictor as it was. After any other failure it can only be destroyed.
+ */
 LG_API lg_status lg_predictor_update(lg_predictor *predictor, const lg_image *frame,
                                      const lg_predict_options *options, lg_error *error);
 
-/* Makes the next frame stand alone, as for a photo or after a seek. */
+/* Makes the next frame stand alone, as for a photo or after a seek. Accepts NULL. */
 LG_API void lg_predictor_reset(lg_predictor *predictor);
 
 /* Makes a look of plain LUTs: each model is replaced by what it predicts for `picture`, which is in
- * host memory, less the part that varies across the picture. */
+ * host memory, less the part that varies across the picture. It runs on the CPU, and fails as
+ * lg_plan_create does. The new look needs neither the old one nor the picture. */
 LG_API lg_status lg_look_freeze(const lg_look *look, const lg_format *format,
                                 const lg_image *picture, lg_look **frozen, lg_error *error);
 
@@ -118,11 +135,12 @@ typedef struct lg_example_source {
 } lg_example_source;
 
 /* Finds the turn or mirror that lines `after` up with `before`. If there is none, as with another
- * picture or a crop, it fails with LG_ERROR_DATA. */
+ * picture or a crop, it fails with LG_ERROR_DATA; a size beyond its limit is LG_ERROR_LIMIT. The
+ * example needs nothing of the source afterwards. Threads may make examples side by side. */
 LG_API lg_status lg_example_create(const lg_example_source *source, lg_example **example,
                                    lg_error *error);
 
-/* Accepts NULL. */
+/* Accepts NULL. Destroy the trainers that have it first. */
 LG_API void lg_example_destroy(lg_example *example);
 
 /* Lends the caller's threads. `run` calls work(context, i) for each i below `count`, in any order,
@@ -152,7 +170,8 @@ typedef struct lg_fit_report {
 } lg_fit_report;
 
 /* Every example needs its edit. Keep similar ones, such as the frames of a shot, next to each
- * other. `report` may be NULL. */
+ * other. `report` may be NULL. Too many examples or nodes are LG_ERROR_LIMIT. The examples are only
+ * read, and the LUT, which is in host memory, is finished on return. */
 LG_API lg_status lg_fit(lg_example *const *examples, int count, const lg_fit_options *options,
                         lg_lut **lut, lg_fit_report *report, lg_error *error);
 
@@ -190,20 +209,25 @@ typedef struct lg_train_score {
 typedef struct lg_trainer lg_trainer;
 
 /* If all examples have edits it learns those. If none has, they are taken as good photos, and it
- * learns to undo faults of exposure, balance and contrast. A tenth of them, at most 64, is held
- * out. The examples, but not their array, must outlive the trainer. */
+ * learns to undo faults of exposure, balance, contrast and evenness. A tenth, at most 64, is held
+ * out. A mixture is LG_ERROR_ARGUMENT, as is a base that has a model or comes with `start`; too
+ * many are LG_ERROR_LIMIT. The examples, but not their array, must outlive the trainer, and so must
+ * the threads of `parallel`. `base` and `start` are copied. */
 LG_API lg_status lg_trainer_create(lg_example *const *examples, int count,
                                    const lg_train_options *options, lg_trainer **trainer,
                                    lg_error *error);
 
-/* Accepts NULL. */
+/* Accepts NULL. Its checkpoints stay valid. */
 LG_API void lg_trainer_destroy(lg_trainer *trainer);
 
 /* Learns from one batch. `progress`, from 0 to 1 over the run, lowers the learning rate. On the CPU
- * the same calls give the same bits. A trainer that has failed can only be destroyed. */
+ * the same calls give the same bits. On CUDA it uses the default stream, and a failure may show
+ * only in a later call. After any failure but LG_ERROR_ARGUMENT the trainer can only be destroyed.
+ */
 LG_API lg_status lg_trainer_step(lg_trainer *trainer, float progress, lg_error *error);
 
-/* Scores the model as it now is, and copies it. Either result may be NULL. */
+/* Scores the model as it now is, and copies it for the caller. Either result may be NULL. It waits
+ * for the device, fails as lg_trainer_step does, and has no effect on later steps. */
 LG_API lg_status lg_trainer_checkpoint(lg_trainer *trainer, lg_model **model, lg_train_score *score,
                                        lg_error *error);
 
