@@ -20,8 +20,10 @@ extern "C" {
     X(adam)                   \
     X(glance)                 \
     X(patches)                \
+    X(lines)                  \
     X(histogram)              \
     X(statistics)             \
+    X(substance)              \
     X(refill)                 \
     X(pack)
 
@@ -132,10 +134,16 @@ enum {
     LG_SHARP_SIDE = 2 * LG_VIEW_SIDE, /* its samples are as sharp as in a picture of this size */
     LG_TOKENS = LG_CONTEXT_SIDE * LG_CONTEXT_SIDE,
     LG_TOKEN_FEATURES = 16,
+    LG_PEAK_FEATURE = 3,         /* the brightness of a patch's highlights */
+    LG_FIRST_PLACE_FEATURE = 12, /* across, down, and the distance from the middle */
+    LG_PLACE_FEATURES = 3,
     LG_MEASURES = 6, /* of a colour: R, G, B, the least of them, and two chromaticities */
     LG_BINS = 4 * 255 + 1,
     LG_QUANTILES = 16,
-    LG_STATISTICS = 2 * LG_MEASURES * LG_QUANTILES
+    LG_MEDIAN = 6, /* among the quantiles */
+    /* The last statistic: 1 for a picture, and 0 for a blank frame or a title card. */
+    LG_SUBSTANCE = 2 * LG_MEASURES * LG_QUANTILES,
+    LG_STATISTICS = LG_SUBSTANCE + 1
 };
 
 /* Samples a frame into a view. */
@@ -147,31 +155,41 @@ typedef struct lg_glance_job {
     int width, height;
 } lg_glance_job;
 
-/* The four kernels that describe a view. The histograms start at zero. */
+/* Counts that start at zero. Rows and columns that are all black, as bars are, are not lit, and
+ * their samples are in no histogram. */
+typedef struct lg_census {
+    int lit[2][LG_VIEW_SIDE]; /* rows, then columns */
+    int lit_count[2];
+    int histograms[LG_MEASURES][LG_BINS];
+} lg_census;
+
+/* The kernels that describe a view, in their order. */
 typedef struct lg_describe_job {
     int rows, columns;
     const float *view;
-    float *tokens;     /* [LG_TOKENS, LG_TOKEN_FEATURES] */
-    int *histograms;   /* [LG_MEASURES, LG_BINS] */
+    float *tokens; /* [LG_TOKENS, LG_TOKEN_FEATURES] */
+    lg_census *census;
     float *quantiles;  /* [LG_MEASURES, LG_QUANTILES] */
     float *statistics; /* [LG_STATISTICS] */
-} lg_patches_job, lg_histogram_job, lg_quantiles_job, lg_statistics_job;
+} lg_patches_job, lg_lines_job, lg_histogram_job, lg_quantiles_job, lg_statistics_job,
+    lg_substance_job;
 
 typedef struct lg_shot {
     float colours[LG_TOKENS * 3]; /* of the last frame */
     float motion;                 /* how much recent frames differed */
-    int begins;                   /* nonzero if the last frame was the shot's first */
+    float rise;                   /* how much the last one brightened as a whole */
+    float forgetting; /* the share of the past that the last frame displaces; 1 at a cut */
 } lg_shot;
 
 /* Compares a frame with the one before. */
 typedef struct lg_cut_job {
     int rows, columns; /* one row */
     lg_shot *shot;
-    const float *tokens;
+    const float *tokens, *statistics;
     bool first;
 } lg_cut_job;
 
-/* Where a shot begins, fills each row of `history` with that row's element of `x`. */
+/* Moves each row of `history` towards that row's element of `x`, as far as the shot forgets. */
 typedef struct lg_refill_job {
     int rows, columns;
     float *history;

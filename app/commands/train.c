@@ -118,8 +118,10 @@ static bool print_result(const training *t)
     cJSON_AddNumberToObject(record, "best_step", t->best_step);
     add_rounded(record, "psnr", best->psnr, 2);
     add_rounded(record, "untouched_psnr", best->untouched_psnr, 2);
-    if (!has_edits(t))
+    if (!has_edits(t)) {
         add_rounded(record, "good_psnr", best->good_psnr, 2);
+        add_rounded(record, "uneven_psnr", best->uneven_psnr, 2);
+    }
     add_rounded(record, "clip_psnr", best->clip_psnr, 2);
     add_rounded(record, "flicker", 255 * best->flicker, 4);
     add_rounded(record, "seconds", seconds, 3);

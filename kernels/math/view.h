@@ -105,18 +105,44 @@ LG_INLINE void lg_patches_at(const lg_patches_job *job, int row, int column)
 
     float *token = job->tokens + (row * LG_CONTEXT_SIDE + column) * LG_TOKEN_FEATURES;
     lg_put_opponents(token, mean);
-    lg_put_opponents(token + 3, most);
+    lg_put_opponents(token + LG_PEAK_FEATURE, most);
     lg_put_opponents(token + 6, least);
     lg_put_opponents(token + 9, spread);
     token[9] += 1.5f;
-    token[12] = (float)(2 * column + 1) / LG_CONTEXT_SIDE - 1;
-    token[13] = (float)(2 * row + 1) / LG_CONTEXT_SIDE - 1;
-    token[14] = token[12] * token[12] + token[13] * token[13] - 0.67f;
+    float *place = token + LG_FIRST_PLACE_FEATURE;
+    place[0] = (float)(2 * column + 1) / LG_CONTEXT_SIDE - 1;
+    place[1] = (float)(2 * row + 1) / LG_CONTEXT_SIDE - 1;
+    place[2] = place[0] * place[0] + place[1] * place[1] - 0.67f;
     token[15] = lg_max(10 * lg_max(lg_max(mean[0], mean[1]), mean[2]) - 8, 0);
+}
+
+enum {
+    LG_NOISE_BINS = 10 /* 2.5 of 255: what coding leaves on a plain colour */
+};
+
+LG_INLINE void lg_lines_at(const lg_lines_job *job, int axis, int line)
+{
+    const float noise = (float)LG_NOISE_BINS / (LG_BINS - 1);
+    const int along = axis ? LG_VIEW_SIDE : 1;
+    const float *at = job->view + line * (axis ? 1 : LG_VIEW_SIDE);
+    for (int i = 0; i < LG_VIEW_SIDE; i++, at += along) {
+        if (at[0] > noise || at[LG_VIEW_AREA] > noise || at[2 * LG_VIEW_AREA] > noise) {
+            job->census->lit[axis][line] = 1;
+            lg_tally(&job->census->lit_count[axis]);
+            return;
+        }
+    }
+}
+
+LG_INLINE int lg_lit_samples(const lg_census *census)
+{
+    return census->lit_count[0] * census->lit_count[1];
 }
 
 LG_INLINE void lg_histogram_at(const lg_histogram_job *job, int row, int column)
 {
+    if (!job->census->lit[0][row] || !job->census->lit[1][column])
+        return;
     const float *at = job->view + row * LG_VIEW_SIDE + column;
     const float r = lg_saturate(at[0]), g = lg_saturate(at[LG_VIEW_AREA]);
     const float b = lg_saturate(at[2 * LG_VIEW_AREA]);
@@ -128,7 +154,7 @@ LG_INLINE void lg_histogram_at(const lg_histogram_job *job, int row, int column)
                                          (b + 0.03f) / (b + g + 0.06f)};
     LG_UNROLL
     for (int m = 0; m < LG_MEASURES; m++)
-        lg_tally(job->histograms + m * LG_BINS + (int)(measures[m] * (LG_BINS - 1) + 0.5f));
+        lg_tally(job->census->histograms[m] + (int)(measures[m] * (LG_BINS - 1) + 0.5f));
 }
 
 /* The ranks crowd at the top, where a picture shows what was once white. */
@@ -137,10 +163,11 @@ LG_INLINE void lg_quantiles_row(const lg_quantiles_job *job, int row, int lane)
     const float above[LG_QUANTILES] = {0.9995f, 0.995f, 0.98f,   0.93f, 0.82f, 0.67f,
                                        0.5f,    0.35f,  0.22f,   0.12f, 0.06f, 0.025f,
                                        0.01f,   0.003f, 0.0008f, 0};
-    const int *histogram = job->histograms + row * LG_BINS;
+    const int *histogram = job->census->histograms[row];
+    const int samples = lg_lit_samples(job->census);
     int bin = 0, seen = histogram[0];
     for (int q = lane; q < LG_QUANTILES; q += LG_ROW_LANES) {
-        const int rank = LG_VIEW_AREA - (int)(above[q] * LG_VIEW_AREA);
+        const int rank = samples - (int)(above[q] * (float)samples);
         while (seen < rank)
             seen += histogram[++bin];
         job->quantiles[row * LG_QUANTILES + q] = (float)bin / (LG_BINS - 1);
@@ -162,28 +189,63 @@ LG_INLINE void lg_statistics_at(const lg_statistics_job *job, int row, int colum
     to[1] = 0.7f * (logf(next - value + 0.004f) + 3.5f);
 }
 
-/* A cut is a change well beyond what the shot's own motion has been making. */
+LG_INLINE float lg_samples_near(const int *histogram, int middle)
+{
+    int count = 0;
+    for (int bin = middle - LG_NOISE_BINS; bin <= middle + LG_NOISE_BINS; bin++)
+        count += bin >= 0 && bin < LG_BINS ? histogram[bin] : 0;
+    return (float)count;
+}
+
+/* Falls from 1 to 0 as the share of one plain colour goes from 80% to 90%: of black in the whole
+ * view, or of any colour between the bars. */
+LG_INLINE void lg_substance_at(const lg_substance_job *job, int row, int column)
+{
+    (void)row;
+    (void)column;
+    const float samples = (float)lg_lit_samples(job->census);
+    float black = samples, plain = samples;
+    for (int c = 0; c < 3; c++) {
+        const int *histogram = job->census->histograms[c];
+        const float median = job->quantiles[c * LG_QUANTILES + LG_MEDIAN];
+        black = lg_min(black, lg_samples_near(histogram, 0));
+        plain = lg_min(plain, lg_samples_near(histogram, (int)(median * (LG_BINS - 1) + 0.5f)));
+    }
+    const float share = lg_max(1 - (samples - black) / LG_VIEW_AREA, plain / lg_max(samples, 1));
+    job->statistics[LG_SUBSTANCE] = lg_saturate(9 - 10 * share);
+}
+
+/* A cut is a change well beyond what the shot's own motion has been making. A blank frame is one
+ * too, so that the shot which faded into it leaves no trace. While the whole picture brightens
+ * frame after frame, as in a fade-in, the past is let go by degrees: its gain would overshoot. */
 LG_INLINE void lg_cut_row(const lg_cut_job *job, int row, int lane)
 {
     (void)row;
     lg_shot *shot = job->shot;
-    float change = 0;
+    float change = 0, rise = 0;
     for (int i = lane; i < 3 * LG_TOKENS; i += LG_ROW_LANES) {
         const float now = job->tokens[i / 3 * LG_TOKEN_FEATURES + i % 3];
-        change += fabsf(now - shot->colours[i]) * (i % 3 ? 0.25f : 1);
+        const float step = now - shot->colours[i];
+        change += fabsf(step) * (i % 3 ? 0.25f : 1);
+        rise += i % 3 ? 0 : lg_min(step, 2 * step); /* in motion, the falls outweigh the rises */
         shot->colours[i] = now;
     }
     change = lg_sum_lanes(change) / LG_TOKENS;
+    rise = lg_sum_lanes(rise) / LG_TOKENS;
     if (lane == 0) {
-        shot->begins = job->first || change > lg_min(0.15f + 2 * shot->motion, 0.8f);
+        const bool begins = job->first || job->statistics[LG_SUBSTANCE] == 0 ||
+                            change > lg_min(0.15f + 2 * shot->motion, 0.8f);
+        shot->forgetting = begins ? 1 : lg_saturate(25 * lg_min(rise, shot->rise) - 0.05f);
+        shot->rise = job->first ? 0 : rise;
         shot->motion = job->first ? 0.1f : lg_max(change, 0.7f * shot->motion);
     }
 }
 
 LG_INLINE void lg_refill_at(const lg_refill_job *job, int row, int column)
 {
-    if (job->shot->begins)
-        job->history[row * job->columns + column] = job->x[row];
+    const float share = job->shot->forgetting, now = job->x[row];
+    float *past = job->history + row * job->columns + column;
+    *past = share < 1 ? *past + share * (now - *past) : now;
 }
 
 LG_INLINE void lg_pack_at(const lg_pack_job *job, int row, int i)

@@ -3,8 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Mean squares below which nothing is gained. */
-
+/* A mean square below which nothing is gained. */
 #define FLICKER_FLOOR 1e-8f
 
 /* Against the error of one scene. */

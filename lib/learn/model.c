@@ -20,10 +20,10 @@
 
 const lg_parameter lg_parameters[LG_PARAMETERS] = {
     LAYER("embed", LG_TOKEN_FEATURES, LG_TOKEN_WIDTH, 1),
-    LAYER("attention.input", LG_TOKEN_WIDTH, 3 * LG_TOKEN_WIDTH, 0.5f),
+    LAYER("attention.input", LG_TOKEN_WIDTH, 3 * LG_TOKEN_WIDTH, 0.2f),
     LAYER("attention.output", LG_TOKEN_WIDTH, LG_TOKEN_WIDTH, 0.3f),
     GATED("token", LG_TOKEN_WIDTH, LG_TOKEN_HIDDEN),
-    {"context", LG_TOKEN_WIDTH + 1, 1, 0.1f, 0.3f, 0},
+    {"context", LG_TOKEN_WIDTH + 1, 1, 0, 0.3f, 0},
     {"pool.queries", LG_QUERIES, LG_TOKEN_WIDTH, 0.3f, 1, 0},
     LAYER("head.pool", LG_QUERIES *LG_TOKEN_WIDTH, LG_HEAD_WIDTH, 0.5f),
     LAYER("head.statistics", LG_STATISTICS, LG_HEAD_WIDTH, 0.7f),
@@ -106,6 +106,42 @@ static void start_bases(lg_model *model, int id, int slices)
     }
 }
 
+/* Makes output `to` of a layer `weight` times input `from`, and nothing else. */
+static float *wire(lg_model *model, int id, int from, int to, float weight)
+{
+    const lg_parameter *p = &lg_parameters[id];
+    float *column = model->weights + lg_parameter_offset(id) + to;
+    for (int row = 0; row < p->rows; row++)
+        column[row * p->columns] = row == from ? weight : 0;
+    return column;
+}
+
+/* The context starts as a measure of uneven light, which training is slow to find from chance. One
+ * head hears the brightness of a token's own side of the picture, the other that of the far side,
+ * and the context falls with their difference. */
+static void start_context(lg_model *model)
+{
+    enum {
+        LIGHT = LG_PLACE_FEATURES, /* a token's first channels: its place, then these */
+        EXCESS,
+        HEAD = LG_TOKEN_WIDTH / LG_HEADS
+    };
+    for (int axis = 0; axis < LG_PLACE_FEATURES; axis++)
+        wire(model, LG_EMBED, LG_FIRST_PLACE_FEATURE + axis, axis, 1);
+    wire(model, LG_EMBED, LG_PEAK_FEATURE, LIGHT, 1);
+    wire(model, LG_EMBED, 0, EXCESS, 0);
+    for (int head = 0; head < LG_HEADS; head++) {
+        const int query = head * HEAD, key = query + LG_TOKEN_WIDTH, value = key + LG_TOKEN_WIDTH;
+        for (int axis = 0; axis < LG_PLACE_FEATURES; axis++) {
+            wire(model, LG_ATTENTION_IN, axis, query + axis, 1);
+            wire(model, LG_ATTENTION_IN, axis, key + axis, head ? -1 : 1);
+        }
+        wire(model, LG_ATTENTION_IN, LIGHT, value, 1);
+    }
+    wire(model, LG_ATTENTION_OUT, 0, EXCESS, 2)[HEAD * LG_TOKEN_WIDTH] = -2;
+    wire(model, LG_CONTEXT, EXCESS, 0, -0.3f)[LG_TOKEN_WIDTH] = 0.5f; /* the bias */
+}
+
 void lg_model_initialize(lg_model *model, uint64_t seed)
 {
     lg_random random = lg_random_stream(seed, 0);
@@ -113,7 +149,7 @@ void lg_model_initialize(lg_model *model, uint64_t seed)
     for (const lg_parameter *p = lg_parameters; p < lg_parameters + LG_PARAMETERS; p++)
         for (int i = 0; i < p->rows * p->columns; i++)
             *value++ = lg_random_within(&random, p->spread * sqrtf(3 / (float)p->rows));
-    model->weights[lg_parameter_offset(LG_CONTEXT) + LG_TOKEN_WIDTH] = 0.5f;
+    start_context(model);
     model->weights[lg_parameter_offset(LG_TO_GATE) + LG_HEAD_WIDTH] = 1.25f;
     start_bases(model, LG_GLOBAL_TABLES, 1);
     start_bases(model, LG_LOCAL_TABLES, LG_CONTEXT_SLICES);

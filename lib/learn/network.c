@@ -6,6 +6,7 @@
 #include "base/error.h"
 
 enum {
+    BLUR_WIDTH = 2, /* in tokens: enough to hide the grid that they attend to */
     FAR_STEP = 4,
     MOST_KEYS = 9 + LG_TOKENS / (FAR_STEP * FAR_STEP)
 };
@@ -59,6 +60,23 @@ static lg_var make_windows(lg_tape *t)
     return lg_tape_constant(t, windows[0], LG_WINDOWS, LG_TAPS);
 }
 
+/* A bell over one axis of the map. Each row sums to 1. */
+static lg_var make_blur(lg_tape *t)
+{
+    float weights[LG_CONTEXT_SIDE][LG_CONTEXT_SIDE];
+    for (int to = 0; to < LG_CONTEXT_SIDE; to++) {
+        float sum = 0;
+        for (int from = 0; from < LG_CONTEXT_SIDE; from++) {
+            const float distance = (float)(to - from) / BLUR_WIDTH;
+            weights[to][from] = expf(-0.5f * distance * distance);
+            sum += weights[to][from];
+        }
+        for (int from = 0; from < LG_CONTEXT_SIDE; from++)
+            weights[to][from] /= sum;
+    }
+    return lg_tape_constant(t, weights[0], LG_CONTEXT_SIDE, LG_CONTEXT_SIDE);
+}
+
 void lg_network_open(lg_network *n, lg_device device, lg_cpu_level level, int pictures)
 {
     *n = (lg_network){.pictures = pictures};
@@ -68,6 +86,7 @@ void lg_network_open(lg_network *n, lg_device device, lg_cpu_level level, int pi
         ones[i] = 1;
     n->ones = lg_tape_constant(&n->tape, ones, LG_TOKENS, 1);
     n->windows = make_windows(&n->tape);
+    n->blur = make_blur(&n->tape);
     make_pairs(n);
     lg_tape_keep(&n->tape);
 }
@@ -97,12 +116,15 @@ void lg_network_bind(lg_network *n, float *weights, float *gradients, int base_s
 
 void lg_describe(lg_engine *e, const float *view, float *tokens, float *statistics)
 {
-    int *histograms = lg_engine_take_zeros(e, sizeof(int[LG_MEASURES][LG_BINS]));
+    lg_census *census = lg_engine_take_zeros(e, sizeof *census);
     float *quantiles = lg_engine_take(e, sizeof(float[LG_MEASURES][LG_QUANTILES]));
     lg_engine_run(e, patches, LG_CONTEXT_SIDE, LG_CONTEXT_SIDE, view, .tokens = tokens);
-    lg_engine_run(e, histogram, LG_VIEW_SIDE, LG_VIEW_SIDE, view, .histograms = histograms);
-    lg_engine_run(e, quantiles, LG_MEASURES, .histograms = histograms, .quantiles = quantiles);
+    lg_engine_run(e, lines, 2, LG_VIEW_SIDE, view, .census = census);
+    lg_engine_run(e, histogram, LG_VIEW_SIDE, LG_VIEW_SIDE, view, .census = census);
+    lg_engine_run(e, quantiles, LG_MEASURES, .census = census, .quantiles = quantiles);
     lg_engine_run(e, statistics, LG_MEASURES, LG_QUANTILES, .quantiles = quantiles,
+                  .statistics = statistics);
+    lg_engine_run(e, substance, 1, 1, .census = census, .quantiles = quantiles,
                   .statistics = statistics);
 }
 
@@ -116,10 +138,11 @@ static lg_var ones(const lg_network *n, int rows, int columns)
     return (lg_var){n->ones.value, NULL, rows, columns};
 }
 
+/* Tokens are not normalised here, since their brightness is what there is to compare. */
 static lg_var add_attention(lg_network *n, lg_var x)
 {
     lg_tape *t = &n->tape;
-    const lg_var qkv = layer(n, lg_normalize(t, x), LG_ATTENTION_IN);
+    const lg_var qkv = layer(n, x, LG_ATTENTION_IN);
     const lg_var heard = lg_attend(t, qkv, LG_HEADS, n->pairs, n->pair_count);
     return lg_add(t, x, layer(n, heard, LG_ATTENTION_OUT));
 }
@@ -132,21 +155,33 @@ static lg_var add_gated(lg_network *n, lg_var x, int id)
     return lg_add(t, x, layer(n, lg_swiglu(t, input, gate), id + 2));
 }
 
+/* Each pass blurs the rows of each map, and transposes it. */
+static lg_var blurred(lg_network *n, lg_var maps)
+{
+    for (int pass = 0; pass < 2; pass++)
+        maps = lg_match(&n->tape, n->blur, lg_reshape(maps, n->pictures * LG_CONTEXT_SIDE),
+                        n->pictures, true);
+    return lg_reshape(maps, n->pictures);
+}
+
 lg_verdict lg_network_read(lg_network *n, lg_var tokens, lg_var statistics)
 {
     lg_tape *t = &n->tape;
     const lg_var x = add_gated(n, add_attention(n, layer(n, tokens, LG_EMBED)), LG_TOKEN_MLP);
-    const lg_var keys = lg_normalize(t, x);
-    const lg_var context = lg_reshape(layer(n, keys, LG_CONTEXT), n->pictures);
+    const lg_var context = blurred(n, layer(n, x, LG_CONTEXT));
 
+    const lg_var keys = lg_normalize(t, x);
     const lg_var scores = lg_match(t, n->parameters[LG_POOL_QUERIES], keys, n->pictures, true);
     const lg_var pooled = lg_reshape(lg_pool(t, scores, x, n->pictures), n->pictures);
     lg_var h = layer(n, pooled, LG_FROM_POOL);
     h = lg_add(t, h, layer(n, statistics, LG_FROM_STATISTICS));
     h = add_gated(n, add_gated(n, h, LG_HEAD_MLP_1), LG_HEAD_MLP_2);
 
-    /* One gate over all controls lets the model leave a good picture quite alone. */
-    const lg_var gate = lg_linear(t, layer(n, h, LG_TO_GATE), ones(n, 1, LG_CONTROLS));
+    /* One gate over all controls lets the model leave a good picture quite alone. It is shut
+     * for a frame that has no substance. */
+    const lg_var substance = lg_columns(t, statistics, LG_SUBSTANCE, 1);
+    const lg_var opening = lg_match(t, layer(n, h, LG_TO_GATE), substance, n->pictures, false);
+    const lg_var gate = lg_linear(t, opening, ones(n, 1, LG_CONTROLS));
     return (lg_verdict){lg_swiglu(t, layer(n, h, LG_TO_CONTROLS), gate), context};
 }
 

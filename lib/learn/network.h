@@ -14,7 +14,7 @@ typedef struct lg_network {
     lg_var parameters[LG_PARAMETERS];
     lg_var base;
     int base_size;
-    lg_var windows, ones;
+    lg_var windows, ones, blur;
     lg_pairs *pairs;
     int pair_count;
 } lg_network;

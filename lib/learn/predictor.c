@@ -155,7 +155,7 @@ static void follow(lg_follower *f, const float *view, lg_shot *shot, bool first)
     const lg_var tokens = lg_tape_result(t, LG_TOKENS, LG_TOKEN_FEATURES);
     const lg_var statistics = lg_tape_result(t, 1, LG_STATISTICS);
     lg_describe(e, view, tokens.value, statistics.value);
-    lg_engine_run(e, cut, 1, 1, shot, tokens.value, first);
+    lg_engine_run(e, cut, 1, 1, shot, tokens.value, statistics.value, first);
 
     lg_verdict v = lg_network_read(n, tokens, statistics);
     v.controls = lg_steady_next(t, v.controls, f->taps.controls, f->past_controls, shot);

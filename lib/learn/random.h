@@ -2,6 +2,7 @@
 #ifndef LG_LEARN_RANDOM_H
 #define LG_LEARN_RANDOM_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct lg_random {
@@ -35,6 +36,11 @@ static inline float lg_random_between(lg_random *r, float low, float high)
 static inline float lg_random_within(lg_random *r, float bound)
 {
     return lg_random_between(r, -bound, bound);
+}
+
+static inline bool lg_random_chance(lg_random *r, float share)
+{
+    return lg_random_between(r, 0, 1) < share;
 }
 
 #endif

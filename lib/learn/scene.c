@@ -4,6 +4,7 @@
 
 #define GAMMA 2.2f /* near enough to sRGB and to video, for making faults */
 #define MIDDLE_GREY 0.46f
+#define DARKEST_FAULT 0.39f /* -3 stops, as a share of each value; what is darker is a fade */
 
 enum {
     CURVE_CELLS = 255
@@ -44,12 +45,50 @@ void lg_scene_spoil(lg_scene *s, lg_random *r)
     f->red = lg_random_within(r, 0.45f);
     f->blue = lg_random_within(r, 0.45f);
     f->contrast = lg_random_within(r, 0.3f);
-    if (lg_random_below(r, 8) == 0) {
-        f->across = lg_random_within(r, 0.5f);
-        f->down = lg_random_within(r, 0.5f);
-        f->outward = lg_random_between(r, -0.9f, 0.4f);
-    }
     s->spoilt = true;
+}
+
+void lg_scene_shade(lg_scene *s, lg_random *r)
+{
+    s->fault.across = lg_random_within(r, 1.2f);
+    s->fault.down = lg_random_within(r, 1.2f);
+    s->fault.outward = lg_random_between(r, -1.2f, 0.4f);
+}
+
+void lg_scene_fade(lg_scene *s, lg_random *r)
+{
+    const bool white = lg_random_below(r, 2);
+    s->fade = (lg_fade){lg_random_between(r, 0, white ? 0.65f : DARKEST_FAULT), white};
+    s->faded = true;
+}
+
+/* Black, white, a grey or any colour. */
+static void draw_colour(float *rgb, lg_random *r)
+{
+    const int kind = lg_random_below(r, 4);
+    const float grey = kind < 2 ? (float)kind : lg_random_between(r, 0, 1);
+    for (int c = 0; c < 3; c++)
+        rgb[c] = kind < 3 ? grey : lg_random_between(r, 0, 1);
+}
+
+void lg_scene_print(lg_scene *s, lg_random *r)
+{
+    s->card.level = lg_random_between(r, 0.15f, 0.6f);
+    draw_colour(s->card.ink, r);
+    draw_colour(s->card.paper, r);
+    s->printed = true;
+}
+
+/* The probes stay between the bars, since no example says what an edit makes of those. */
+void lg_scene_box(lg_scene *s, lg_random *r)
+{
+    const int axis = lg_random_below(r, 2);
+    s->bars[axis] = 1 + lg_random_below(r, axis ? LG_VIEW_SIDE / 4 : LG_VIEW_SIDE * 3 / 8);
+    float *start = axis ? &s->probed.top : &s->probed.left;
+    float *length = axis ? &s->probed.height : &s->probed.width;
+    const float bar = *length * (float)s->bars[axis] / LG_VIEW_SIDE;
+    *start += bar;
+    *length -= 2 * bar;
 }
 
 static float mix(float from, float to, float amount)
@@ -149,6 +188,40 @@ static void spoil(float *planes, const lg_scene *s, const grid *g, const float *
     }
 }
 
+static void fade(float *planes, int area, lg_fade f)
+{
+    for (int i = 0; i < 3 * area; i++)
+        planes[i] = mix(f.grey, planes[i], f.share);
+}
+
+/* A fade to black starts as underexposure does, so the mending has to let go by degrees. */
+static lg_fade mended(lg_fade f)
+{
+    if (f.grey == 0)
+        f.share = lg_max(f.share, powf(f.share / DARKEST_FAULT, 1.5f));
+    return f;
+}
+
+static void print(float *planes, int area, const lg_card *card)
+{
+    for (int i = 0; i < area; i++) {
+        const float bare = lg_saturate(20 * (planes[area + i] - card->level));
+        for (int c = 0; c < 3; c++)
+            planes[c * area + i] = mix(card->ink[c], card->paper[c], bare);
+    }
+}
+
+static void draw_bars(float *view, const int *bars)
+{
+    for (int line = 0; line < 3 * LG_VIEW_SIDE; line++) {
+        const int y = line % LG_VIEW_SIDE;
+        const int width = y < bars[1] || y >= LG_VIEW_SIDE - bars[1] ? LG_VIEW_SIDE / 2 : bars[0];
+        float *row = view + line * LG_VIEW_SIDE;
+        for (int x = 0; x < width; x++)
+            row[x] = row[LG_VIEW_SIDE - 1 - x] = 0;
+    }
+}
+
 static void round_to_bytes(float *values, int count)
 {
     for (int i = 0; i < count; i++)
@@ -176,6 +249,17 @@ void lg_scene_render(const lg_scene *s, float *view, float *before, float *wante
         spoil(view, s, &seen, curve);
         spoil(before, s, &probed, curve);
     }
+    if (s->printed) {
+        print(view, LG_VIEW_AREA, &s->card);
+        print(before, LG_PROBES, &s->card);
+        print(wanted, LG_PROBES, &s->card);
+    }
+    if (s->faded) {
+        fade(view, LG_VIEW_AREA, s->fade);
+        fade(before, LG_PROBES, s->fade);
+        fade(wanted, LG_PROBES, mended(s->fade));
+    }
+    draw_bars(view, s->bars);
     if (s->rounded) /* good photos too, or the rounding would give the faulty ones away */
         round_to_bytes(view, 3 * LG_VIEW_AREA);
     if (s->rounded && s->spoilt)

@@ -22,6 +22,16 @@ typedef struct lg_fault {
     float across, down, outward; /* uneven light: a gradient, and a vignette or backlight */
 } lg_fault;
 
+/* Leaves `share` of a picture, and makes the rest this grey. */
+typedef struct lg_fade {
+    float share, grey;
+} lg_fade;
+
+/* Two plain colours: ink where the photo's green is below `level`, and paper elsewhere. */
+typedef struct lg_card {
+    float level, ink[3], paper[3];
+} lg_card;
+
 typedef struct lg_scene {
     const lg_example *example;
     int way; /* see lg_turned */
@@ -29,7 +39,10 @@ typedef struct lg_scene {
     lg_crop probed;        /* where the probes lie: the crop, or a part that all frames show */
     float saturation, hue; /* changes that leave a good photo good; 0 for none */
     lg_fault fault;
-    bool spoilt;
+    lg_fade fade;
+    lg_card card;
+    int bars[2]; /* black samples at the left and right of the view, and at its top and bottom */
+    bool spoilt, faded, printed;
     bool rounded; /* to 8 bits */
 } lg_scene;
 
@@ -39,7 +52,14 @@ lg_scene lg_scene_plain(const lg_example *example);
 /* Crops and turns it at random, and varies the colours of a photo that has no edit. */
 void lg_scene_vary(lg_scene *s, lg_random *r);
 
+/* Faults of the whole picture, and of uneven light on top of those. */
 void lg_scene_spoil(lg_scene *s, lg_random *r);
+void lg_scene_shade(lg_scene *s, lg_random *r);
+
+/* What clips hold that is no fault: a fade to black or white, a title card, and black bars. */
+void lg_scene_fade(lg_scene *s, lg_random *r);
+void lg_scene_print(lg_scene *s, lg_random *r);
+void lg_scene_box(lg_scene *s, lg_random *r);
 
 /* Fills `frames` with a pan, zoom and drift of exposure over `s`. */
 void lg_scene_film(const lg_scene *s, lg_random *r, lg_scene *frames, int count);

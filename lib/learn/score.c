@@ -5,7 +5,9 @@
 #include "learn/trainer.h"
 
 enum {
-    SCENES_EACH = 8, /* of a photo with no edit: once as it is, then with faults */
+    /* A photo with no edit is shown once as it is, then with faults, then in uneven light too. */
+    FIRST_UNEVEN = 8,
+    SCENES_EACH = 12,
     MOST_CLIPS = 8
 };
 
@@ -50,6 +52,8 @@ static lg_scene held_out_scene(const lg_trainer *t, int number)
     lg_random random = lg_random_stream(0, number);
     if (!t->edited && number >= scored_examples(t))
         lg_scene_spoil(&s, &random);
+    if (!t->edited && number >= FIRST_UNEVEN * scored_examples(t))
+        lg_scene_shade(&s, &random);
     return s;
 }
 
@@ -57,7 +61,7 @@ static void score_stills(lg_trainer *t, lg_train_score *score)
 {
     const int total = scored_examples(t) * (t->edited ? 1 : SCENES_EACH);
     const int each = LG_BATCH / t->shard_count;
-    mean loss = {0}, psnr = {0}, untouched = {0}, good = {0};
+    mean loss = {0}, psnr = {0}, untouched = {0}, good = {0}, uneven = {0};
     for (int first = 0; first < total && lg_engine_ok(&t->engine); first += LG_BATCH) {
         lg_marks marks[LG_SHARDS + 1] = {{0}};
         for (int i = 0; i < LG_BATCH; i++)
@@ -66,10 +70,11 @@ static void score_stills(lg_trainer *t, lg_train_score *score)
         lg_trainer_run(t, t->average, 0, -1, marks);
         for (int i = 0; i < LG_BATCH && first + i < total; i++) {
             const float error = marks[i / each].errors[i % each];
-            const bool is_good = !t->edited && first + i < scored_examples(t);
+            const int round = (first + i) / scored_examples(t);
+            mean *kind = round >= FIRST_UNEVEN ? &uneven : round || t->edited ? &psnr : &good;
             add(&loss, logf(error + LG_ERROR_FLOOR));
-            add(is_good ? &good : &psnr, decibels(error));
-            if (!is_good)
+            add(kind, decibels(error));
+            if (kind == &psnr)
                 add(&untouched, decibels(untouched_error(&t->stills, i)));
         }
     }
@@ -77,6 +82,7 @@ static void score_stills(lg_trainer *t, lg_train_score *score)
     score->psnr = mean_of(psnr);
     score->untouched_psnr = mean_of(untouched);
     score->good_psnr = mean_of(good);
+    score->uneven_psnr = mean_of(uneven);
 }
 
 static void score_clips(lg_trainer *t, lg_train_score *score)

@@ -176,6 +176,8 @@ lg_var lg_match(lg_tape *t, lg_var a, lg_var b, int groups, bool shared)
 
 static void columns_backward(lg_tape *t, const lg_note *n)
 {
+    if (!n->a.gradient)
+        return;
     float *part = n->a.gradient + n->number;
     lg_engine_run(&t->engine, sum, n->out.rows, n->out.columns, part, part, n->out.gradient,
                   n->a.columns, n->a.columns, .b_stride = n->out.columns);

@@ -17,8 +17,18 @@ enum {
 #define LEARNING_RATE 2e-3f
 #define WEIGHT_DECAY 0.1f
 #define BENDING 0.02f
-#define GOOD_SHARE 0.1f   /* of photos that are shown with no fault */
 #define CLIP_WEIGHT 0.25f /* of a whole clip, against a whole batch */
+
+/* How often a scene is of each kind. */
+#define GOOD_SHARE 0.1f /* shown with no fault */
+#define FADE_SHARE 0.05f
+#define CARD_SHARE 0.02f
+#define BOXED_SHARE 0.12f
+#define UNEVEN_SHARE 0.5f /* of those with faults */
+
+/* For this much of a first run every fault is uneven. Otherwise the model learns to shut its local
+ * stage before that is good enough to pay. */
+#define UNEVEN_START 0.15f
 
 /* ---- Setting up ---- */
 
@@ -236,13 +246,24 @@ void lg_trainer_run(lg_trainer *t, float *weights, float still_weight, float cli
 
 /* ---- Learning ---- */
 
-static lg_scene draw_scene(const lg_trainer *t, lg_random *r)
+static lg_scene draw_scene(const lg_trainer *t, lg_random *r, float progress, bool still)
 {
     lg_scene s =
         lg_scene_plain(t->examples[t->held_out + lg_random_below(r, t->count - t->held_out)]);
     lg_scene_vary(&s, r);
-    if (!t->edited && lg_random_between(r, 0, 1) >= GOOD_SHARE)
+    if (still && lg_random_chance(r, BOXED_SHARE))
+        lg_scene_box(&s, r);
+    if (t->edited || lg_random_chance(r, GOOD_SHARE))
+        return s;
+    if (still && lg_random_chance(r, FADE_SHARE))
+        lg_scene_fade(&s, r);
+    else if (still && lg_random_chance(r, CARD_SHARE))
+        lg_scene_print(&s, r);
+    else
         lg_scene_spoil(&s, r);
+    const bool early = progress < UNEVEN_START && !t->options.start;
+    if (s.spoilt && (early || lg_random_chance(r, UNEVEN_SHARE)))
+        lg_scene_shade(&s, r);
     return s;
 }
 
@@ -257,6 +278,18 @@ static void add_gradients(lg_engine *e, float *sum, const lg_shard *s, int offse
     lg_engine_run(e, sum, 1, count, sum, sum, .b = s->gradients + offset);
 }
 
+/* The bases never learn to move black, so no prediction can. The last row, which applies to every
+ * picture, is for the look that edits share; mending has no use for it. */
+static void hold_tables(lg_engine *e, float *gradient, const lg_parameter *p, bool edited)
+{
+    const int cube = p->size * p->size * p->size, bases = (p->rows - 1) * p->columns;
+    /* Black is each cube's first node, and its gradient less itself is zero. */
+    lg_engine_run(e, sum, bases / cube, 1, gradient, gradient, gradient, cube, cube, cube,
+                  .subtract = true);
+    if (!edited)
+        lg_engine_zero(e, gradient + bases, p->columns * sizeof *gradient);
+}
+
 /* Tables are kept smooth where other weights are kept small. Their larger epsilon stops a colour
  * that is seldom seen from moving as fast as a common one. */
 static void update_parameter(const update *u, lg_engine *e, int id)
@@ -269,9 +302,11 @@ static void update_parameter(const update *u, lg_engine *e, int id)
         add_gradients(e, gradient, &t->shards[i], at, count);
     if (u->has_clip)
         add_gradients(e, gradient, &t->clip_shard, at, count);
-    if (p->size)
+    if (p->size) {
         lg_engine_run(e, stiffness, count / p->size, p->size, gradient, t->weights + at, BENDING,
                       .stretching = 0);
+        hold_tables(e, gradient, p, t->edited);
+    }
     const float steps = (float)t->steps + 1;
     lg_engine_run(e, adam, 1, count, t->weights + at, t->average + at, t->mean + at, t->square + at,
                   gradient, .rate = u->rate * p->rate, .decay = p->rate == 1 ? WEIGHT_DECAY : 0,
@@ -297,10 +332,10 @@ lg_status lg_trainer_step(lg_trainer *t, float progress, lg_error *error)
     lg_random random = lg_random_stream(t->options.seed, (uint64_t)t->model->steps + 1);
     update u = {t, .has_clip = t->steps % CLIP_INTERVAL == CLIP_INTERVAL - 1};
     for (int i = 0; i < LG_BATCH; i++)
-        t->stills.scenes[i] = draw_scene(t, &random);
+        t->stills.scenes[i] = draw_scene(t, &random, progress, true);
     lg_trainer_prepare(t, &t->stills);
     if (u.has_clip) {
-        const lg_scene still = draw_scene(t, &random);
+        const lg_scene still = draw_scene(t, &random, progress, false);
         lg_scene_film(&still, &random, t->clip.scenes, LG_BATCH);
         lg_trainer_prepare(t, &t->clip);
     }

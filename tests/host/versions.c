@@ -22,7 +22,7 @@
 #define LAST_lg_read_options bits
 #define LAST_lg_table positions
 #define LAST_lg_train_options without
-#define LAST_lg_train_score flicker
+#define LAST_lg_train_score uneven_psnr
 
 /* No declaration has these enums' types, so abidiff does not see them. */
 _Static_assert(LG_LUT_LOOSE_TEXT == 1 && LG_LUT_VIDEO_RANGE == 2 && LG_LUT_GUESSED_DEPTH == 4 &&

@@ -178,6 +178,96 @@ START_TEST(remembers_a_shot_and_forgets_it_at_a_cut)
 }
 END_TEST
 
+static void fill(picture *p, int left, int top, int right, int bottom, const int *rgb)
+{
+    for (int y = top; y < bottom; y++)
+        for (int x = left; x < right; x++)
+            for (int c = 0; c < 3; c++)
+                picture_set(p, c, x, y, rgb[c]);
+}
+
+static const int plain_colours[][3] = {{0, 0, 0}, {255, 255, 255}, {90, 90, 90}, {20, 40, 130}};
+
+/* Each follows a dark shot, whose mending must not reach it. */
+START_TEST(leaves_blank_frames_and_title_cards_alone)
+{
+    lg_look *look = automatic();
+    viewer v = viewer_open(&test_target, look, bytes);
+    picture dark = make_scene(bytes, 96, 96, 0, 0, 0.5f), card = picture_clone(&dark);
+    fill(&card, 0, 0, 96, 96, plain_colours[_i / 2]);
+    if (_i % 2)
+        fill(&card, 20, 44, 76, 52, (const int[]){200, 180, 60});
+    ck_assert_double_gt(distance(viewer_grade(&v, &dark), dark), 40);
+    ck_assert_double_eq(distance(viewer_grade(&v, &card), card), 0);
+    viewer_close(&v);
+    lg_look_destroy(look);
+}
+END_TEST
+
+START_TEST(keeps_bars_black_and_mends_what_is_between)
+{
+    enum {
+        SIDE = 96,
+        BAR = 16
+    };
+    lg_look *look = automatic();
+    const int left = _i ? BAR : 0, top = _i ? 0 : BAR;
+    picture bare = make_scene(bytes, SIDE - 2 * left, SIDE - 2 * top, 0, 0, 0.6f);
+    picture boxed = make_scene(bytes, SIDE, SIDE, 0, 0, 0), wanted = picture_clone(&boxed);
+    picture mended = grade(look, &bare);
+    for (int i = 0; i < 3 * bare.width * bare.height; i++) {
+        const int c = i % 3, x = i / 3 % bare.width, y = i / 3 / bare.width;
+        picture_set(&boxed, c, left + x, top + y, picture_get(&bare, c, x, y));
+        picture_set(&wanted, c, left + x, top + y, picture_get(&mended, c, x, y));
+    }
+    picture got = grade(look, &boxed);
+    for (int i = 0; i < 3 * SIDE; i++)
+        ck_assert_double_eq(picture_get(&got, i % 3, _i ? BAR - 1 : i / 3, _i ? i / 3 : BAR - 1),
+                            0);
+    ck_assert_double_lt(distance(got, wanted), distance(mended, bare) / 5);
+    picture_free(&boxed);
+    lg_look_destroy(look);
+}
+END_TEST
+
+/* The mean code of the graded frame, which is `share` of a scene and otherwise `grey`. */
+static double level_in_fade(const viewer *v, double share, int grey)
+{
+    picture in = make_scene(bytes, 64, 64, 0, 0, 1);
+    const int count = 3 * in.width * in.height;
+    for (int i = 0; i < count; i++) {
+        const int c = i % 3, x = i / 3 % in.width, y = i / 3 / in.width;
+        picture_set(&in, c, x, y, round(grey + share * (picture_get(&in, c, x, y) - grey)));
+    }
+    picture out = viewer_grade(v, &in);
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += picture_get(&out, i % 3, i / 3 % in.width, i / 3 / in.width);
+    picture_free(&in);
+    picture_free(&out);
+    return sum / count;
+}
+
+START_TEST(follows_a_fade_out_and_in)
+{
+    enum {
+        FRAMES = 20
+    };
+    const int grey = 255 * _i;
+    lg_look *look = automatic();
+    viewer v = viewer_open(&test_target, look, bytes);
+    const double whole = fabs(level_in_fade(&v, 1, grey) - grey);
+    for (int i = 1 - FRAMES; i <= FRAMES; i++) {
+        const double share = (double)abs(i) / FRAMES;
+        const double left = fabs(level_in_fade(&v, share, grey) - grey) / whole;
+        ck_assert_msg(left >= 0.7 * share && left <= fmin(3 * share, 1.15),
+                      "frame %d shows %g of the picture", i, left);
+    }
+    viewer_close(&v);
+    lg_look_destroy(look);
+}
+END_TEST
+
 START_TEST(takes_any_float)
 {
     static const double odd[] = {NAN, INFINITY, -INFINITY, -3, 1e30};
@@ -243,6 +333,10 @@ void add_predict_tests(Suite *suite)
     tcase_add_test(tests, sees_what_earlier_steps_made);
     tcase_add_test(tests, grades_a_frame_in_parts);
     tcase_add_test(tests, remembers_a_shot_and_forgets_it_at_a_cut);
+    tcase_add_loop_test(tests, leaves_blank_frames_and_title_cards_alone, 0,
+                        2 * COUNT(plain_colours));
+    tcase_add_loop_test(tests, keeps_bars_black_and_mends_what_is_between, 0, 2);
+    tcase_add_loop_test(tests, follows_a_fade_out_and_in, 0, 2);
     tcase_add_loop_test(tests, takes_any_float, 0, 2);
     tcase_add_loop_test(tests, freezing_loses_only_the_local_part, 0, 2);
     tcase_add_test(tests, needs_a_prediction);

@@ -96,6 +96,22 @@ START_TEST(leaves_parts_out)
 }
 END_TEST
 
+START_TEST(never_learns_to_move_black_in_a_mending)
+{
+    lg_look *look = look_of(train((lg_train_options){.seed = 1}, false, 3, NULL), 1);
+    picture in = make_scene(&planar_floats, 32, 32, 9, 0, 0.5f);
+    for (int c = 0; c < 3; c++)
+        picture_set(&in, c, 0, 0, 0);
+    picture out = grade_in_c(look, &in);
+    ck_assert_double_gt(picture_distance(&in, &out), 1e-4);
+    for (int c = 0; c < 3; c++)
+        ck_assert_double_eq_tol(picture_get(&out, c, 0, 0), 0, 1e-7);
+    picture_free(&in);
+    picture_free(&out);
+    lg_look_destroy(look);
+}
+END_TEST
+
 void add_train_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "train");
@@ -104,4 +120,5 @@ void add_train_tests(Suite *suite)
         tcase_add_test(tests, depends_on_the_seed_and_not_on_the_threads);
     tcase_add_test(tests, starts_as_its_base);
     tcase_add_test(tests, leaves_parts_out);
+    tcase_add_test(tests, never_learns_to_move_black_in_a_mending);
 }

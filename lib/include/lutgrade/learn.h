@@ -203,7 +203,8 @@ typedef struct lg_train_score {
     float psnr, untouched_psnr; /* with the model, and with none */
     float good_psnr;            /* without edits: of the photos that were given no fault */
     float clip_psnr;            /* on pans, zooms and drifting exposure */
-    float flicker; /* there: the RMS second difference of a point's error over time, of 1 */
+    float flicker;     /* there: the RMS second difference of a point's error over time, of 1 */
+    float uneven_psnr; /* without edits: of faulty photos that were unevenly lit as well */
 } lg_train_score;
 
 typedef struct lg_trainer lg_trainer;
