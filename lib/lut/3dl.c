@@ -105,7 +105,7 @@ static unsigned settle_bits(lg_text *text, file *f, int commented)
 {
     const float largest = largest_of(f->rows.values, 3 * f->rows.count);
     if (text->options->bits)
-        f->bits = (int)text->options->bits;
+        f->bits = text->options->bits;
     else if (!f->bits && commented && largest <= 2 * top_of(commented))
         f->bits = commented;
     if (f->bits)

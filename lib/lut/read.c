@@ -92,7 +92,7 @@ lg_status lg_lut_read_memory(const void *data, size_t size, const char *name,
     LG_TRY(lg_sized_read(&how, sizeof how, options, "lg_read_options", error));
 
     if (how.bits && (how.bits < 8 || how.bits > 16))
-        return lg_fail(error, LG_ERROR_ARGUMENT, "a .3dl has 8 to 16 bits, not %zu", how.bits);
+        return lg_fail(error, LG_ERROR_ARGUMENT, "a .3dl has 8 to 16 bits, not %d", how.bits);
     if (is_picture(data, size))
         return lg_fail(error, LG_ERROR_UNAVAILABLE,
                        "%s: a picture; decode it and call lg_lut_read_pixels", name);

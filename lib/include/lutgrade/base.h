@@ -81,7 +81,8 @@ typedef enum lg_cpu_level {
     LG_CPU_AVX512 = 3 /* F, BW, DQ and VL */
 } lg_cpu_level;
 
-/* The level that LG_CPU_BEST stands for on this machine. Every lower level works too. */
+/* The level that LG_CPU_BEST stands for on this machine. LG_CPU_C always works, and LG_CPU_AVX2
+ * wherever LG_CPU_AVX512 does. Later versions may add levels. */
 LG_API lg_cpu_level lg_cpu_best_level(void);
 
 /* "c", "avx2" or "avx512"; NULL for any other value. The string is static. */

@@ -35,7 +35,7 @@ typedef struct lg_read_options {
     /* Hears, during the call, of oddities that did not stop the reading. */
     void (*warn)(void *opaque, const char *message);
     void *opaque;
-    size_t bits; /* .3dl: the depth of its values, 8 to 16; 0 to go by the file */
+    int bits; /* .3dl: the depth of its values, 8 to 16; 0 to go by the file */
 } lg_read_options;
 
 /* Reads .cube, .3dl, .csp, .spi1d or .spi3d, told apart by content. Fails with LG_ERROR_FILE,
