@@ -16,6 +16,9 @@ if(PROJECT_IS_TOP_LEVEL)
     endif()
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+else()
+    # A parent's -ffast-math would remove the checks for NaN.
+    add_compile_options($<$<COMPILE_LANGUAGE:C>:-fno-fast-math>)
 endif()
 
 set(CMAKE_C_STANDARD 11)
@@ -23,6 +26,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_UNITY_BUILD OFF) # files reuse private names
 find_package(Threads REQUIRED)
 
 set(warnings -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)

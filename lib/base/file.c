@@ -1,3 +1,6 @@
+/* A parent project may define this, which gives another strerror_r. */
+#undef _GNU_SOURCE
+
 #include "base/file.h"
 
 #include <errno.h>

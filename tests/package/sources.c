@@ -9,8 +9,13 @@ START_TEST(fetch_content_builds_the_library_and_nothing_else)
          " kernels lib luts packaging samples tests \"$OLDPWD\") && git add . &&"
          " git -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm sources",
          SOURCE);
-    build_consumer("-DURL=\"file://$PWD/origin\" -DLUTGRADE_CUDA=OFF -DLUTGRADE_SIMD=OFF");
+    build_consumer("-DURL=\"file://$PWD/origin\" -DLUTGRADE_CUDA=OFF -DLUTGRADE_SIMD=OFF"
+                   " -DCMAKE_C_FLAGS='-D_GNU_SOURCE -ffast-math' -DCMAKE_UNITY_BUILD=ON");
     assert_consumers_work("consumer");
+
+    /* The parent's settings must not change what the library does. */
+    assert_fails(sh("consumer/with-static absent.cube"), 1, "No such file");
+    must("consumer/refuses-nan");
 
     ck_assert_str_eq(must("ls consumer/_deps/lutgrade-build | grep -iv make | xargs"),
                      "kernels lib");
