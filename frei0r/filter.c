@@ -25,7 +25,6 @@ struct filter {
     source *source;
     double strength;
     lg_interpolation interpolation;
-    bool warned;
     lg_plan *plan;           /* NULL to pass the picture through */
     lg_predictor *predictor; /* NULL unless the plan has a model */
 
@@ -88,7 +87,9 @@ void filter_set_file(filter *f, const char *name)
 
 void filter_set_strength(filter *f, double strength)
 {
-    /* Smooth keyframes overshoot. */
+    /* Smooth keyframes overshoot, but not as far as a percentage does. */
+    if (strength >= 2)
+        log_once("a strength is from 0 to 1, not %g; using 1", strength);
     strength = strength > 1 ? 1 : strength > 0 ? strength : 0;
     pthread_rwlock_wrlock(&f->lock);
     if (strength != f->strength) {
@@ -104,11 +105,9 @@ void filter_set_interpolation(filter *f, const char *name)
         strcmp(name, interpolations[LG_INTERPOLATION_TRILINEAR]) == 0
             ? LG_INTERPOLATION_TRILINEAR
             : LG_INTERPOLATION_TETRAHEDRAL;
-    const bool unknown = *name && strcmp(name, interpolations[interpolation]) != 0;
+    if (*name && strcmp(name, interpolations[interpolation]) != 0)
+        log_once("%s is neither tetrahedral nor trilinear; using tetrahedral", name);
     pthread_rwlock_wrlock(&f->lock);
-    if (unknown && !f->warned)
-        log_line("%s is neither tetrahedral nor trilinear; using tetrahedral", name);
-    f->warned = unknown;
     if (interpolation != f->interpolation) {
         f->interpolation = interpolation;
         replan(f);

@@ -149,9 +149,22 @@ END_TEST
 START_TEST(a_bad_interpolation_is_logged_once)
 {
     begin_log();
+    f0r_instance_t other = CALL(f0r_construct, SIDE, SIDE);
+    set_text(other, 2, "cubic");
+    CALL(f0r_destruct, other);
     set_text(instance, 2, "cubic");
     set_text(instance, 2, "cubic");
     assert_contains(end_log(), "cubic is neither");
+}
+END_TEST
+
+START_TEST(a_percentage_is_logged_once_and_an_overshoot_never)
+{
+    begin_log();
+    set_strength(instance, 1.2);
+    set_strength(instance, 60);
+    set_strength(instance, 61);
+    assert_contains(end_log(), "from 0 to 1, not 60");
 }
 END_TEST
 
@@ -245,6 +258,7 @@ void add_call_tests(Suite *suite)
     tcase_add_test(tests, a_file_is_read_again_when_it_changes);
     tcase_add_loop_test(tests, a_bad_file_is_logged_once_and_can_be_mended, 0, COUNT(bad_files));
     tcase_add_test(tests, a_bad_interpolation_is_logged_once);
+    tcase_add_test(tests, a_percentage_is_logged_once_and_an_overshoot_never);
     tcase_add_loop_test(tests, a_model_forgets_at_a_seek_and_not_in_a_fade, 0, 2);
 
     tests = add_shell_case(suite, "threads");
