@@ -28,6 +28,7 @@ static const char *const completions[][2] = {
     {"--lut info --cr", "--crf"},
     {"--quiet eval --cr", ""},
     {"--lut = mono bake --si", "--size"},
+    {"--at 1 : 30 bake --si", "--size"},
     {"-o my", "my clip.mp4"},
     {"-- --he", ""},
 };
