@@ -5,7 +5,7 @@
 
 #include "cli/report.h"
 #include "commands/commands.h"
-#include "system/cores.h"
+#include "system/machine.h"
 
 static bool parse_lut(const option *o, const char *text, void *field, lg_error *error)
 {

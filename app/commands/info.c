@@ -63,7 +63,7 @@ static int explain_media(const options *o, cJSON *describe(task *t))
 static enum file_kind media_kind(const char *name)
 {
     struct stat facts;
-    if (is_builtin_look(name) || has_lut_extension(name) || is_lut_picture(name))
+    if (is_builtin_look(name) || may_be_lut(name))
         return KIND_OTHER;
     return stat(name, &facts) == 0 && S_ISREG(facts.st_mode) ? identify_file(name).kind : KIND_CLIP;
 }
@@ -85,7 +85,8 @@ static int run(const options *o)
     if (kind != KIND_OTHER)
         return explain_media(o, kind == KIND_CLIP ? video_describe : photo_describe);
     lg_lut *lut;
-    load_lut(name, o, &lut, &error);
+    if (load_if_lut(name, o, &lut, &error) && !lut)
+        return explain_media(o, photo_describe);
     return explain_lut(o, lut, &error);
 }
 

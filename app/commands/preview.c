@@ -1,11 +1,12 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/json.h"
 #include "cli/steps.h"
 #include "commands/commands.h"
 #include "draw/draw.h"
-#include "lut/folder.h"
+#include "lut/load.h"
 #include "system/output.h"
 
 enum {
@@ -18,21 +19,28 @@ static int cell_side(int count)
     return (int)fmin(fmax(3200 / sqrt(count + 1), 128), 320);
 }
 
-static bool make_sheet(const options *o, const lg_look *look, int *shown, int *failures,
-                       lg_error *error)
+/* "look 2" comes before "look 10". */
+static int compare_names(const void *a, const void *b)
 {
-    picture_list luts;
-    if (!list_luts(&luts, o->lut.folder, SHEET_MOST_LUTS, error))
-        return false;
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
 
+static bool make_sheet(const options *o, const lg_look *look, sheet_counts *counts, lg_error *error)
+{
+    file_list luts;
+    if (!list_files(&luts, o->lut.folder, may_be_lut, error))
+        return false;
+    if (luts.count)
+        qsort(luts.paths, luts.count, sizeof *luts.paths, compare_names);
     thumbnail t = {0};
-    const bool ok = output_check(o, luts.paths, luts.count, error) &&
+    const bool ok = (luts.count <= SHEET_MOST_LUTS ||
+                     fail(error, "more than %d LUTs; name a folder with fewer", SHEET_MOST_LUTS)) &&
+                    output_check(o, luts.paths, luts.count, error) &&
                     thumbnail_load(&t, o->inputs[0], cell_side(luts.count), o, error) &&
                     colours_grade_picture(&t.pixels, t.width, look, o, error) &&
-                    draw_sheet(&t, luts.paths, luts.count, luts.prefix, o, failures, error);
-    *shown = luts.count - *failures;
+                    draw_sheet(&t, &luts, o, counts, error);
     colours_free(&t.pixels);
-    picture_list_free(&luts);
+    file_list_free(&luts);
     return ok;
 }
 
@@ -56,23 +64,23 @@ static int run(const options *o)
     if (!look)
         return EXIT_FAILURE;
     lg_error error;
-    int shown = 1, failures = 0;
-    const bool ok = o->lut.folder ? make_sheet(o, look, &shown, &failures, &error)
-                                  : make_split(o, look, &error);
+    sheet_counts counts = {.shown = 1};
+    const bool ok =
+        o->lut.folder ? make_sheet(o, look, &counts, &error) : make_split(o, look, &error);
     lg_look_destroy(look);
     if (!ok) {
         report_error("%s", error.message);
         return EXIT_FAILURE;
     }
-    report_note("drew %d look%s into %s", shown, shown == 1 ? "" : "s", o->output);
+    report_note("drew %d look%s into %s", counts.shown, counts.shown == 1 ? "" : "s", o->output);
     if (o->json) {
         cJSON *result = cJSON_CreateObject();
         json_add_text(result, "output", o->output);
-        cJSON_AddNumberToObject(result, "shown", shown);
-        cJSON_AddNumberToObject(result, "failed", failures);
-        failures += !json_print(result);
+        cJSON_AddNumberToObject(result, "shown", counts.shown);
+        cJSON_AddNumberToObject(result, "failed", counts.failed);
+        counts.failed += !json_print(result);
     }
-    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    return counts.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const command preview_command = {

@@ -2,6 +2,7 @@
 #ifndef APP_DRAW_DRAW_H
 #define APP_DRAW_DRAW_H
 
+#include "folder/listing.h"
 #include "lut/colours.h"
 
 enum {
@@ -20,10 +21,14 @@ bool thumbnail_load(thumbnail *t, const char *path, int side, const options *o, 
 /* The left half as it is, and the right half through `look`. */
 bool draw_split(const thumbnail *t, const lg_look *look, const options *o, lg_error *error);
 
-/* `t`, then `t` through each LUT, labelled with its path from character `prefix` on. A LUT that
- * cannot be read is reported, left out, and counted in *failures. */
-bool draw_sheet(const thumbnail *t, char *const *paths, int count, size_t prefix, const options *o,
-                int *failures, lg_error *error);
+typedef struct sheet_counts {
+    int shown, failed;
+} sheet_counts;
+
+/* `t`, then `t` through each LUT, labelled with its name. A LUT that cannot be read is reported and
+ * left out; an ordinary picture among them is only left out. */
+bool draw_sheet(const thumbnail *t, const file_list *luts, const options *o, sheet_counts *counts,
+                lg_error *error);
 
 /* The grey ramp's curves, and a test chart before and after. */
 bool draw_plot(const lg_lut *lut, const char *name, const options *o, lg_error *error);

@@ -62,18 +62,20 @@ static bool add_lut(sheet *s, const char *path, const char *label, const options
 {
     lg_lut *lut;
     colour_list pixels = {0};
-    const bool ok = load_lut(path, o, &lut, error) && copy_pixels(&pixels, s->thumbnail, error) &&
-                    colours_look_up(&pixels, lut, o, error);
-    if (ok)
+    const bool ok =
+        load_if_lut(path, o, &lut, error) && (!lut || (copy_pixels(&pixels, s->thumbnail, error) &&
+                                                       colours_look_up(&pixels, lut, o, error)));
+    if (ok && lut)
         add_cell(s, &pixels, label);
     colours_free(&pixels);
     lg_lut_destroy(lut);
     return ok;
 }
 
-bool draw_sheet(const thumbnail *t, char *const *paths, int count, size_t prefix, const options *o,
-                int *failures, lg_error *error)
+bool draw_sheet(const thumbnail *t, const file_list *luts, const options *o, sheet_counts *counts,
+                lg_error *error)
 {
+    const int count = luts->count;
     sheet s = {.thumbnail = t,
                .cell_width = GAP + (t->width > NARROWEST_CELL ? t->width : NARROWEST_CELL),
                .cell_height = t->height + LABEL_HEIGHT + GAP / 2};
@@ -86,15 +88,19 @@ bool draw_sheet(const thumbnail *t, char *const *paths, int count, size_t prefix
 
     progress bar = progress_start("LUTs");
     for (int i = 0; i < count; i++) {
-        if (!add_lut(&s, paths[i], paths[i] + prefix, o, error)) {
+        if (!add_lut(&s, luts->paths[i], luts->paths[i] + luts->prefix, o, error)) {
             report_error("%s", error->message);
-            ++*failures;
+            counts->failed++;
         }
         progress_update(&bar, i + 1, (i + 1.0) / count);
     }
     progress_finish();
-    if (*failures < count)
+    counts->shown = s.filled - 1;
+    if (counts->shown)
         return canvas_finish(s.canvas, o, error);
     canvas_discard(s.canvas);
-    return fail(error, "%s: none of its LUTs could be read", o->lut.folder);
+    return fail(error,
+                counts->failed ? "%s: none of its LUTs could be read"
+                               : "%s holds no .cube, .3dl, .csp, .spi1d, .spi3d or Hald file",
+                o->lut.folder);
 }

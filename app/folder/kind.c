@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/report.h"
-#include "photo/still.h"
+#include "system/file.h"
 
 enum {
     HEAD_BYTES = 1024

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "cli/report.h"
-#include "photo/still.h"
+#include "system/file.h"
 
 #define LEDGER_NAME ".lutgrade-ledger"
 

@@ -6,7 +6,7 @@
 #ifndef APP_FOLDER_RECORD_H
 #define APP_FOLDER_RECORD_H
 
-#include "photo/bytes.h"
+#include "system/bytes.h"
 
 typedef struct record {
     uint64_t name; /* within the output folder */

@@ -4,7 +4,7 @@
 
 #include "folder/tally.h"
 #include "folder/walk.h"
-#include "photo/bytes.h"
+#include "system/bytes.h"
 
 typedef struct item {
     const char *name;         /* of the output, within its folder */

@@ -7,7 +7,7 @@
 
 #include "cli/report.h"
 #include "folder/kind.h"
-#include "photo/still.h"
+#include "system/file.h"
 #include "system/output.h"
 
 static bool is_builtin(const char *name)

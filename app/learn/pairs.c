@@ -24,7 +24,7 @@ static int compare_paths(const void *a, const void *b)
 
 static void match(pair_list *list, const char *const folders[2], cJSON *unpaired)
 {
-    const picture_list *a = &list->found[0], *b = &list->found[1];
+    const file_list *a = &list->found[0], *b = &list->found[1];
     qsort(a->paths, a->count, sizeof *a->paths, compare_paths);
     qsort(b->paths, b->count, sizeof *b->paths, compare_paths);
     for (int i = 0, j = 0; i < a->count || j < b->count;) {
@@ -47,9 +47,14 @@ static void match(pair_list *list, const char *const folders[2], cJSON *unpaired
     }
 }
 
-static bool list_pictures(picture_list *found, const char *folder, lg_error *error)
+static bool is_photo(const char *path)
 {
-    return picture_list_folder(found, folder, error) &&
+    return identify_file(path).kind == KIND_PHOTO;
+}
+
+static bool list_pictures(file_list *found, const char *folder, lg_error *error)
+{
+    return list_files(found, folder, is_photo, error) &&
            (found->count || fail(error, "%s has no JPEG, PNG or TIFF pictures", folder));
 }
 
@@ -94,6 +99,6 @@ bool pairs_find(pair_list *list, const char *before, const char *after, cJSON *u
 void pairs_free(pair_list *list)
 {
     free(list->pairs);
-    picture_list_free(&list->found[0]);
-    picture_list_free(&list->found[1]);
+    file_list_free(&list->found[0]);
+    file_list_free(&list->found[1]);
 }

@@ -3,7 +3,7 @@
 #define APP_LEARN_PAIRS_H
 
 #include "cli/json.h"
-#include "photo/picture.h"
+#include "folder/listing.h"
 
 typedef struct file_pair {
     const char *before, *after; /* `after` is NULL where there are no edits */
@@ -12,7 +12,7 @@ typedef struct file_pair {
 typedef struct pair_list {
     int count;
     file_pair *pairs;
-    picture_list found[2];
+    file_list found[2];
 } pair_list;
 
 /* Takes two folders or two files, or one of either with `after` NULL. Files with no partner are

@@ -36,23 +36,8 @@ static bool has_seams(const colour_list *pixels, int nodes)
     return across > within / 3;
 }
 
-bool is_lut_picture(const char *path)
-{
-    const picture_type type = picture_type_of_file(path);
-    picture stored;
-    lg_error ignored;
-    if ((type != PICTURE_PNG && type != PICTURE_TIFF) || !picture_read(&stored, path, 0, &ignored))
-        return false;
-    const int nodes = nodes_of_shape(&stored.image);
-    colour_list pixels = {0};
-    const bool lut =
-        nodes && colours_from_picture(&pixels, &stored, &ignored) && has_seams(&pixels, nodes);
-    colours_free(&pixels);
-    picture_free(&stored);
-    return lut;
-}
-
-static bool load_picture(const char *path, lg_lut **lut, lg_error *error)
+/* Unless it is `named` as a LUT, an ordinary picture succeeds with no LUT. */
+static bool load_picture(const char *path, bool named, lg_lut **lut, lg_error *error)
 {
     picture stored;
     if (!picture_read(&stored, path, 0, error))
@@ -60,11 +45,13 @@ static bool load_picture(const char *path, lg_lut **lut, lg_error *error)
     /* The library explains a wrong shape, and needs no pixels for that. */
     const int nodes = nodes_of_shape(&stored.image);
     colour_list pixels = {0};
-    const bool ok = (nodes ? colours_from_picture(&pixels, &stored, error)
-                           : colours_create(&pixels, 1, error)) &&
-                    lg_lut_read_pixels(*pixels.rgb, stored.image.width, stored.image.height, path,
-                                       lut, error) == LG_OK;
-    if (ok && nodes && !has_seams(&pixels, nodes))
+    bool ok =
+        nodes ? colours_from_picture(&pixels, &stored, error) : colours_create(&pixels, 1, error);
+    const bool ordinary = ok && nodes && !has_seams(&pixels, nodes);
+    if (ok && (named || !ordinary))
+        ok = lg_lut_read_pixels(*pixels.rgb, stored.image.width, stored.image.height, path, lut,
+                                error) == LG_OK;
+    if (ok && named && ordinary)
         report_warning("%s: this has the size of a Hald image, but looks like an ordinary picture",
                        path);
     else if (ok && picture_type_of_file(path) == PICTURE_JPEG)
@@ -86,7 +73,7 @@ bool is_builtin_look(const char *name)
     return false;
 }
 
-bool has_lut_extension(const char *name)
+static bool has_lut_extension(const char *name)
 {
     static const char *const extensions[] = {".cube", ".3dl", ".csp", ".spi1d", ".spi3d"};
     const char *dot = strrchr(name, '.');
@@ -106,7 +93,26 @@ bool load_lut(const char *name, const options *o, lg_lut **lut, lg_error *error)
         return fail(error, "%s: no such file or built-in look; lutgrade info --list names those",
                     name);
     if (picture_type_of_file(name) != PICTURE_NONE)
-        return load_picture(name, lut, error);
+        return load_picture(name, true, lut, error);
     const lg_read_options how = {sizeof how, print_warning, NULL, o->lut.bits};
     return lg_lut_read_file(name, &how, lut, error) == LG_OK;
+}
+
+bool may_be_lut(const char *path)
+{
+    if (has_lut_extension(path))
+        return true;
+    const picture_type type = picture_type_of_file(path);
+    picture header;
+    lg_error ignored;
+    return (type == PICTURE_PNG || type == PICTURE_TIFF) &&
+           picture_read_header(&header, path, &ignored) && nodes_of_shape(&header.image);
+}
+
+bool load_if_lut(const char *name, const options *o, lg_lut **lut, lg_error *error)
+{
+    *lut = NULL;
+    return has_lut_extension(name) || picture_type_of_file(name) == PICTURE_NONE
+               ? load_lut(name, o, lut, error)
+               : load_picture(name, false, lut, error);
 }

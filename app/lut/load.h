@@ -9,10 +9,10 @@ bool load_lut(const char *name, const options *o, lg_lut **lut, lg_error *error)
 
 bool is_builtin_look(const char *name);
 
-/* Whether it is a PNG or TIFF with the shape and the pattern of a Hald image or tiles. */
-bool is_lut_picture(const char *path);
+/* Whether it is named like a text LUT, or is a PNG or TIFF of the size of a Hald image or tiles. */
+bool may_be_lut(const char *path);
 
-/* Whether it is named like one of the text formats. */
-bool has_lut_extension(const char *name);
+/* load_lut, for a file that only may be one. An ordinary picture succeeds, with *lut NULL. */
+bool load_if_lut(const char *name, const options *o, lg_lut **lut, lg_error *error);
 
 #endif

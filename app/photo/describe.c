@@ -4,6 +4,7 @@
 #include "photo/exif.h"
 #include "photo/profile.h"
 #include "photo/studio.h"
+#include "system/file.h"
 
 static void add_jpeg_settings(cJSON *to, const storage *how)
 {

@@ -2,7 +2,7 @@
 #ifndef APP_PHOTO_IFD_H
 #define APP_PHOTO_IFD_H
 
-#include "photo/bytes.h"
+#include "system/bytes.h"
 
 enum {
     IFD_BYTE = 1,

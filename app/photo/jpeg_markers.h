@@ -2,7 +2,7 @@
 #ifndef APP_PHOTO_JPEG_MARKERS_H
 #define APP_PHOTO_JPEG_MARKERS_H
 
-#include "photo/bytes.h"
+#include "system/bytes.h"
 
 enum {
     MARKER_TEM = 0x01,

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "photo/picture.h"
+#include "system/file.h"
 
 static span content(const tiff_stream *s)
 {
@@ -81,7 +81,7 @@ TIFF *tiff_stream_open(tiff_stream *stream, const char *mode)
         return NULL;
     TIFFOpenOptionsSetErrorHandlerExtR(how, hear_error, stream);
     TIFFOpenOptionsSetWarningHandlerExtR(how, hear_warning, stream);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(how, PICTURE_MOST_BYTES);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(how, LARGEST_LOADED_FILE);
     TIFF *tiff = TIFFClientOpenExt("TIFF", mode, stream, read_bytes, write_bytes, seek,
                                    close_nothing, size_of, NULL, NULL, how);
     TIFFOpenOptionsFree(how);

@@ -4,7 +4,7 @@
 
 #include <tiffio.h>
 
-#include "photo/bytes.h"
+#include "system/bytes.h"
 
 typedef struct tiff_stream {
     span in;

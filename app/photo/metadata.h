@@ -2,7 +2,7 @@
 #ifndef APP_PHOTO_METADATA_H
 #define APP_PHOTO_METADATA_H
 
-#include "photo/bytes.h"
+#include "system/bytes.h"
 
 enum {
     LARGEST_METADATA = 64 << 20, /* bytes of any one kind */

@@ -6,6 +6,7 @@
 #include "photo/profile.h"
 #include "photo/segments.h"
 #include "photo/studio.h"
+#include "system/file.h"
 #include "system/gpu.h"
 #include "system/output.h"
 

@@ -1,13 +1,10 @@
 #include "photo/picture.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "cli/report.h"
-#include "folder/kind.h"
-#include "folder/walk.h"
 #include "photo/still.h"
+#include "system/file.h"
 #include "system/output.h"
 
 picture_type picture_type_of_file(const char *path)
@@ -23,29 +20,29 @@ picture_type picture_type_of_file(const char *path)
     return type;
 }
 
-bool picture_decode(picture *p, const void *data, size_t size, const char *name, int least_side,
-                    lg_error *error)
+static bool read_picture(picture *p, const char *path, reading how, lg_error *error)
 {
-    still s;
+    buffer file = {0};
+    still s = {0};
     lg_error why;
-    const bool ok = still_decode(&s, (span){data, size}, (reading){.least_side = least_side}, &why);
+    const bool ok =
+        load_file(path, SIZE_MAX, &file, &why) && still_decode(&s, span_of(&file), how, &why);
     *p = ok ? s.picture : (picture){0};
     if (ok)
         s.picture = (picture){0};
     still_free(&s);
-    return ok || fail(error, "%s: %s", name, why.message);
+    buffer_free(&file);
+    return ok || fail(error, "%s: %s", path, why.message);
 }
 
 bool picture_read(picture *p, const char *path, int least_side, lg_error *error)
 {
-    buffer file = {0};
-    lg_error why;
-    *p = (picture){0};
-    const bool ok = load_file(path, SIZE_MAX, &file, &why)
-                        ? picture_decode(p, file.data, file.size, path, least_side, error)
-                        : fail(error, "%s: %s", path, why.message);
-    buffer_free(&file);
-    return ok;
+    return read_picture(p, path, (reading){.least_side = least_side}, error);
+}
+
+bool picture_read_header(picture *p, const char *path, lg_error *error)
+{
+    return read_picture(p, path, (reading){.header_only = true}, error);
 }
 
 static bool convert(const picture *from, const lg_format *format, picture *to, lg_error *error)
@@ -87,46 +84,4 @@ bool picture_write(const picture *p, const char *path, const options *o, lg_erro
         return output_commit(&out, error);
     output_abandon(&out);
     return fail(error, "%s: %s", path, why.message);
-}
-
-static bool list_file(void *context, const found_file *file, lg_error *error)
-{
-    buffer *paths = context;
-    if (file->problem)
-        return fail(error, "%s: %s", file->path, file->problem);
-    if (file->passed_over || identify_file(file->path).kind != KIND_PHOTO)
-        return true;
-    char *path = strdup(file->path);
-    if (path)
-        buffer_add(paths, (span){(const uint8_t *)&path, sizeof path});
-    if (path && !paths->failed)
-        return true;
-    free(path);
-    return fail(error, "out of memory");
-}
-
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-bool picture_list_folder(picture_list *list, const char *folder, lg_error *error)
-{
-    buffer paths = {0};
-    const bool ok = walk_folder(folder, NULL, list_file, &paths, error);
-    *list = (picture_list){(int)(paths.size / sizeof(char *)), (void *)paths.data,
-                           walk_prefix_length(folder)};
-    if (!ok)
-        picture_list_free(list);
-    else if (list->count)
-        qsort(list->paths, list->count, sizeof *list->paths, compare_paths);
-    return ok;
-}
-
-void picture_list_free(picture_list *list)
-{
-    for (int i = 0; i < list->count; i++)
-        free(list->paths[i]);
-    free(list->paths);
-    *list = (picture_list){0};
 }

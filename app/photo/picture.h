@@ -5,7 +5,6 @@
 #include "cli/options.h"
 
 #define PICTURE_MOST_PIXELS 1000000000
-#define PICTURE_MOST_BYTES (16LL << 30) /* of a file */
 
 typedef enum picture_type {
     PICTURE_NONE,
@@ -30,32 +29,20 @@ typedef struct picture {
 
 /* Gives RGB, or RGBA if the file has alpha, in U8, U16, F16 or F32 as stored. Grey, palettes and
  * CMYK are expanded, and no profile is applied to RGB. If `least_side` is not 0, a JPEG may come at
- * a half, a quarter or an eighth of its size, with no side below that. `name` is for messages.
- * On failure there is nothing to free. */
+ * a half, a quarter or an eighth of its size, with no side below that. On failure there is
+ * nothing to free. */
 bool picture_read(picture *p, const char *path, int least_side, lg_error *error);
-bool picture_decode(picture *p, const void *data, size_t size, const char *name, int least_side,
-                    lg_error *error);
+
+/* The size and the format alone. There is nothing to free. */
+bool picture_read_header(picture *p, const char *path, lg_error *error);
 
 /* The pixels start undefined. Takes RGB, RGBA and Y_CB_CR, and refuses sizes beyond the limits. */
 bool picture_create(picture *p, const lg_format *format, int width, int height, lg_error *error);
 void picture_free(picture *p);
 
-/* Rearranges the pixels so that the orientation is 1. */
-bool picture_turn_upright(picture *p, lg_error *error);
-
 /* Writes RGB or RGBA of any sample type, in the format that the extension names, at the nearest
  * depth that it has. The file is complete or absent, and `o` says what may be replaced. `p` may be
  * a view of the caller's own pixels. Its orientation is not recorded. */
 bool picture_write(const picture *p, const char *path, const options *o, lg_error *error);
-
-typedef struct picture_list {
-    int count;
-    char **paths;  /* sorted */
-    size_t prefix; /* paths[i] + prefix is the name within the folder */
-} picture_list;
-
-/* The pictures in a folder and below it, found as a folder run finds them. */
-bool picture_list_folder(picture_list *list, const char *folder, lg_error *error);
-void picture_list_free(picture_list *list);
 
 #endif

@@ -131,34 +131,6 @@ void picture_free(picture *p)
         munmap(memory, lay_out_image(&p->image, &p->format, p->image.width, p->image.height, NULL));
 }
 
-bool picture_turn_upright(picture *p, lg_error *error)
-{
-    if (p->orientation < 2 || p->orientation > 8)
-        return true;
-    const lg_image *from = &p->image;
-    const bool transposed = p->orientation >= 5;
-    const bool from_right = strchr("2378", '0' + p->orientation),
-               from_bottom = strchr("3467", '0' + p->orientation);
-    picture turned;
-    if (!picture_create(&turned, &p->format, transposed ? from->height : from->width,
-                        transposed ? from->width : from->height, error))
-        return false;
-
-    const ptrdiff_t size = pixel_bytes(&p->format), across = from_right ? -size : size,
-                    down = from_bottom ? -from->strides[0] : from->strides[0];
-    const uint8_t *corner = image_row(from, 0, from_bottom ? from->height - 1 : 0) +
-                            (from_right ? from->width - 1 : 0) * size;
-    const ptrdiff_t step_x = transposed ? down : across, step_y = transposed ? across : down;
-    for (int y = 0; y < turned.image.height; y++) {
-        uint8_t *row = image_row(&turned.image, 0, y);
-        for (int x = 0; x < turned.image.width; x++)
-            memcpy(row + x * size, corner + y * step_y + x * step_x, size);
-    }
-    picture_free(p);
-    *p = turned;
-    return true;
-}
-
 static bool every_pixel(const picture *p, bool (*holds)(const uint8_t *pixel, lg_sample, size_t))
 {
     const size_t size = sample_bytes(&p->format), step = pixel_bytes(&p->format);

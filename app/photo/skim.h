@@ -5,7 +5,7 @@
 #ifndef APP_PHOTO_SKIM_H
 #define APP_PHOTO_SKIM_H
 
-#include "photo/bytes.h"
+#include "system/bytes.h"
 
 /* True if all codes are valid and fill the picture exactly. False says only that libjpeg should
  * judge it. */

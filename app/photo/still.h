@@ -56,10 +56,6 @@ bool still_encode(still *s, buffer *file, lg_error *error);
 
 const char *picture_type_name(picture_type type);
 
-/* Both give the reason alone. `most` bytes or the whole file, whichever is less. */
-bool load_file(const char *path, size_t most, buffer *content, lg_error *error);
-bool save_bytes(int descriptor, span bytes, lg_error *error);
-
 /* For the codecs: sets the size, and makes room for the pixels unless only the header is wanted. */
 bool still_begin_pixels(still *s, lg_format format, uint64_t width, uint64_t height, reading how,
                         lg_error *error);

@@ -7,7 +7,9 @@
 #include <xxhash.h>
 
 #include "photo/profile.h"
+#include "system/file.h"
 #include "system/gpu.h"
+#include "system/machine.h"
 
 /* Rough seconds for a byte of JPEG from file to file, for --device auto. */
 #define ON_A_CORE 40e-9

@@ -2,7 +2,7 @@
 #ifndef APP_PHOTO_XMP_H
 #define APP_PHOTO_XMP_H
 
-#include "photo/bytes.h"
+#include "system/bytes.h"
 
 typedef enum xmp_topic {
     XMP_GAIN_MAP = 1 << 0,

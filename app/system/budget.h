@@ -5,9 +5,6 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-/* The machine's, or less if a container or a batch job says so. */
-double usable_memory(void);
-
 typedef struct budget {
     pthread_mutex_t lock;
     pthread_cond_t changed;

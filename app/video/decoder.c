@@ -1,6 +1,6 @@
 #include "video/decoder.h"
 
-#include "system/cores.h"
+#include "system/machine.h"
 #include "video/log.h"
 #include "video/queue.h"
 

@@ -78,6 +78,8 @@ START_TEST(a_photo_of_a_hald_images_size_is_no_lut)
     assert_contains(must("lutgrade info hald.png --json"), "\"format\":\"hald\"");
     assert_contains(must("lutgrade info photo.png --json"), "\"type\":\"photo\"");
     assert_fails(sh("lutgrade eval --lut photo.png"), 0, "looks like an ordinary picture");
+    assert_contains(must("lutgrade preview photo.png --lut-dir . --json -o sheet.jpg"),
+                    "\"shown\":3,\"failed\":0");
 }
 END_TEST
 

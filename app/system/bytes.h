@@ -1,6 +1,6 @@
 /* Borrowed and owned runs of bytes. */
-#ifndef APP_PHOTO_BYTES_H
-#define APP_PHOTO_BYTES_H
+#ifndef APP_SYSTEM_BYTES_H
+#define APP_SYSTEM_BYTES_H
 
 #include <stdbool.h>
 #include <stddef.h>

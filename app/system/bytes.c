@@ -1,4 +1,4 @@
-#include "photo/bytes.h"
+#include "system/bytes.h"
 
 #include <stdlib.h>
 #include <string.h>

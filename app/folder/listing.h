@@ -1,0 +1,21 @@
+/* The files of one kind in a folder and below it, found as a folder run finds them. */
+#ifndef APP_FOLDER_LISTING_H
+#define APP_FOLDER_LISTING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <lutgrade/base.h>
+
+typedef struct file_list {
+    int count;
+    char **paths;  /* sorted */
+    size_t prefix; /* paths[i] + prefix is the name within the folder */
+} file_list;
+
+/* On failure there is nothing to free. */
+bool list_files(file_list *list, const char *folder, bool wanted(const char *path),
+                lg_error *error);
+void file_list_free(file_list *list);
+
+#endif
