@@ -1,0 +1,130 @@
+#!/usr/bin/env bash
+# Measures the first two tables of docs/benchmarks.md from media that it generates, and prints their
+# rows. The peers come from conda-forge:
+#
+#     micromamba create -p peers -c conda-forge ffmpeg=9 opencolorio=2.5
+#     ./build.sh test && PEERS=$PWD/peers tests/bench/figures.sh cpu    # or cuda
+#
+# Without PEERS it races the ffmpeg on the PATH. PHOTO names the picture to make footage from,
+# BUILD_DIR the build, and ROUNDS how often each race is run.
+set -euo pipefail
+export LC_ALL=C
+root=$(realpath "$(dirname "$0")/../..")
+build=$(realpath "${BUILD_DIR:-$root/build}")
+photo=$(realpath "${PHOTO:-$root/samples/astronaut.jpg}")
+peers=${PEERS:+$(realpath "$PEERS")}
+rounds=${ROUNDS:-5}
+export PATH=$build:${peers:+$peers/bin:}$PATH
+
+ffmpeg='ffmpeg -nostdin -v error -y'
+x264='-c:v libx264 -preset veryfast -crf 18'
+our_x264='--codec h264 --preset veryfast --crf 18'
+
+footage() { # WIDTH HEIGHT OUTPUT_OPTION...: 120 frames that pan over the photo, with grain
+    local pan="scale=$(($1 + 280)):$(($2 + 160)),format=yuv420p,loop=119:1,crop=$1:$2:2*n:n"
+    $ffmpeg -i "$photo" -vf "$pan,noise=alls=4:allf=t" -color_range tv -colorspace bt709 "${@:3}"
+}
+
+shoot() { # WIDTH:HEIGHT COUNT
+    $ffmpeg -i "$photo" -vf "scale=$1,noise=alls=4" -pix_fmt yuvj420p -q:v 2 one.jpg
+    mkdir -p shoot
+    for ((i = 0; i < $2; i++)); do cp one.jpg "shoot/$i.jpg"; done
+}
+
+seconds() { # COMMAND
+    rm -rf out out.*
+    local start=$EPOCHREALTIME
+    sh -c "$1" >/dev/null </dev/null || exit
+    awk "BEGIN { print $EPOCHREALTIME - $start }"
+}
+
+median() {
+    printf '%s\n' "$@" | sort -g | sed -n "$(($# / 2 + 1))p"
+}
+
+row() { # WORK UNIT OUR_RATE PEER PEER_RATE
+    awk -v work="$1" -v unit="$2" -v ours="$3" -v peer="$4" -v theirs="$5" '
+        function short(x) { return sprintf(x < 3 ? "%.2f" : x < 30 ? "%.1f" : "%.0f", x) }
+        BEGIN { printf "| %s | %s %s | %s | %s | %s× |\n", work, short(ours), unit, peer,
+                       short(theirs), short(ours / theirs) }'
+}
+
+# Runs two commands in turn, so that a busy machine slows both. Each does COUNT frames or photos.
+race() { # WORK UNIT COUNT COMMAND PEER PEER_COUNT PEER_COMMAND
+    local round ours=() theirs=()
+    for ((round = 0; round < rounds; round++)); do
+        ours+=("$(seconds "$4")") theirs+=("$(seconds "$7")")
+    done
+    row "$1" "$2" "$(awk "BEGIN { print $3 / $(median "${ours[@]}") }")" \
+        "$5" "$(awk "BEGIN { print $6 / $(median "${theirs[@]}") }")"
+}
+
+race_lut3d() { # WORK PIXEL_FORMAT OUR_OPTIONS PEER_OPTIONS
+    race "$1" fps 120 "lutgrade $2.y4m --lut 33.cube -o - --quiet $3" 'FFmpeg, lut3d' 120 \
+        "$ffmpeg $4 -i $2.y4m -vf lut3d=33.cube,format=$2 -strict -1 -f yuv4mpegpipe -"
+}
+
+race_shoot() { # WORK COUNT PEER_COUNT DEVICE
+    local one="$ffmpeg -threads 1 -filter_threads 1 -i shoot/@.jpg -vf lut3d=33.cube,format=yuvj420p"
+    race "$1" photos/s "$2" "lutgrade shoot --lut 33.cube -o out --quiet --device $4" \
+        'One FFmpeg a core' "$3" "seq 0 $(($3 - 1)) | xargs -P$(nproc) -I@ $one -q:v 2 out.@.jpg"
+}
+
+race_opencolorio() {
+    footage 1920 1080 -frames 1 -pix_fmt rgba -f rawvideo frame.rgba
+    c++ -O2 "$root/tests/bench/ocio.cpp" -o ocio -I"$root/lib/include" -L"$build/lib" -llutgrade \
+        -I"$peers/include" -L"$peers/lib" -lOpenColorIO -Wl,-rpath,"$build/lib:$peers/lib"
+    ./ocio 33.cube frame.rgba 1920 1080 | while read -r sample ours theirs; do
+        row "RGBA, $sample, one thread" Mpx/s "$ours" OpenColorIO "$theirs"
+    done
+}
+
+on_cpu() {
+    local format grade='lutgrade -o - --quiet --device cpu'
+    for format in yuv420p yuv420p10 yuv422p10; do
+        footage 1920 1080 -pix_fmt $format -strict -1 $format.y4m
+    done
+    race_lut3d 'Grading alone, 8-bit 4:2:0' yuv420p '--device cpu' ''
+    race_lut3d 'Grading alone, 10-bit 4:2:0' yuv420p10 '--device cpu' ''
+    race_lut3d 'AVX2 only, 8 bits' yuv420p '--device cpu --cpu-level avx2' '-cpuflags -avx512'
+    race_lut3d 'AVX2 only, 10 bits' yuv420p10 '--device cpu --cpu-level avx2' '-cpuflags -avx512'
+    race 'A camera LUT and a look at 60%, 10-bit 4:2:2' fps 120 \
+        "$grade yuv422p10.y4m --lut slog3-to-709 --lut 33.cube --strength 60%" \
+        'The look alone' 120 "$grade yuv422p10.y4m --lut 33.cube"
+    race 'A 65³ table, 8-bit 4:2:0' fps 120 "$grade yuv420p.y4m --lut 65.cube" \
+        'A 33³ table' 120 "$grade yuv420p.y4m --lut 33.cube"
+    rm ./*.y4m
+
+    footage 1920 1080 -preset veryfast -b:v 16M in.mp4
+    race 'H.264 to H.264' fps 120 "lutgrade in.mp4 --lut 33.cube $our_x264 -o out.mp4 --quiet --device cpu" \
+        'FFmpeg, no LUT' 120 "$ffmpeg -i in.mp4 $x264 out.mp4"
+    shoot 6000:4000 24
+    race_shoot 'A folder of 24 MP JPEGs' 24 8 cpu
+    [[ -z $peers ]] || race_opencolorio
+}
+
+on_cuda() {
+    local transcode="lutgrade in.mp4 $our_x264 -o out.mp4 --quiet --device cuda"
+    footage 3840 2160 -preset veryfast -b:v 60M once.mp4
+    $ffmpeg -stream_loop 3 -i once.mp4 -c copy in.mp4
+    race '4K H.264 to H.264' fps 480 "$transcode --lut 33.cube" \
+        'FFmpeg with NVDEC, no LUT' 480 "$ffmpeg -hwaccel cuda -i in.mp4 $x264 out.mp4"
+    race 'The same with a model' fps 480 "$transcode --model auto" 'A LUT' 480 "$transcode --lut 33.cube"
+
+    shoot 6000:4000 384
+    race_shoot 'A folder of 24 MP JPEGs' 384 48 cuda
+    shoot 4242:2828 0
+    local one='lutgrade one.jpg --lut 33.cube -o out.jpg --quiet --device'
+    rounds=$((5 * rounds)) race 'One 12 MP JPEG, device auto' photos/s 1 "$one auto" 'Device cpu' 1 "$one cpu"
+
+    $ffmpeg -i "$photo" photo.ppm
+    lutgrade-bench --photo photo.ppm --only 'grade nv12, 2160p' cuda | awk '{ print 1e6 / $5, 1e6 / $8 }' |
+        while read -r ours copy; do row 'A 4K NV12 frame on the card' fps "$ours" 'A copy' "$copy"; done
+}
+
+[[ ${1:-} == cpu || ${1:-} == cuda ]] || { echo "usage: $0 cpu|cuda" >&2 && exit 2; }
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+for size in 33 65; do lutgrade bake --lut teal-orange --size $size -o $size.cube --quiet; done
+"on_$1"
