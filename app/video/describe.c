@@ -120,7 +120,8 @@ cJSON *video_describe(task *t)
     t->threads = 1; /* more would read on, and might stop at damage beyond the first frame */
     source s;
     delivery d = {0};
-    cJSON *facts = source_open(&s, t) && delivery_plan(&d, &s, c) ? describe(&d) : NULL;
+    const bool ok = source_open(&s, t) && source_probe(&s, NULL) && delivery_plan(&d, &s, c);
+    cJSON *facts = ok ? describe(&d) : NULL;
     if (!facts)
         (void)task_fail_memory(t); /* unless it has failed already */
     delivery_close(&d);

@@ -23,9 +23,20 @@ static double seconds_saved_by_cuda(const source *s)
                    (o->look.steps[i].is_model ? MODEL_STEPS : 1);
     const double saved = source_suits_nvdec(s) ? (grading + DECODE) / s->task->threads
                                                : grading / s->task->threads - STAGE_FOR_CARD;
-    double begin, length;
-    source_span(s, &begin, &length);
-    return saved * s->first->width * s->first->height * length * av_q2d(s->rate);
+    return saved * source_guess_pixels(s);
+}
+
+bool grader_wants_card(const source *s)
+{
+    return gpu_is_wanted(s->task->options, seconds_saved_by_cuda(s));
+}
+
+bool grader_do_without_card(task *t, const lg_error *why)
+{
+    if (t->options->device.kind == DEVICE_CUDA)
+        return task_fail(t, "--device cuda: %s", why->message);
+    report_detail("using the CPU: %s", why->message);
+    return true;
 }
 
 /* NVDEC puts 10 and 12 bits at the top of formats that FFmpeg calls 16-bit. */
@@ -163,29 +174,24 @@ AVFrame *grader_run(grader *g, const AVFrame *in)
 /* Grading the first frame proves the card, while there is still time to do without it. */
 static bool try_card(grader *g, lg_error *error)
 {
-    g->card = card_open(g->task->options->device.index, error);
-    AVFrame *trial = g->card ? process(g, g->source->first, &g->spec->source_colour, error) : NULL;
+    AVFrame *trial = process(g, g->source->held, &g->spec->source_colour, error);
     const bool works = trial != NULL;
     av_frame_free(&trial);
     lg_predictor_reset(g->predictor);
     if (!works) {
         drop_plan(g);
-        card_close(g->card);
         g->card = NULL;
     }
     return works;
 }
 
-bool grader_open(grader *g, const source *s, const picture_spec *spec)
+bool grader_open(grader *g, const source *s, const picture_spec *spec, card *c)
 {
     task *t = s->task;
-    *g = (grader){.task = t, .source = s, .spec = spec};
+    *g = (grader){.task = t, .source = s, .spec = spec, .card = c};
     lg_error error;
-    if (gpu_is_wanted(t->options, seconds_saved_by_cuda(s)) && !try_card(g, &error)) {
-        if (t->options->device.kind == DEVICE_CUDA)
-            return task_fail(t, "--device cuda: %s", error.message);
-        report_detail("using the CPU: %s", error.message);
-    }
+    if (c && !try_card(g, &error) && !grader_do_without_card(t, &error))
+        return false;
     describe_device(t->options, g->card ? LG_DEVICE_CUDA : LG_DEVICE_CPU, t->threads, t->device,
                     sizeof t->device);
     if (!g->card)
@@ -200,5 +206,4 @@ void grader_close(grader *g)
     frame_pool_close(&g->pool);
     drop_plan(g);
     crew_destroy(g->crew);
-    card_close(g->card);
 }

@@ -20,11 +20,18 @@ typedef struct grader {
     converter before, after; /* for what the library does not read, or write */
 } grader;
 
-/* Chooses the device. Needs grader_close even after a failure. */
-bool grader_open(grader *g, const source *s, const picture_spec *spec);
+/* Whether --device, and the size of the job, call for a card. */
+bool grader_wants_card(const source *s);
+
+/* Fails the task if it must have the card that `why` rules out. */
+bool grader_do_without_card(task *t, const lg_error *why);
+
+/* Borrows the card, if there is one and it works. Needs grader_close even after a failure. */
+bool grader_open(grader *g, const source *s, const picture_spec *spec, card *c);
 void grader_close(grader *g);
 
-/* A new frame, or NULL after failing the task. `in` is only read: its decoder may still need it. */
+/* The graded frame, or NULL after failing the task. It may take over the pixels of `in`, unless
+ * something else refers to them. */
 AVFrame *grader_run(grader *g, const AVFrame *in);
 
 #endif

@@ -31,6 +31,7 @@ static void *read_all(void *argument)
         more = (i.frame || i.packet) && queue_push(&p->decoded, i);
     }
     queue_close(&p->decoded);
+    source_stop(p->source);
     return NULL;
 }
 

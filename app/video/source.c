@@ -71,13 +71,14 @@ static read_result read_from_start(source *s, AVFrame *frame, AVPacket *packet)
 }
 
 /* Opens the source's decoder, and reads up to the first frame. The packets stay recorded. */
-static read_result decode_first(source *s, AVBufferRef *nvdec, AVFrame *frame)
+static read_result decode_first(source *s, AVBufferRef *nvdec)
 {
     AVPacket *packet = av_packet_alloc();
     read_result result = READ_FAILED;
+    av_frame_unref(s->first);
     if (packet ? decoder_open(&s->decoder, &s->input, nvdec, s->task->threads)
                : task_fail_memory(s->task))
-        while ((result = read_from_start(s, frame, packet)) == READ_PACKET)
+        while ((result = read_from_start(s, s->first, packet)) == READ_PACKET)
             av_packet_unref(packet);
     av_packet_free(&packet);
     return result;
@@ -87,41 +88,84 @@ static void start_over(source *s)
 {
     av_frame_free(&s->before);
     av_frame_free(&s->after);
+    av_frame_free(&s->held);
     decoder_close(&s->decoder);
     demuxer_replay(&s->input, true);
 }
 
+/* These decode to the same samples everywhere. NVDEC rounds odd sizes, and has no alpha. */
+bool source_suits_nvdec(const source *s)
+{
+    const AVCodecParameters *video = s->input.video->codecpar;
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(video->format);
+    return av_match_name(avcodec_get_name(video->codec_id), "h264,hevc,av1,vp9") && format &&
+           format->nb_components == 3 && !(format->flags & AV_PIX_FMT_FLAG_RGB) &&
+           video->width % 2 == 0 && video->height % 2 == 0;
+}
+
+/* True if the first frame is on the card, and is what software would have given. */
+static bool passes_trial(const source *s)
+{
+    const AVCodecParameters *video = s->input.video->codecpar;
+    const AVFrame *frame = s->first;
+    return frame->hw_frames_ctx && frame->width == video->width && frame->height == video->height &&
+           pixels_are_direct(pixels_format(frame)) &&
+           pixels_loss(s->decoder.codec->sw_pix_fmt, pixels_format(frame)) == 0;
+}
+
+/* Moves the first frame to `held`, and leaves its description. */
+static bool hold_first(source *s)
+{
+    if (!s->first->hw_frames_ctx)
+        return (s->held = av_frame_clone(s->first)) || task_fail_memory(s->task);
+    if (!keep(s, &s->held, s->first))
+        return false;
+    s->first->format = s->decoder.codec->sw_pix_fmt;
+    s->first->width = s->held->width;
+    s->first->height = s->held->height;
+    return av_frame_copy_props(s->first, s->held) >= 0 || task_fail_memory(s->task);
+}
+
+static read_result probe(source *s, AVBufferRef *nvdec)
+{
+    read_result result = nvdec ? decode_first(s, nvdec) : READ_END;
+    if (nvdec && (result != READ_FRAME || !passes_trial(s))) {
+        start_over(s);
+        nvdec = NULL;
+    }
+    if (!nvdec)
+        result = s->task->failed ? READ_FAILED : decode_first(s, NULL);
+    s->decoder.on_trial = false;
+    return result == READ_FRAME && !hold_first(s) ? READ_FAILED : result;
+}
+
 /* Some formats can only seek to a byte, and decoding then resumes at the next key frame. */
-static read_result seek_to_first(source *s)
+static read_result seek_and_probe(source *s, AVBufferRef *nvdec)
 {
     const int64_t beginning = demuxer_start(&s->input) - SEEK_MARGIN;
     if (!demuxer_can_seek(&s->input))
         return demuxer_skim(&s->input, s->start - (s->input.stream_count > 1 ? SEEK_MARGIN : 0))
-                   ? decode_first(s, NULL, s->first)
+                   ? probe(s, nvdec)
                    : READ_FAILED;
     if (s->start - SEEK_MARGIN <= demuxer_start(&s->input))
-        return decode_first(s, NULL, s->first);
+        return probe(s, nvdec);
     read_result result = READ_END;
     s->overshot = true;
     for (int64_t margin = SEEK_MARGIN, time = s->start;
          s->overshot && result != READ_FAILED && time > beginning; margin *= 4) {
         time = FFMAX(s->start - margin, beginning);
-        av_frame_unref(s->first);
         start_over(s);
-        result = demuxer_seek(&s->input, time) ? decode_first(s, NULL, s->first) : READ_END;
+        result = demuxer_seek(&s->input, time) ? probe(s, nvdec) : READ_END;
     }
     return result;
 }
 
-static bool find_first_frame(source *s)
+static bool find_first_frame(source *s, AVBufferRef *nvdec)
 {
     const video_options *o = &s->task->options->video;
     const char *name = task_input_name(s->task);
     const int64_t zero = demuxer_start(&s->input);
-    s->start = o->start > 0 ? zero + llround(o->start * AV_TIME_BASE) : INT64_MIN;
-    s->end = o->duration > 0 ? zero + llround((o->start + o->duration) * AV_TIME_BASE) : INT64_MAX;
-
-    const read_result result = o->start > 0 ? seek_to_first(s) : decode_first(s, NULL, s->first);
+    const read_result result = o->start > 0 ? seek_and_probe(s, nvdec) : probe(s, nvdec);
     if (result == READ_END && o->start > 0)
         return task_fail(s->task, "%s: %g s is past its last frame", name, o->start);
     if (result != READ_FRAME)
@@ -157,9 +201,18 @@ bool source_open(source *s, task *t)
     s->track_done = av_calloc(s->input.stream_count, sizeof *s->track_done);
     if (!s->first || !s->track_done)
         return task_fail_memory(t);
-    if (!find_first_frame(s))
-        return false;
+    const video_options *o = &t->options->video;
+    const int64_t zero = demuxer_start(&s->input);
+    s->start = o->start > 0 ? zero + llround(o->start * AV_TIME_BASE) : INT64_MIN;
+    s->end = o->duration > 0 ? zero + llround((o->start + o->duration) * AV_TIME_BASE) : INT64_MAX;
     s->rate = decoder_frame_rate(&s->input);
+    return true;
+}
+
+bool source_probe(source *s, AVBufferRef *nvdec)
+{
+    if (!find_first_frame(s, nvdec))
+        return false;
     s->fields = find_fields(s);
     return true;
 }
@@ -175,43 +228,21 @@ void source_close(source *s)
     av_freep(&s->track_done);
 }
 
-/* These decode to the same samples everywhere. NVDEC rounds odd sizes, and has no alpha. */
-bool source_suits_nvdec(const source *s)
+/* Whichever decoder gave the first frame carries on from there, if it may. */
+bool source_start(source *s, bool allow_nvdec)
 {
-    const enum AVCodecID id = s->input.video->codecpar->codec_id;
-    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(s->first->format);
-    return (id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC || id == AV_CODEC_ID_AV1 ||
-            id == AV_CODEC_ID_VP9) &&
-           format->nb_components == 3 && !(format->flags & AV_PIX_FMT_FLAG_RGB) &&
-           s->first->width % 2 == 0 && s->first->height % 2 == 0;
-}
-
-/* Decodes the first frame again. NULL unless NVDEC gives the same picture. */
-static AVFrame *try_nvdec(source *s, AVBufferRef *nvdec)
-{
-    AVFrame *frame = av_frame_alloc();
-    start_over(s);
-    if (frame && decode_first(s, nvdec, frame) == READ_FRAME && frame->hw_frames_ctx &&
-        frame->width == s->first->width && frame->height == s->first->height &&
-        frame->pts == s->first->pts && pixels_are_direct(pixels_format(frame)) &&
-        pixels_loss(s->first->format, pixels_format(frame)) == 0)
-        s->decoder.on_trial = false;
-    else
-        av_frame_free(&frame);
-    return frame;
-}
-
-/* Whichever decoder gave the first frame carries on from there. */
-bool source_start(source *s, AVBufferRef *nvdec)
-{
-    s->held = nvdec ? try_nvdec(s, nvdec) : av_frame_clone(s->first);
     s->input.recording = false;
-    if (s->held) {
+    if (allow_nvdec || !s->held->hw_frames_ctx) {
         demuxer_replay(&s->input, false);
         return true;
     }
     start_over(s);
-    return !s->task->failed && decoder_open(&s->decoder, &s->input, NULL, s->task->threads);
+    return decoder_open(&s->decoder, &s->input, NULL, s->task->threads);
+}
+
+void source_stop(source *s)
+{
+    decoder_close(&s->decoder);
 }
 
 static bool keep_frame(source *s, AVFrame *frame)
@@ -277,13 +308,26 @@ read_result source_read(source *s, AVFrame *frame, AVPacket *packet)
     }
 }
 
+/* In seconds, from a time in the file to the end of the graded part. 0 if unknown. */
+static double length_from(const source *s, int64_t time)
+{
+    const int64_t whole = demuxer_length(&s->input);
+    const int64_t end = whole ? FFMIN(s->end, demuxer_start(&s->input) + whole) : s->end;
+    return end == INT64_MAX ? 0 : (double)FFMAX(end - time, 0) / AV_TIME_BASE;
+}
+
+double source_guess_pixels(const source *s)
+{
+    const AVCodecParameters *video = s->input.video->codecpar;
+    const double length = length_from(s, FFMAX(s->start, demuxer_start(&s->input)));
+    return length * av_q2d(s->rate) * video->width * video->height;
+}
+
 void source_span(const source *s, double *begin, double *length)
 {
-    const int64_t first = file_time(s->input.video, s->first->pts),
-                  whole = demuxer_length(&s->input);
-    const int64_t end = whole ? FFMIN(s->end, demuxer_start(&s->input) + whole) : s->end;
+    const int64_t first = file_time(s->input.video, s->first->pts);
     *begin = (double)(first - s->origin) / AV_TIME_BASE;
-    *length = end == INT64_MAX ? 0 : (double)FFMAX(end - first, 0) / AV_TIME_BASE;
+    *length = length_from(s, first);
 }
 
 const void *source_side_data(const source *s, enum AVPacketSideDataType type, size_t *size)

@@ -1,4 +1,4 @@
-/* The part of a clip that is to be graded. Its first frame is decoded on opening, so that all
+/* The part of a clip that is to be graded. Its first frame is decoded before the rest, so that
  * decisions rest on what the pictures are and not on what the container claims. */
 #ifndef APP_VIDEO_SOURCE_H
 #define APP_VIDEO_SOURCE_H
@@ -9,8 +9,8 @@ typedef struct source {
     task *task;
     demuxer input;
     decoder decoder;
-    AVFrame *first;
-    AVFrame *held;           /* the first again, from source_start until it is read */
+    AVFrame *first;          /* as software decodes it, but with no pixels if NVDEC did */
+    AVFrame *held;           /* the first as it was decoded, until it is read */
     AVFrame *before, *after; /* those on either side of the start, until they are read */
     AVRational rate;
     enum AVFieldOrder fields; /* progressive, TT or BB */
@@ -27,16 +27,22 @@ typedef struct source {
 bool source_open(source *s, task *t);
 void source_close(source *s);
 
-/* Starts decoding in earnest, on NVDEC if `nvdec` is given and yields the same pictures. */
-bool source_start(source *s, AVBufferRef *nvdec);
+/* What the container claims, which is all that is known before the probe. */
+bool source_suits_nvdec(const source *s);
+double source_guess_pixels(const source *s); /* in all the frames to be graded; 0 if unknown */
+
+/* Decodes the first frame, on NVDEC if `nvdec` is given and can. */
+bool source_probe(source *s, AVBufferRef *nvdec);
+
+/* These two enclose the reading. Stopping frees the decoder, which can take a while. */
+bool source_start(source *s, bool allow_nvdec);
+void source_stop(source *s);
 
 /* The next frame, or packet of another track, timed from the origin in its track's time base. */
 read_result source_read(source *s, AVFrame *frame, AVPacket *packet);
 
 /* Where the graded part lies in the output, in seconds. `length` is 0 if unknown. */
 void source_span(const source *s, double *begin, double *length);
-
-bool source_suits_nvdec(const source *s);
 
 /* From the video track, or failing that the first frame. NULL if neither has it. */
 const void *source_side_data(const source *s, enum AVPacketSideDataType type, size_t *size);

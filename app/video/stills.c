@@ -95,7 +95,8 @@ bool video_read_frames(const options *o, const char *path, double start, frame_v
     task t;
     task_begin(&t, &from_start, NULL, path, "-");
     reader r = {.task = &t};
-    if (source_open(&r.source, &t) && source_start(&r.source, NULL))
+    if (source_open(&r.source, &t) && source_probe(&r.source, NULL) &&
+        source_start(&r.source, false))
         visit_all(&r, visit, context);
     source_close(&r.source);
     converter_close(&r.converter);

@@ -37,7 +37,7 @@ bool video_can_use_nvdec(int index, lg_error *why)
     return usable;
 }
 
-/* CUDA takes as long to start as a clip to open, so the two overlap. The grader meets any failure.
+/* CUDA takes as long to start as a clip to open, so the two overlap. card_open meets any failure.
  */
 static void *start_cuda(void *argument)
 {
@@ -46,16 +46,25 @@ static void *start_cuda(void *argument)
     return NULL;
 }
 
-static bool start_decoding(source *s, const grader *g)
+/* Opens the clip and any card that it calls for, and decodes the first frame. */
+static bool open_source(task *t, source *s, card **gpu)
 {
-    task *t = s->task;
+    pthread_t starter;
+    const bool starting = t->options->device.kind == DEVICE_CUDA &&
+                          pthread_create(&starter, NULL, start_cuda, t) == 0;
+    const bool opened = source_open(s, t);
+    if (starting)
+        pthread_join(starter, NULL);
+    if (!opened || !grader_wants_card(s))
+        return opened && source_probe(s, NULL);
+
     lg_error why = {.message = "it does not take this kind of stream"};
-    AVBufferRef *nvdec = g->card && source_suits_nvdec(s) ? card_nvdec(g->card, &why) : NULL;
-    if (!source_start(s, nvdec))
+    *gpu = card_open(t->options->device.index, &why);
+    if (!*gpu)
+        return grader_do_without_card(t, &why) && source_probe(s, NULL);
+    if (!source_probe(s, source_suits_nvdec(s) ? card_nvdec(*gpu, &why) : NULL))
         return false;
-    if (s->decoder.codec->hw_device_ctx)
-        av_strlcat(t->device, " with NVDEC", sizeof t->device);
-    else if (g->card)
+    if (!s->held->hw_frames_ctx)
         report_detail("%s: decoding in software, not on NVDEC: %s", task_input_name(t),
                       why.message);
     return true;
@@ -68,25 +77,25 @@ static bool transcode(task *t, const container *c, const char *path)
     delivery d = {0};
     grader g = {0};
     writer w = {0};
-    pthread_t starter;
-    const bool starting = t->options->device.kind == DEVICE_CUDA &&
-                          pthread_create(&starter, NULL, start_cuda, t) == 0;
-    bool ok = source_open(&s, t) && delivery_plan(&d, &s, c);
-    if (starting)
-        pthread_join(starter, NULL);
+    card *gpu = NULL;
+    bool ok = open_source(t, &s, &gpu) && delivery_plan(&d, &s, c);
     if (ok) {
         t->width = d.encoder.spec.width;
         t->height = d.encoder.spec.height;
         report_detail("%s: writing %s as %s with %s", task_output_name(t), c->name,
                       av_get_pix_fmt_name(d.encoder.spec.format), d.encoder.codec->codec->name);
     }
-    ok = ok && grader_open(&g, &s, &d.encoder.spec) && start_decoding(&s, &g) &&
-         writer_open(&w, &d, path) && pipeline_run(&s, &g, &w);
+    ok = ok && grader_open(&g, &s, &d.encoder.spec, gpu);
+    if (ok && g.card && s.held->hw_frames_ctx)
+        av_strlcat(t->device, " with NVDEC", sizeof t->device);
+    ok = ok && source_start(&s, g.card != NULL) && writer_open(&w, &d, path) &&
+         pipeline_run(&s, &g, &w);
     /* The card goes last: the others may hold its frames. */
     writer_close(&w);
     delivery_close(&d);
     source_close(&s);
     grader_close(&g);
+    card_close(gpu);
     return ok;
 }
 
