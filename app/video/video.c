@@ -1,5 +1,6 @@
 #include "video/video.h"
 
+#include <malloc.h>
 #include <string.h>
 
 #include "system/gpu.h"
@@ -70,6 +71,16 @@ static bool open_source(task *t, source *s, card **gpu)
     return true;
 }
 
+/* Each raw frame arrives in a new allocation, and glibc would fault in new pages for most of them.
+ */
+static void keep_freed_memory(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TOP_PAD, 64 << 20);
+#endif
+}
+
 /* `path` is NULL for stdout. */
 static bool transcode(task *t, const container *c, const char *path)
 {
@@ -79,6 +90,9 @@ static bool transcode(task *t, const container *c, const char *path)
     writer w = {0};
     card *gpu = NULL;
     bool ok = open_source(t, &s, &gpu) && delivery_plan(&d, &s, c);
+    if (ok && s.input.video->codecpar->codec_id == AV_CODEC_ID_RAWVIDEO &&
+        !t->options->folder.memory)
+        keep_freed_memory();
     if (ok) {
         t->width = d.encoder.spec.width;
         t->height = d.encoder.spec.height;
