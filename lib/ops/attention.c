@@ -80,15 +80,21 @@ static void add_sums(attention *a, const lg_tensor *result, const lg_pair_index 
         lg_op_add(&a->call, attention_sums, next_job(a, index, weights, result, others));
 }
 
+static lg_status begin_scores(attention *a, const lg_tensor *q, const lg_tensor *k,
+                              const lg_pairs *pairs, const lg_op_options *options, lg_error *error)
+{
+    LG_TRY(lg_op_begin_accumulating(&a->call, options, error));
+    LG_TRY(read_sizes(a, pairs, q, "q", 3, error));
+    LG_TRY(expect_rows(a, q, "q", &pairs->by_query, 0, error));
+    return expect_rows(a, k, "k", &pairs->by_key, 0, error);
+}
+
 lg_status lg_attention_scores_forward(const lg_tensor *attn, const lg_tensor *q, const lg_tensor *k,
                                       const lg_pairs *pairs, const lg_op_options *options,
                                       lg_error *error)
 {
     attention a;
-    LG_TRY(lg_op_begin_accumulating(&a.call, options, error));
-    LG_TRY(read_sizes(&a, pairs, q, "q", 3, error));
-    LG_TRY(expect_rows(&a, q, "q", &pairs->by_query, 0, error));
-    LG_TRY(expect_rows(&a, k, "k", &pairs->by_key, 0, error));
+    LG_TRY(begin_scores(&a, q, k, pairs, options, error));
     LG_TRY(expect_pairs(&a, attn, "attn", LG_RESULT, error));
     add_dots(&a, attn, q, k);
     return lg_op_run(&a.call, error);
@@ -100,10 +106,7 @@ lg_status lg_attention_scores_backward(const lg_tensor *dq, const lg_tensor *dk,
                                        const lg_op_options *options, lg_error *error)
 {
     attention a;
-    LG_TRY(lg_op_begin_accumulating(&a.call, options, error));
-    LG_TRY(read_sizes(&a, pairs, q, "q", 3, error));
-    LG_TRY(expect_rows(&a, q, "q", &pairs->by_query, 0, error));
-    LG_TRY(expect_rows(&a, k, "k", &pairs->by_key, 0, error));
+    LG_TRY(begin_scores(&a, q, k, pairs, options, error));
     LG_TRY(expect_pairs(&a, dattn, "dattn", 0, error));
     LG_TRY(expect_rows(&a, dq, "dq", &pairs->by_query, GRADIENT, error));
     LG_TRY(expect_rows(&a, dk, "dk", &pairs->by_key, GRADIENT, error));
@@ -141,15 +144,21 @@ lg_status lg_attention_softmax_backward(const lg_tensor *dattn, const lg_tensor 
     return lg_op_run(&a.call, error);
 }
 
+static lg_status begin_values(attention *a, const lg_tensor *attn, const lg_tensor *v,
+                              const lg_pairs *pairs, const lg_op_options *options, lg_error *error)
+{
+    LG_TRY(lg_op_begin_accumulating(&a->call, options, error));
+    LG_TRY(read_sizes(a, pairs, v, "v", 3, error));
+    LG_TRY(expect_rows(a, v, "v", &pairs->by_key, 0, error));
+    return expect_pairs(a, attn, "attn", 0, error);
+}
+
 lg_status lg_attention_values_forward(const lg_tensor *out, const lg_tensor *attn,
                                       const lg_tensor *v, const lg_pairs *pairs,
                                       const lg_op_options *options, lg_error *error)
 {
     attention a;
-    LG_TRY(lg_op_begin_accumulating(&a.call, options, error));
-    LG_TRY(read_sizes(&a, pairs, v, "v", 3, error));
-    LG_TRY(expect_rows(&a, v, "v", &pairs->by_key, 0, error));
-    LG_TRY(expect_pairs(&a, attn, "attn", 0, error));
+    LG_TRY(begin_values(&a, attn, v, pairs, options, error));
     LG_TRY(expect_rows(&a, out, "out", &pairs->by_query, LG_RESULT, error));
     add_sums(&a, out, &pairs->by_query, attn, v);
     return lg_op_run(&a.call, error);
@@ -161,10 +170,7 @@ lg_status lg_attention_values_backward(const lg_tensor *dattn, const lg_tensor *
                                        const lg_op_options *options, lg_error *error)
 {
     attention a;
-    LG_TRY(lg_op_begin_accumulating(&a.call, options, error));
-    LG_TRY(read_sizes(&a, pairs, v, "v", 3, error));
-    LG_TRY(expect_rows(&a, v, "v", &pairs->by_key, 0, error));
-    LG_TRY(expect_pairs(&a, attn, "attn", 0, error));
+    LG_TRY(begin_values(&a, attn, v, pairs, options, error));
     LG_TRY(expect_rows(&a, dout, "dout", &pairs->by_query, 0, error));
     LG_TRY(expect_pairs(&a, dattn, "dattn", GRADIENT, error));
     LG_TRY(expect_rows(&a, dv, "dv", &pairs->by_key, GRADIENT, error));

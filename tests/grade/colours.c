@@ -17,6 +17,17 @@ static void paint_legal(picture *p, rng *r)
     }
 }
 
+/* Frees both. */
+static void assert_unchanged(recipe *look, picture *in)
+{
+    picture out = picture_clone(in);
+    grade(look, &out, &out);
+    ck_assert_mem_eq(in->memory, out.memory, in->bytes);
+    picture_free(in);
+    picture_free(&out);
+    recipe_free(look);
+}
+
 START_TEST(identity_changes_nothing)
 {
     rng r = rng_start(_i);
@@ -32,12 +43,7 @@ START_TEST(identity_changes_nothing)
     picture in = picture_create(&format, 67, 14, &r);
     picture_randomize(&in, &r); /* for alpha */
     paint_legal(&in, &r);
-    picture out = picture_clone(&in);
-    grade(&look, &out, &out);
-    ck_assert_mem_eq(in.memory, out.memory, in.bytes);
-    picture_free(&in);
-    picture_free(&out);
-    recipe_free(&look);
+    assert_unchanged(&look, &in);
 }
 END_TEST
 
@@ -57,12 +63,7 @@ START_TEST(identity_keeps_the_whole_grey_ramp)
         picture_set(&in, 1, x / 2, 0, 8 * black);
         picture_set(&in, 2, x / 2, 0, 8 * black);
     }
-    picture out = picture_clone(&in);
-    grade(&look, &out, &out);
-    ck_assert_mem_eq(in.memory, out.memory, in.bytes);
-    picture_free(&in);
-    picture_free(&out);
-    recipe_free(&look);
+    assert_unchanged(&look, &in);
 }
 END_TEST
 
