@@ -57,7 +57,7 @@ void filter_destroy(filter *f)
 /* The predictor moves to the new plan if it can, so that a fading model stays steady. */
 static void replan(filter *f)
 {
-    lg_plan *plan = f->strength > 0 ? source_plan(f->source, f->strength, f->interpolation) : NULL;
+    lg_plan *plan = source_plan(f->source, f->strength, f->interpolation);
     if (!plan || !f->predictor || lg_predictor_set_plan(f->predictor, plan, NULL) != LG_OK) {
         lg_predictor_destroy(f->predictor);
         f->predictor = NULL;

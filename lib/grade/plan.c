@@ -95,7 +95,8 @@ static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in
                                     : LG_LOOKUP_TETRAHEDRAL;
     const lg_lut *last = NULL;
     for (int s = 0; s < look->step_count; s++) {
-        if (look->steps[s].strength > 0) {
+        /* A model stays at any strength, so that it goes on following the shot. */
+        if (look->steps[s].strength > 0 || look->steps[s].model) {
             LG_TRY(add_step(plan, &look->steps[s], lookup_3d, error));
             last = look->steps[s].lut;
         }

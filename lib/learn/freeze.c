@@ -33,12 +33,12 @@ static lg_status add_frozen(lg_look *look, const lg_follower *f, float strength,
     return status;
 }
 
-/* A plan leaves out the steps that have no strength, and so does this. */
+/* It leaves out the steps that the plan does, so that the two are numbered alike. */
 static lg_status add_steps(lg_look *frozen, const lg_look *look, const lg_predictor *p,
                            lg_error *error)
 {
     for (const lg_look_step *step = look->steps; step < look->steps + look->step_count; step++) {
-        if (step->strength > 0 && step->model)
+        if (step->model)
             LG_TRY(add_frozen(frozen, p->followers[frozen->step_count], step->strength, error));
         else if (step->strength > 0)
             LG_TRY(lg_look_add_lut(frozen, step->lut, step->strength, error));

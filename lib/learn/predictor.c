@@ -3,6 +3,7 @@
 #include "learn/predictor.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/sized.h"
@@ -44,6 +45,7 @@ static void open_follower(lg_follower *f, const lg_model *model, const lg_plan *
     f->past_controls = lg_engine_take(e, sizeof(float[LG_CONTROLS][LG_TAPS - 1]));
     f->past_context = lg_engine_take(e, sizeof(float[LG_TOKENS][LG_TAPS - 1]));
     f->context = lg_engine_take(e, sizeof(float[LG_TOKENS]));
+    f->shot = lg_engine_take_zeros(e, sizeof *f->shot);
     /* Both are padded as lg_lattice demands. */
     f->curves = lg_engine_take_zeros(e, sizeof(lg_node[LG_TONE_NODES + 3]));
     f->table = lg_engine_take_zeros(
@@ -60,17 +62,21 @@ static lg_lattice lattice_of(const lg_node *nodes, int size, lg_lookup lookup)
                         .stride = {1, side, side * side}, .lookup = lookup};
 }
 
+static void lend_tables(const lg_follower *f, lg_step *step)
+{
+    step->tables[0] = lattice_of(f->curves, LG_TONE_NODES, LG_LOOKUP_CURVES);
+    step->tables[1] = lattice_of(f->table, f->size, LG_LOOKUP_TRILINEAR);
+    step->table_count = 1;
+    step->context = f->context;
+}
+
 static lg_status add_follower(lg_predictor *p, int index, lg_error *error)
 {
     lg_follower *f = p->followers[index] = calloc(1, sizeof *f);
     if (!f)
         return lg_fail_memory(error);
     open_follower(f, p->plan->models[index], p->plan);
-    lg_step *step = &p->program.steps[index];
-    step->tables[0] = lattice_of(f->curves, LG_TONE_NODES, LG_LOOKUP_CURVES);
-    step->tables[1] = lattice_of(f->table, f->size, LG_LOOKUP_TRILINEAR);
-    step->table_count = 1;
-    step->context = f->context;
+    lend_tables(f, &p->program.steps[index]);
     return lg_engine_status(&f->network.tape.engine, error);
 }
 
@@ -82,7 +88,6 @@ static lg_status set_up(lg_predictor *p, lg_error *error)
     lg_engine_open(&p->host, LG_DEVICE_CPU, p->plan->cpu_level);
     lg_engine_open(&p->engine, p->plan->device, p->plan->cpu_level);
     p->view = lg_engine_take(&p->engine, sizeof(float[3][LG_VIEW_AREA]));
-    p->shots = lg_engine_take_zeros(&p->engine, sizeof(lg_shot[LG_MAX_STEPS]));
     lg_engine_wait(&p->engine);
     return lg_engine_status(&p->engine, error);
 }
@@ -104,25 +109,35 @@ lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor, lg_
     return status;
 }
 
+/* The first step from `step` on that is a model, or LG_MAX_STEPS. */
+static int next_model(const lg_plan *plan, int step)
+{
+    while (step < LG_MAX_STEPS && !plan->models[step])
+        step++;
+    return step;
+}
+
+/* Models are matched by their order, since the LUTs among them come and go with their strength. */
 lg_status lg_predictor_set_plan(lg_predictor *p, const lg_plan *plan, lg_error *error)
 {
     LG_REQUIRE(p, error);
     LG_REQUIRE(plan, error);
-    bool same = plan->device == p->plan->device;
-    for (int s = 0; s < LG_MAX_STEPS; s++)
-        same = same && plan->models[s] == p->plan->models[s];
-    if (!same)
-        return lg_fail(error, LG_ERROR_ARGUMENT,
-                       "the plan has other models or another device than the predictor");
-    lg_program program = plan->program;
-    for (int s = 0; s < program.step_count; s++) {
-        if (plan->models[s]) {
-            program.steps[s] = p->program.steps[s];
-            program.steps[s].strength = plan->program.steps[s].strength;
-        }
+    if (plan->device != p->plan->device)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "the plan is on another device than the predictor");
+    lg_predictor moved = *p;
+    moved.plan = plan;
+    moved.program = plan->program;
+    memset(moved.followers, 0, sizeof moved.followers);
+    int from = next_model(p->plan, 0), to = next_model(plan, 0);
+    while (from < LG_MAX_STEPS && to < LG_MAX_STEPS && p->plan->models[from] == plan->models[to]) {
+        moved.followers[to] = p->followers[from];
+        lend_tables(moved.followers[to], &moved.program.steps[to]);
+        from = next_model(p->plan, from + 1);
+        to = next_model(plan, to + 1);
     }
-    p->plan = plan;
-    p->program = program;
+    if (from < LG_MAX_STEPS || to < LG_MAX_STEPS)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "the plan has other models than the predictor");
+    *p = moved;
     return LG_OK;
 }
 
@@ -146,7 +161,7 @@ void lg_predictor_reset(lg_predictor *p)
         p->continues = false;
 }
 
-static void follow(lg_follower *f, const float *view, lg_shot *shot, bool first)
+static void follow(lg_follower *f, const float *view, bool first)
 {
     lg_network *n = &f->network;
     lg_tape *t = &n->tape;
@@ -155,11 +170,11 @@ static void follow(lg_follower *f, const float *view, lg_shot *shot, bool first)
     const lg_var tokens = lg_tape_result(t, LG_TOKENS, LG_TOKEN_FEATURES);
     const lg_var statistics = lg_tape_result(t, 1, LG_STATISTICS);
     lg_describe(e, view, tokens.value, statistics.value);
-    lg_engine_run(e, cut, 1, 1, shot, tokens.value, statistics.value, first);
+    lg_engine_run(e, cut, 1, 1, f->shot, tokens.value, statistics.value, first);
 
     lg_verdict v = lg_network_read(n, tokens, statistics);
-    v.controls = lg_steady_next(t, v.controls, f->taps.controls, f->past_controls, shot);
-    v.context = lg_steady_next(t, v.context, f->taps.context, f->past_context, shot);
+    v.controls = lg_steady_next(t, v.controls, f->taps.controls, f->past_controls, f->shot);
+    v.context = lg_steady_next(t, v.context, f->taps.context, f->past_context, f->shot);
 
     lg_var global;
     const lg_var curves = lg_network_tone(n, v.controls, f->ramp);
@@ -216,7 +231,7 @@ static lg_status predict(lg_predictor *p, lg_error *error)
         lg_follower *f = p->followers[s];
         if (f) {
             f->network.tape.engine.on.stream = p->engine.on.stream;
-            follow(f, p->view, &p->shots[s], !p->continues);
+            follow(f, p->view, !p->continues);
             LG_TRY(lg_engine_status(&f->network.tape.engine, error));
         }
         if (s < last)

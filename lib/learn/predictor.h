@@ -15,6 +15,7 @@ typedef struct lg_follower {
     lg_var ramp, grid, depths; /* where its curves and its table are evaluated */
     lg_verdict taps;
     float *past_controls, *past_context;
+    lg_shot *shot;
     lg_node *curves, *table;
     float *context;
 } lg_follower;
@@ -25,7 +26,6 @@ struct lg_predictor {
     lg_follower *followers[LG_MAX_STEPS];
     lg_engine engine, host;
     float *view;
-    lg_shot *shots; /* one for each step */
     bool has_frame, continues;
 };
 

@@ -206,6 +206,15 @@ START_TEST(a_model_forgets_at_a_seek_and_not_in_a_fade)
 }
 END_TEST
 
+START_TEST(a_model_remembers_through_no_strength)
+{
+    set_text(instance, 0, "auto");
+    ck_assert(stands_alone(0, 0, 1));
+    ck_assert(stands_alone(1, 1, 0));
+    ck_assert(!stands_alone(2, 2, 1));
+}
+END_TEST
+
 static void *grade_frames(void *strays)
 {
     for (int i = 0; i < 50; i++) {
@@ -260,6 +269,7 @@ void add_call_tests(Suite *suite)
     tcase_add_test(tests, a_bad_interpolation_is_logged_once);
     tcase_add_test(tests, a_percentage_is_logged_once_and_an_overshoot_never);
     tcase_add_loop_test(tests, a_model_forgets_at_a_seek_and_not_in_a_fade, 0, 2);
+    tcase_add_test(tests, a_model_remembers_through_no_strength);
 
     tests = add_shell_case(suite, "threads");
     tcase_add_checked_fixture(tests, open_plugin, close_plugin);

@@ -69,15 +69,44 @@ START_TEST(streams_share_a_plan_and_not_their_memory)
 }
 END_TEST
 
+static void slide(int step, float strength)
+{
+    assert_ok(lg_look_set_strength(look, step, strength, &error));
+    lg_plan *plan = plan_of(look);
+    assert_ok(lg_predictor_set_plan(played.predictor, plan, &error));
+    lg_plan_destroy(played.plan);
+    played.plan = plan;
+}
+
 START_TEST(memory_survives_a_change_of_strength)
 {
-    assert_ok(lg_look_set_strength(look, 0, 0.7f, &error));
-    lg_plan *weaker = plan_of(look);
-    assert_ok(lg_predictor_set_plan(played.predictor, weaker, &error));
-    lg_plan_destroy(played.plan);
-    played.plan = weaker;
+    slide(0, 0.7f);
     ck_assert_double_eq(distance(show(&played, 1), play(0, 1)), 0);
     ck_assert_double_gt(distance(play(0, 1), play(1, 1)), 0);
+}
+END_TEST
+
+START_TEST(a_model_follows_the_frames_at_no_strength)
+{
+    slide(0, 0);
+    ck_assert_double_eq(distance(show(&played, 1), flickering_frame(1)), 0);
+    slide(0, 0.7f);
+    ck_assert_double_eq(distance(show(&played, 2), play(0, 2)), 0);
+    ck_assert_double_gt(distance(play(0, 2), play(2, 2)), 0);
+}
+END_TEST
+
+START_TEST(memory_survives_a_lut_that_comes_and_goes)
+{
+    close_viewer();
+    look = look_named("identity", 0);
+    assert_ok(lg_look_add_builtin(look, "auto", 1, &error));
+    played = viewer_open(&test_target, look, &rgba8);
+    for (int number = 0; number < 4; number++) {
+        slide(0, (float)(number % 2));
+        ck_assert_double_le(distance(show(&played, number), play(0, number)), 1);
+    }
+    ck_assert_double_ge(distance(play(0, 3), play(3, 3)), 3);
 }
 END_TEST
 
@@ -100,5 +129,7 @@ void add_stream_tests(Suite *suite)
     tcase_add_test(tests, a_reset_forgets_the_frames_before_a_seek);
     tcase_add_test(tests, streams_share_a_plan_and_not_their_memory);
     tcase_add_test(tests, memory_survives_a_change_of_strength);
+    tcase_add_test(tests, a_model_follows_the_frames_at_no_strength);
+    tcase_add_test(tests, memory_survives_a_lut_that_comes_and_goes);
     tcase_add_loop_test(tests, a_predictor_refuses_a_plan_of_other_models, 0, 2);
 }

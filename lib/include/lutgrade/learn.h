@@ -76,7 +76,8 @@ LG_API lg_status lg_model_describe(const lg_model *model, lg_model_info *info, l
 
 /* As lg_look_add_lut: the look keeps its own reference, and is unchanged by a failure. The model
  * sees each picture as the steps before it leave it, and takes values from 0 to 1. It interpolates
- * as it was trained to, whatever the plan's option. */
+ * as it was trained to, whatever the plan's option. At strength 0 it changes nothing, but still
+ * needs a predictor and follows the frames. */
 LG_API lg_status lg_look_add_model(lg_look *look, const lg_model *model, float strength,
                                    lg_error *error);
 
@@ -87,9 +88,9 @@ LG_API lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predict
                                      lg_error *error);
 
 /* Moves a predictor, with all that it remembers, to another plan: after a change of strength, say.
- * The old plan may then be destroyed. Both need the same device and the same models at the same
- * steps, not counting steps of strength 0; otherwise this fails with LG_ERROR_ARGUMENT, and the
- * predictor stays with the old one. */
+ * The old plan may then be destroyed. Both need the same device and the same model handles in the
+ * same order; otherwise this fails with LG_ERROR_ARGUMENT, and the predictor stays with the old
+ * one. Their LUTs and strengths, 0 included, may differ. */
 LG_API lg_status lg_predictor_set_plan(lg_predictor *predictor, const lg_plan *plan,
                                        lg_error *error);
 
