@@ -60,6 +60,8 @@ static int run(const options *o)
             "preview needs a look or a folder of them: --lut look.cube, or --lut-dir FOLDER");
     if (picture_type_of_name(o->output) == PICTURE_NONE)
         return usage_error("%s: a preview is a .png, .jpg or .tif", o->output);
+    if (o->lut.at > 0 && picture_type_of_file(o->inputs[0]) != PICTURE_NONE)
+        return usage_error("--at picks a frame of a clip, and %s is a photo", o->inputs[0]);
     lg_look *look = load_look(o);
     if (!look)
         return EXIT_FAILURE;
