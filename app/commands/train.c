@@ -51,8 +51,8 @@ static bool checkpoint(training *t, lg_error *error)
     if (lg_trainer_checkpoint(t->trainer, &model, &score, error) != LG_OK)
         return false;
     const bool best = t->steps == 0 || score.loss < t->best.loss;
-    const bool ok = !best || (t->steps == 0 && t->options.learn.resume) ||
-                    save_model(model, &t->options, error);
+    const bool on_disk = t->steps == 0 && t->options.learn.resume && !t->options.learn.without;
+    const bool ok = !best || on_disk || save_model(model, &t->options, error);
     lg_model_destroy(model);
     if (best) {
         t->best = score;
@@ -106,6 +106,9 @@ static bool print_result(const training *t)
     const double seconds = seconds_now() - t->started;
     if (!best->held_out)
         report_warning("one example leaves none to hold out, so the score flatters the model");
+    if (t->best_step == 0)
+        report_warning("no step improved the score, so %s holds the model that this run began with",
+                       t->options.output);
     report_note("trained %d step%s on %d example%s into %s on %s in %.1f s; validation %.2f dB, "
                 "from %.2f untouched",
                 t->steps, t->steps == 1 ? "" : "s", t->study.count, t->study.count == 1 ? "" : "s",

@@ -1,6 +1,7 @@
 #include "learn/pairs.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -22,6 +23,13 @@ static int compare_paths(const void *a, const void *b)
     return order ? order : strcmp(first, second);
 }
 
+static bool lies_below(const char *path, const char *folder)
+{
+    char inner[PATH_MAX], outer[PATH_MAX];
+    return realpath(path, inner) && realpath(folder, outer) &&
+           strncmp(inner, outer, strlen(outer)) == 0 && inner[strlen(outer)] == '/';
+}
+
 static void match(pair_list *list, const char *const folders[2], cJSON *unpaired)
 {
     const file_list *a = &list->found[0], *b = &list->found[1];
@@ -37,12 +45,16 @@ static void match(pair_list *list, const char *const folders[2], cJSON *unpaired
             continue;
         }
         const char *alone = order < 0 ? a->paths[i++] : b->paths[j++];
+        const char *own = folders[order > 0], *other = folders[order < 0];
+        /* Edits are often exported to a subfolder, whose files are then in both lists. */
+        if (lies_below(other, own) && lies_below(alone, other))
+            continue;
         const file_pair *last = list->count ? &list->pairs[list->count - 1] : NULL;
         const char *twin = !last ? NULL : order < 0 ? last->before : last->after;
         if (twin && compare_stems(twin, alone) == 0)
             report_warning("%s has the name of %s, which was paired in its place", alone, twin);
         else
-            report_warning("%s has no partner in %s", alone, folders[order < 0]);
+            report_warning("%s has no partner in %s", alone, other);
         cJSON_AddItemToArray(unpaired, json_text(alone));
     }
 }

@@ -123,7 +123,8 @@ lg_status lg_predictor_set_plan(lg_predictor *p, const lg_plan *plan, lg_error *
     LG_REQUIRE(p, error);
     LG_REQUIRE(plan, error);
     if (plan->device != p->plan->device)
-        return lg_fail(error, LG_ERROR_ARGUMENT, "the plan is on another device than the predictor");
+        return lg_fail(error, LG_ERROR_ARGUMENT,
+                       "the plan is on another device than the predictor");
     lg_predictor moved = *p;
     moved.plan = plan;
     moved.program = plan->program;

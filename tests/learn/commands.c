@@ -57,6 +57,16 @@ START_TEST(fit_pairs_folders_and_names_the_rest)
 }
 END_TEST
 
+START_TEST(one_folder_may_be_inside_the_other)
+{
+    make_pairs();
+    must("cp before/a.png before/alone.png && %s", _i ? "mv before after/ && ln -s after/before ."
+                                                      : "mv after before/ && ln -s before/after .");
+    const char *record = must("lutgrade fit before after --size 2 -o l.cube --json %s", device());
+    assert_contains(record, "\"examples\":3,\"unpaired\":[\"before/alone.png\"]");
+}
+END_TEST
+
 START_TEST(fit_takes_clips)
 {
     sample();
@@ -103,6 +113,8 @@ START_TEST(refuses_before_it_works)
                  "nothing to resume");
     assert_fails(sh("lutgrade bake --model auto --from sample.jpg --at 2 -o l.cube"), 2,
                  "sample.jpg is a photo");
+    assert_fails(sh("lutgrade preview sample.jpg --lut mono --at 2 -o p.png"), 2,
+                 "sample.jpg is a photo");
     assert_fails(sh("lutgrade bake --lut mono --at 2 -o l.cube"), 2, "--from");
     assert_fails(sh("lutgrade sample.jpg --model bad.safetensors -o o.jpg"), 1, "bad.safetensors");
     assert_fails(sh("lutgrade sample.jpg --lut auto -o o.jpg"), 1, "use --model");
@@ -128,6 +140,17 @@ START_TEST(train_leaves_a_model_when_stopped_and_resumes)
     assert_fails(brief, 0, "trained 1 step on 3 examples");
     assert_contains(brief.out, "\"steps\":1,");
     lutgrade("before --model m.safetensors --model t.safetensors --strength 50%% -o graded");
+}
+END_TEST
+
+/* A picture that is its own edit leaves nothing to improve on. */
+START_TEST(train_says_when_it_has_learnt_nothing)
+{
+    sample();
+    assert_fails(sh("lutgrade train sample.jpg sample.jpg --steps 1 -o m.safetensors --device cpu"),
+                 0, "no step improved the score");
+    must("cp m.safetensors whole && lutgrade train sample.jpg sample.jpg --steps 1 --resume "
+         "--without taps -o m.safetensors --device cpu && ! cmp m.safetensors whole");
 }
 END_TEST
 
@@ -157,10 +180,12 @@ Suite *make_suite(void)
     Suite *suite = suite_create("learn-commands");
     TCase *tests = add_shell_case(suite, "commands");
     tcase_add_test(tests, fit_pairs_folders_and_names_the_rest);
+    tcase_add_loop_test(tests, one_folder_may_be_inside_the_other, 0, 2);
     tcase_add_test(tests, fit_takes_clips);
     tcase_add_test(tests, fit_pairs_clips_by_time_and_names_a_mismatch);
     tcase_add_test(tests, refuses_before_it_works);
     tcase_add_test(tests, train_leaves_a_model_when_stopped_and_resumes);
+    tcase_add_test(tests, train_says_when_it_has_learnt_nothing);
     tcase_add_test(tests, auto_mends_a_photo_as_it_does_a_clip_and_a_lut);
     return suite;
 }

@@ -201,7 +201,7 @@ typedef struct lg_train_score {
     size_t struct_size;
     int held_out;               /* 0 if there is only one example, which is then scored itself */
     float loss;                 /* lower is better; choose among checkpoints by this */
-    float psnr, untouched_psnr; /* with the model, and with none */
+    float psnr, untouched_psnr; /* with the model, and with neither it nor its base */
     float good_psnr;            /* without edits: of the photos that were given no fault */
     float clip_psnr;            /* on pans, zooms and drifting exposure */
     float flicker;     /* there: the RMS second difference of a point's error over time, of 1 */
