@@ -28,7 +28,8 @@ typedef struct task {
     double started;
 
     atomic_bool failed;
-    lg_error error; /* the first failure */
+    bool is_sound_only; /* which is why it failed */
+    lg_error error;     /* the first failure */
     pthread_mutex_t lock;
     cJSON *warnings;
 } task;

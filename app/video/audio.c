@@ -113,13 +113,22 @@ static int follow_clock(track *t, const AVFrame *decoded, packet_sink *sink, voi
     return code;
 }
 
+static int finish(track *t, packet_sink *sink, void *context)
+{
+    int code = swr_is_initialized(t->resampler) ? resample(t, NULL) : 0;
+    if (code >= 0)
+        code = encode_waiting(t, true, sink, context);
+    return code < 0 ? code : encode(t, NULL, sink, context);
+}
+
 int convert_audio(track *t, const AVPacket *packet, packet_sink *sink, void *context)
 {
     if (packet && !packet->size) /* it would end the stream */
         return 0;
     AVFrame *decoded = av_frame_alloc();
-    int code = decoded ? avcodec_send_packet(t->decoder, packet) : AVERROR(ENOMEM);
-    while (code >= 0 && (code = avcodec_receive_frame(t->decoder, decoded)) >= 0) {
+    int code = 0, decoding = decoded ? avcodec_send_packet(t->decoder, packet) : AVERROR(ENOMEM);
+    while (code >= 0 && decoding >= 0 &&
+           (decoding = avcodec_receive_frame(t->decoder, decoded)) >= 0) {
         code = follow_clock(t, decoded, sink, context);
         if (code >= 0)
             code = resample(t, decoded);
@@ -127,11 +136,7 @@ int convert_audio(track *t, const AVPacket *packet, packet_sink *sink, void *con
             code = encode_waiting(t, false, sink, context);
     }
     av_frame_free(&decoded);
-    if (code != AVERROR_EOF)
-        return code == AVERROR(EAGAIN) ? 0 : code;
-
-    code = swr_is_initialized(t->resampler) ? resample(t, NULL) : 0;
-    if (code >= 0)
-        code = encode_waiting(t, true, sink, context);
-    return code < 0 ? code : encode(t, NULL, sink, context);
+    if (code >= 0 && !packet)
+        code = finish(t, sink, context);
+    return code < 0 ? code : decoding_result(decoding);
 }

@@ -39,7 +39,7 @@ static void free_pinned(void *opaque, uint8_t *data)
 static AVBufferRef *allocate_pinned(size_t size)
 {
     void *data;
-    if (cudaMallocHost(&data, size) != cudaSuccess)
+    if (!gpu_check(cudaMallocHost(&data, size), "pin a frame", &(lg_error){0}))
         return NULL;
     AVBufferRef *buffer = av_buffer_create(data, size, free_pinned, NULL, 0);
     if (!buffer)

@@ -5,13 +5,14 @@
 #include "video/queue.h"
 
 enum {
+    MOST_THREADS = 64,   /* libavcodec refuses to open a frame-threaded encoder with more */
     MOST_FAILURES = 1000 /* in a row with no new input: the decoder is stuck */
 };
 
 int codec_threads(int threads)
 {
     /* Left to choose, each library knows how many threads keep all the cores busy. */
-    return threads == visible_cores() ? 0 : threads;
+    return threads == visible_cores() ? 0 : FFMIN(threads, MOST_THREADS);
 }
 
 AVRational decoder_frame_rate(const demuxer *input)
@@ -54,6 +55,8 @@ bool decoder_open(decoder *d, demuxer *input, AVBufferRef *nvdec, int threads)
         return task_fail_memory(t);
     d->codec->pkt_timebase = video->time_base;
     d->codec->thread_count = nvdec ? 1 : codec_threads(threads);
+    /* Or the columns that a stream crops on the left would stay, to keep the rows aligned. */
+    d->codec->flags |= AV_CODEC_FLAG_UNALIGNED;
     /* Most decoders hide damage unless asked. H.264 would then stop at harmless quirks too. */
     if (!t->options->video.salvage && codec->id != AV_CODEC_ID_H264)
         d->codec->err_recognition = AV_EF_EXPLODE;

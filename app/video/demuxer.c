@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "video/ending.h"
 #include "video/log.h"
 
 /* Playlists, patterns and anything else that names other files are not here. */
@@ -96,6 +97,14 @@ static AVStream *find_video(const AVFormatContext *format)
     return best;
 }
 
+static bool has_sound(const AVFormatContext *format)
+{
+    for (unsigned s = 0; s < format->nb_streams; s++)
+        if (format->streams[s]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
+            return true;
+    return false;
+}
+
 static bool open_input(demuxer *d)
 {
     const char *name = task_input_name(d->task);
@@ -152,8 +161,10 @@ bool demuxer_open(demuxer *d, task *t)
                          log_reason(code));
     note_complaint(d);
     d->video = find_video(d->format);
-    if (!d->video)
+    if (!d->video) {
+        t->is_sound_only = has_sound(d->format);
         return task_fail(t, "%s has no video", task_input_name(t));
+    }
 
     d->stream_count = (int)d->format->nb_streams;
     d->next_dts = av_malloc_array(d->stream_count, sizeof *d->next_dts);
@@ -253,7 +264,7 @@ static bool ended_early(const demuxer *d)
             ? av_rescale_q(d->video->nb_frames, d->video->time_base, AV_TIME_BASE_Q)
         : d->format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM ? demuxer_length(d)
                                                                               : 0;
-    return d->reached < stated - AV_TIME_BASE / 2;
+    return d->reached < stated - AV_TIME_BASE / 2 || ending_is_missing(d->format);
 }
 
 static read_result out_of_memory(demuxer *d)

@@ -95,13 +95,19 @@ static bool open_codec(encoder *e, lg_error *why)
         code = avcodec_open2(e->codec, codec, &settings);
     const AVDictionaryEntry *unknown = av_dict_get(settings, "", NULL, AV_DICT_IGNORE_SUFFIX);
     const bool hardware = codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID);
-    if (code < 0)
+    /* An older library may lack one of lutgrade's own parameters, which is no reason to stop. */
+    const char *ignored = log_ignored_parameter();
+    const bool mistyped =
+        ignored && names_user_parameter(ignored, codec, &e->source->task->options->video);
+    if (mistyped)
+        set_error(why, "%s: %s (--encoder-opt)", codec->name, ignored);
+    else if (code < 0)
         set_error(why, "%s %s: %s", codec->name,
                   hardware ? "needs hardware that is absent, or refuses this clip" : "cannot start",
                   log_reason(code));
     else if (unknown)
         set_error(why, "%s has no option %s (--encoder-opt)", codec->name, unknown->key);
-    const bool ok = code >= 0 && !unknown;
+    const bool ok = code >= 0 && !unknown && !mistyped;
     av_dict_free(&settings);
     return ok;
 }

@@ -8,13 +8,22 @@
 #include "cli/report.h"
 #include "video/libav.h"
 
-static _Thread_local char first_error[256], demuxer_error[sizeof first_error];
+static _Thread_local char first_error[256], demuxer_error[sizeof first_error],
+    ignored_parameter[sizeof first_error];
+
+/* How the wrappers of x264, x265 and SVT-AV1 word it. */
+static bool is_about_a_parameter(const char *format)
+{
+    return av_strstart(format, "Error parsing option", NULL) ||
+           av_strstart(format, "Unknown option", NULL) ||
+           av_strstart(format, "Invalid value for", NULL);
+}
 
 __attribute__((format(printf, 3, 0))) static void hear(void *context, int level, const char *format,
                                                        va_list arguments)
 {
     level &= 0xff; /* the rest is a colour */
-    if (level > (report_is_verbose() ? AV_LOG_WARNING : AV_LOG_ERROR))
+    if (level > AV_LOG_WARNING)
         return;
     char line[sizeof first_error];
     vsnprintf(line, sizeof line, format, arguments);
@@ -25,6 +34,8 @@ __attribute__((format(printf, 3, 0))) static void hear(void *context, int level,
 
     const AVClass *class = context ? *(const AVClass **)context : NULL;
     report_detail("%s: %s", class && class->item_name ? class->item_name(context) : "libav", line);
+    if (is_about_a_parameter(format))
+        av_strlcpy(ignored_parameter, line, sizeof line);
     if (level <= AV_LOG_ERROR && class && class == avcodec_get_class() &&
         ((AVCodecContext *)context)->opaque)
         *(atomic_bool *)((AVCodecContext *)context)->opaque = true;
@@ -49,7 +60,7 @@ void log_capture(void)
 
 void log_clear(void)
 {
-    first_error[0] = demuxer_error[0] = '\0';
+    first_error[0] = demuxer_error[0] = ignored_parameter[0] = '\0';
 }
 
 const char *log_reason(int code)
@@ -65,4 +76,9 @@ const char *log_reason(int code)
 const char *log_demuxer_complaint(void)
 {
     return demuxer_error[0] ? demuxer_error : NULL;
+}
+
+const char *log_ignored_parameter(void)
+{
+    return ignored_parameter[0] ? ignored_parameter : NULL;
 }

@@ -17,4 +17,7 @@ const char *log_reason(int code);
 /* The same for errors that a demuxer logged and then carried on from. NULL if there is none. */
 const char *log_demuxer_complaint(void);
 
+/* An encoder only warns of a parameter that its library refuses. The last such warning, or NULL. */
+const char *log_ignored_parameter(void);
+
 #endif

@@ -6,6 +6,8 @@
 #include <libavutil/display.h>
 #include <libavutil/timecode.h>
 
+#define SHORTEST_CHAPTER 0.5 /* seconds */
+
 #define EACH_TAG(tag, dictionary)               \
     for (const AVDictionaryEntry *(tag) = NULL; \
          ((tag) = av_dict_get(dictionary, "", tag, AV_DICT_IGNORE_SUFFIX));)
@@ -107,25 +109,40 @@ timecode_text metadata_timecode(const source *s)
     return result;
 }
 
-static int copy_chapter(const source *s, const AVChapter *from, AVFormatContext *out)
+static int add_chapter(const delivery *d, AVFormatContext *out, AVChapter chapter)
 {
-    const int64_t origin = av_rescale_q(s->origin, AV_TIME_BASE_Q, from->time_base);
-    const int64_t limit =
-        s->end == INT64_MAX ? INT64_MAX : av_rescale_q(s->end, AV_TIME_BASE_Q, from->time_base);
-    if (from->start >= limit || (from->start < origin && from->end <= origin))
-        return 0;
-    AVChapter *to = av_mallocz(sizeof *to);
+    AVChapter *to = av_memdup(&chapter, sizeof chapter);
     int count = (int)out->nb_chapters;
     if (!to || av_dynarray_add_nofree(&out->chapters, &count, to) < 0) {
         av_free(to);
         return AVERROR(ENOMEM);
     }
     out->nb_chapters = count;
-    to->id = from->id;
-    to->time_base = from->time_base;
-    to->start = FFMAX(from->start - origin, 0);
-    to->end = FFMAX(FFMIN(from->end, limit), from->start) - origin;
-    return av_dict_copy(&to->metadata, from->metadata, 0);
+    to->metadata = NULL;
+    /* QuickTime's muxer leaves out a chapter that has no title. */
+    const int code = d->container->quicktime ? av_dict_set(&to->metadata, "title", "", 0) : 0;
+    return code < 0 ? code : av_dict_copy(&to->metadata, chapter.metadata, 0);
+}
+
+static int copy_chapter(const delivery *d, const AVChapter *from, AVFormatContext *out)
+{
+    const source *s = d->source;
+    const int64_t origin = av_rescale_q(s->origin, AV_TIME_BASE_Q, from->time_base);
+    const int64_t limit =
+        s->end == INT64_MAX ? INT64_MAX : av_rescale_q(s->end, AV_TIME_BASE_Q, from->time_base);
+    if (from->start >= limit || (from->start < origin && from->end <= origin))
+        return 0;
+    AVChapter moved = *from;
+    moved.start = FFMAX(from->start - origin, 0);
+    moved.end = FFMAX(FFMIN(from->end, limit), from->start) - origin;
+    /* QuickTime's first chapter begins at 0:00, so one with no title fills the wait. */
+    const bool late = d->container->quicktime && !out->nb_chapters &&
+                      (double)moved.start * av_q2d(from->time_base) >= SHORTEST_CHAPTER;
+    const int code =
+        late ? add_chapter(d, out,
+                           (AVChapter){.id = -1, .time_base = from->time_base, .end = moved.start})
+             : 0;
+    return code < 0 ? code : add_chapter(d, out, moved);
 }
 
 int metadata_copy_to_file(const delivery *d, AVFormatContext *out)
@@ -136,7 +153,7 @@ int metadata_copy_to_file(const delivery *d, AVFormatContext *out)
     if (code >= 0 && *timecode.text && !d->container->quicktime)
         code = av_dict_set(&out->metadata, "timecode", timecode.text, 0);
     for (unsigned i = 0; code >= 0 && i < in->nb_chapters; i++)
-        code = copy_chapter(d->source, in->chapters[i], out);
+        code = copy_chapter(d, in->chapters[i], out);
     return code;
 }
 

@@ -113,6 +113,13 @@ void track_close(track *t)
     t->samples = NULL;
 }
 
+int decoding_result(int code)
+{
+    if (code >= 0 || code == AVERROR(EAGAIN) || code == AVERROR_EOF)
+        return 0;
+    return code == AVERROR(ENOMEM) ? code : AVERROR_INVALIDDATA;
+}
+
 static int encode_subtitle(track *t, AVSubtitle *subtitle, const AVPacket *source,
                            packet_sink *sink, void *context)
 {
@@ -136,8 +143,9 @@ int convert_subtitle(track *t, const AVPacket *packet, packet_sink *sink, void *
 {
     AVSubtitle subtitle;
     int got = 0;
-    int code =
-        packet ? avcodec_decode_subtitle2(t->decoder, &subtitle, &got, (AVPacket *)packet) : 0;
+    int code = packet ? decoding_result(avcodec_decode_subtitle2(t->decoder, &subtitle, &got,
+                                                                 (AVPacket *)packet))
+                      : 0;
     if (code >= 0 && got) {
         code = subtitle.num_rects ? encode_subtitle(t, &subtitle, packet, sink, context) : 0;
         avsubtitle_free(&subtitle);

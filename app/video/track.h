@@ -40,8 +40,12 @@ typedef struct conversion {
 bool track_open_conversion(track *t, const char *encoder_name, const conversion *how);
 void track_close(track *t);
 
-/* Converts a packet; NULL drains what is left. Both return an AVERROR. */
+/* Converts a packet; NULL drains what is left. Both return an AVERROR, which is
+ * AVERROR_INVALIDDATA for a damaged packet. */
 int convert_audio(track *t, const AVPacket *packet, packet_sink *sink, void *context);
 int convert_subtitle(track *t, const AVPacket *packet, packet_sink *sink, void *context);
+
+/* Decoders report damage by many codes, some of them their own. This makes them all one. */
+int decoding_result(int code);
 
 #endif

@@ -275,6 +275,20 @@ static void add_user_options(tuner *t)
     }
 }
 
+bool names_user_parameter(const char *message, const AVCodec *codec, const video_options *o)
+{
+    const char *params = tuning_for(codec)->params;
+    for (int i = 0; params && i < o->encoder_options.count; i++) {
+        const char *rest;
+        if (!av_strstart(o->encoder_options.pairs[i], params, &rest) || *rest != '=')
+            continue;
+        for (; rest; rest = strchr(rest + 1, ':'))
+            if (memmem(message, strlen(message), rest + 1, strcspn(rest + 1, "=")))
+                return true;
+    }
+    return false;
+}
+
 bool tune_encoder(AVCodecContext *codec, const source *s, const picture_spec *spec,
                   AVDictionary **settings)
 {

@@ -35,6 +35,33 @@ START_TEST(a_cut_file_says_how_far_it_goes)
 }
 END_TEST
 
+START_TEST(a_few_missing_bytes_are_noticed)
+{
+    static const char *const cases[][2] = {
+        {"in.ts", SOUND "-c:v mpeg2video -muxrate 4M"},
+        {"in.m2ts", SOUND "-c:v mpeg2video"},
+        {"in.ogv", SOUND},
+        {"in.wmv", SOUND},
+        {"in.dv", "-s 720x576 -pix_fmt yuv420p -frames:v 3"},
+    };
+    const char *name = cases[_i][0];
+    must(FFMPEG PICTURE "%s %s", cases[_i][1], name);
+    lutgrade("%s" GRADE "--codec h264 -o whole.mkv", name);
+    must("truncate -s -20 %s", name);
+    assert_fails(try_lutgrade("%s" GRADE "--codec h264 -o out.mkv", name), 1, "cut short after");
+}
+END_TEST
+
+/* Its decoder has error codes of its own. */
+START_TEST(damaged_ac3_can_be_salvaged)
+{
+    must(FFMPEG PICTURE "-f lavfi -i anoisesrc=d=2:seed=1 -c:a ac3 -bsf:a noise=30 in.mkv");
+    assert_fails(try_lutgrade("in.mkv" GRADE "-o out.webm"), 1, "track 1 is damaged");
+    assert_contains(lutgrade("in.mkv" GRADE "--salvage -o out.webm"), "keeping what can be read");
+    ck_assert_str_eq(probe("out.webm", "", "stream=codec_name"), "vp9 opus");
+}
+END_TEST
+
 START_TEST(damage_in_the_middle_is_noticed)
 {
     static const char *const cases[][2] = {
@@ -83,6 +110,8 @@ void add_damage_tests(Suite *suite)
 {
     TCase *tests = add_clip_case(suite, "damage");
     tcase_add_loop_test(tests, a_cut_file_says_how_far_it_goes, 0, 7);
+    tcase_add_loop_test(tests, a_few_missing_bytes_are_noticed, 0, 5);
+    tcase_add_test(tests, damaged_ac3_can_be_salvaged);
     tcase_add_loop_test(tests, damage_in_the_middle_is_noticed, 0, 6);
     tcase_add_test(tests, the_whole_part_of_a_cut_file_can_be_taken);
     tcase_add_loop_test(tests, what_is_no_clip_is_named, 0, 7);

@@ -217,6 +217,14 @@ START_TEST(a_container_without_tags_gets_what_readers_assume)
 }
 END_TEST
 
+START_TEST(a_stream_is_cropped_on_the_left_too)
+{
+    must(FFMPEG PICTURE "-bsf:v h264_metadata=crop_left=6 in.mp4");
+    lutgrade("in.mp4" GRADE "--codec mpeg2 -o out.mp4");
+    ck_assert_str_eq(probe("out.mp4", "", "stream=width"), "122");
+}
+END_TEST
+
 void add_picture_tests(Suite *suite)
 {
     tcase_add_loop_test(add_clip_case(suite, "codecs"), codec_profile_and_format_are_kept, 0,
@@ -233,4 +241,5 @@ void add_picture_tests(Suite *suite)
     tcase_add_test(tests, dynamic_hdr_is_named);
     tcase_add_loop_test(tests, a_change_in_mid_clip_is_converted_and_named, 0, 2);
     tcase_add_test(tests, losses_forced_by_the_codec_are_named);
+    tcase_add_test(tests, a_stream_is_cropped_on_the_left_too);
 }

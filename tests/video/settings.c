@@ -88,6 +88,8 @@ START_TEST(impossible_settings_are_refused)
         {"--codec prores -o out.webm", "WebM does not take this clip as prores", 1},
         {"--encoder-opt tunes=film -o out.mp4", "no option tunes", 1},
         {"--encoder-opt tune=loud -o out.mp4", "loud", 1},
+        {"--encoder-opt x264-params=bfrmes=1:ref=2 -o out.mp4", "bfrmes", 1},
+        {"--codec hevc --encoder-opt x265-params=ref=2:bfrmes=1 -o out.mp4", "bfrmes", 1},
         {"--codec h264_vaapi --encoder-opt profile=none -o out.mp4", "h264_vaapi", 0},
         {"-o out.m3u8", "extension", 1},
     };
@@ -106,6 +108,14 @@ START_TEST(the_result_does_not_depend_on_threads)
     lutgrade("in.y4m --lut teal-orange --threads 1 -o a.y4m");
     lutgrade("in.y4m --lut teal-orange --threads 5 -o b.y4m");
     must("cmp a.y4m b.y4m && ! cmp -s a.y4m in.y4m");
+}
+END_TEST
+
+START_TEST(an_encoder_gets_no_more_threads_than_it_takes)
+{
+    must(FFMPEG PICTURE "in.y4m");
+    lutgrade("in.y4m" GRADE "--codec prores --threads 65 -o out.mov");
+    ck_assert_int_eq(count_frames("out.mov"), 10);
 }
 END_TEST
 
@@ -130,7 +140,8 @@ void add_setting_tests(Suite *suite)
     tcase_add_test(tests, dither_spreads_a_lost_bit);
     tcase_add_loop_test(tests, every_codec_can_be_chosen, 0, 8);
     tcase_add_test(tests, quality_settings_reach_the_encoder);
-    tcase_add_loop_test(tests, impossible_settings_are_refused, 0, 10);
+    tcase_add_loop_test(tests, impossible_settings_are_refused, 0, 12);
     tcase_add_test(tests, the_result_does_not_depend_on_threads);
+    tcase_add_test(tests, an_encoder_gets_no_more_threads_than_it_takes);
     tcase_add_test(tests, json_reports_the_run);
 }

@@ -123,6 +123,16 @@ START_TEST(y4m_flows_through_pipes)
 }
 END_TEST
 
+START_TEST(a_late_first_chapter_keeps_its_time)
+{
+    must("printf ';FFMETADATA1\\n[CHAPTER]\\nTIMEBASE=1/1\\nSTART=1\\nEND=2\\ntitle=One\\n' > "
+         "c.txt &&" FFMPEG "-f lavfi -i testsrc2=s=128x72:d=2 -i c.txt -map_chapters 1 in.mkv");
+    lutgrade("in.mkv" GRADE "-o out.mp4");
+    ck_assert_str_eq(probe("out.mp4", "", "chapter=start_time:chapter_tags=title"),
+                     "0.000000 1.000000,One");
+}
+END_TEST
+
 void add_time_tests(Suite *suite)
 {
     TCase *tests = add_clip_case(suite, "times");
@@ -135,4 +145,5 @@ void add_time_tests(Suite *suite)
     tcase_add_test(tests, a_start_past_the_end_is_an_error);
     tcase_add_test(tests, a_broadcast_clock_starts_at_zero_and_runs_on);
     tcase_add_test(tests, y4m_flows_through_pipes);
+    tcase_add_test(tests, a_late_first_chapter_keeps_its_time);
 }
