@@ -132,7 +132,8 @@ static void grade(attempt *a, const item *it)
     if (!make_folders(a->output, &error)) {
         task_set_error(t, "%s: %s", t->input, error.message);
     } else if (it->is_clip) {
-        video_grade(t);
+        if (video_grade(t) && r->options.photo.lut_space)
+            task_warn(t, "--lut-space does not apply to a clip, which was graded as stored");
     } else {
         t->threads = r->threads_a_photo;
         t->holds_warnings = true;

@@ -84,8 +84,23 @@ static void print_plan(const task *planned)
     putchar('\n');
 }
 
+/* That a file has no picture shows only once it is opened as a clip. */
+static void skip_sound(tally *t, task *done)
+{
+    tally_skip(t, done->input, "sound with no picture", true);
+    done->failed = false;
+    task_end(done);
+    pthread_mutex_lock(&t->lock);
+    t->finished++;
+    pthread_mutex_unlock(&t->lock);
+}
+
 void tally_task(tally *t, task *done, outcome result, bool is_clip)
 {
+    if (done->is_sound_only) {
+        skip_sound(t, done);
+        return;
+    }
     result = done->failed ? OUTCOME_FAILED : result;
     pthread_mutex_lock(&t->lock);
     t->counts[result]++;

@@ -31,7 +31,7 @@ void tally_begin(tally *t, const options *o);
 void tally_skip(tally *t, const char *path, const char *reason, bool notable);
 void tally_failure(tally *t, const char *path, const char *reason);
 
-/* Ends the task, which counts as failed if it has. */
+/* Ends the task, which counts as failed if it has, unless its input is only sound. */
 void tally_task(tally *t, task *done, outcome result, bool is_clip);
 
 void tally_summarize(const tally *t);
