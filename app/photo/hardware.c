@@ -262,11 +262,12 @@ bool hardware_encode(hardware_encoder *e, const picture *p, const storage *how, 
                           "encode it", why) &&
                     check(nv->EncodeRetrieveBitstream(nv->handle, e->state, NULL, &size, e->stream),
                           "encode it", why) &&
+                    gpu_check(cudaStreamSynchronize(e->stream), "encode the JPEG", why) &&
                     (buffer_reserve(out, size) || fail(why, "out of memory")) &&
                     check(nv->EncodeRetrieveBitstream(nv->handle, e->state, out->data + out->size,
                                                       &size, e->stream),
                           "fetch the JPEG", why) &&
-                    gpu_check(cudaStreamSynchronize(e->stream), "encode the JPEG", why);
+                    gpu_check(cudaStreamSynchronize(e->stream), "fetch the JPEG", why);
     out->size += ok ? size : 0;
     return ok;
 }

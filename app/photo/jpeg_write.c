@@ -54,6 +54,18 @@ static void set_tables(encoder *e, const storage *how)
     }
 }
 
+/* A source with a scan for each component can have more blocks to a unit than one scan takes. */
+static void set_sampling(encoder *e, const storage *how)
+{
+    const int *across = how->jpeg.across, *down = how->jpeg.down;
+    const int blocks = across[0] * down[0] + across[1] * down[1] + across[2] * down[2];
+    const bool kept = blocks > 0 && blocks <= C_MAX_BLOCKS_IN_MCU;
+    for (int c = 0; c < e->num_components; c++) {
+        e->comp_info[c].h_samp_factor = kept ? across[c] : 1;
+        e->comp_info[c].v_samp_factor = kept ? down[c] : 1;
+    }
+}
+
 static void configure(encoder *e, const picture *p, const storage *how)
 {
     e->image_width = p->image.width;
@@ -64,10 +76,7 @@ static void configure(encoder *e, const picture *p, const storage *how)
     if (how->model == MODEL_GREY)
         jpeg_set_colorspace(e, JCS_GRAYSCALE);
     e->raw_data_in = is_planar(&p->format);
-    for (int c = 0; c < e->num_components; c++) {
-        e->comp_info[c].h_samp_factor = how->jpeg.across[c] ? how->jpeg.across[c] : 1;
-        e->comp_info[c].v_samp_factor = how->jpeg.down[c] ? how->jpeg.down[c] : 1;
-    }
+    set_sampling(e, how);
     set_tables(e, how);
     if (how->progressive)
         jpeg_simple_progression(e);

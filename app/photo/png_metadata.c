@@ -19,7 +19,8 @@ static const char verbatim[] = "cHRM\0gAMA\0sRGB\0cICP\0mDCV\0pHYs\0oFFs\0sCAL\0
 
 void expect_png_metadata(png_structp png)
 {
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, NULL, 0);
+    /* In reading, "if safe" leaves an unknown critical chunk an error, as it must be. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_IF_SAFE, NULL, 0);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep)verbatim,
                                 sizeof verbatim / 5);
     png_set_chunk_malloc_max(png, LARGEST_METADATA);
@@ -145,11 +146,20 @@ void take_png_metadata(png_structp png, png_infop info, still *s)
         buffer_add(&s->metadata.icc, (span){icc, size});
 }
 
+/* libpng reads a text whose key has nothing printable, but fails to write it. */
+static const char *writable_key(const char *key)
+{
+    for (const uint8_t *c = (const uint8_t *)key; *c; c++)
+        if ((*c > ' ' && *c <= '~') || *c > 0xa0)
+            return key;
+    return "Comment";
+}
+
 static void put_text(png_structp png, png_infop info, const text *t)
 {
     const int plain = t->utf8 ? PNG_ITXT_COMPRESSION_NONE : PNG_TEXT_COMPRESSION_NONE;
     const png_text entry = {.compression = plain + t->compressed,
-                            .key = (char *)t->key,
+                            .key = (char *)writable_key(t->key),
                             .text = (char *)t->value,
                             .lang = (char *)t->language,
                             .lang_key = (char *)t->translated_key};
@@ -203,6 +213,17 @@ static void write_chunks(png_structp png, const still *s)
         write_chunk(png, "eXIf", span_of(&m->exif));
 }
 
+/* Without any padding, or empty if its size is one that later versions of libpng fail on. */
+static span writable_profile(span icc)
+{
+    enum {
+        SMALLEST_PROFILE = 132
+    };
+    const uint64_t size = span_number(icc, 0, 4, BIG), version = span_number(icc, 8, 1, BIG);
+    return size < SMALLEST_PROFILE || (version > 3 && size % 4) ? (span){0}
+                                                                : span_part(icc, 0, size);
+}
+
 void write_png_header(png_structp png, png_infop info, const still *s, buffer *scratch)
 {
     const metadata *m = &s->metadata;
@@ -217,8 +238,7 @@ void write_png_header(png_structp png, png_infop info, const still *s, buffer *s
         encode_raw_profile(scratch, "iptc", span_of(&m->resources));
         put_scratch(png, info, scratch, (text){RAW_PROFILE_KEY "iptc", .compressed = true});
     }
-    /* libpng refuses a profile that has been padded beyond its stated size. */
-    const span icc = span_part(span_of(&m->icc), 0, span_number(span_of(&m->icc), 0, 4, BIG));
+    const span icc = writable_profile(span_of(&m->icc));
     if (icc.size)
         png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, icc.data, icc.size);
     png_write_info(png, info);

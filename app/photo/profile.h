@@ -27,4 +27,7 @@ bool profile_conversion(span from, span to, lg_look **look, lg_error *error);
  * one, which is then dropped. */
 bool convert_inks(still *s, lg_error *error);
 
+/* The same for RGB that holds 8-bit Lab, with a and b signed. */
+bool convert_lab(still *s, lg_error *error);
+
 #endif

@@ -70,6 +70,10 @@ static lg_sample direct_sample(const reader *r)
         r->photometric == PHOTOMETRIC_RGB || r->photometric == PHOTOMETRIC_MINISBLACK;
     if (r->samples < r->colours)
         return 0;
+    if (r->photometric == PHOTOMETRIC_CIELAB)
+        return r->bits == 8 && r->samples == 3 && r->sample_format == SAMPLEFORMAT_UINT
+                   ? LG_SAMPLE_U8
+                   : 0;
     if (r->sample_format == SAMPLEFORMAT_IEEEFP && light)
         return r->bits == 32 ? LG_SAMPLE_F32 : r->bits == 16 ? LG_SAMPLE_F16 : 0;
     if (r->sample_format == SAMPLEFORMAT_UINT &&
@@ -78,7 +82,7 @@ static lg_sample direct_sample(const reader *r)
     return 0;
 }
 
-/* Inks are read as if they were RGBA. */
+/* Inks are read as if they were RGBA, and Lab as if it were RGB. */
 static lg_format direct_format(const reader *r, lg_sample sample)
 {
     uint16_t count = 0, *kinds = NULL;
@@ -167,7 +171,7 @@ static bool read_directly(reader *r)
     return ok;
 }
 
-/* Palettes, fewer than 8 bits, Y'CbCr and Lab, as libtiff renders them. */
+/* Palettes, fewer than 8 bits and Y'CbCr, as libtiff renders them. */
 static bool read_rendered(reader *r)
 {
     uint16_t as_stored;
@@ -183,10 +187,6 @@ static bool read_rendered(reader *r)
             store_number(row + 3 * x, raster[(size_t)y * r->width + x], 3, !BIG);
     }
     free(raster);
-    if (r->photometric == PHOTOMETRIC_CIELAB) {
-        note_loss(&r->still->lost, "it is Lab, and becomes RGB only roughly");
-        buffer_free(&r->still->metadata.icc);
-    }
     return ok || fail_damaged(r);
 }
 
@@ -211,6 +211,8 @@ static bool decode(reader *r, reading how)
     r->stream.complaint[0] = '\0';
     if (!sample)
         return read_rendered(r);
+    if (r->photometric == PHOTOMETRIC_CIELAB)
+        return read_directly(r) && convert_lab(r->still, r->error);
     return read_directly(r) && (r->colours < 4 || convert_inks(r->still, r->error));
 }
 

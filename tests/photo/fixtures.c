@@ -145,6 +145,12 @@ span make_jpeg(jpeg_recipe r)
     e.arith_code = r.arithmetic;
     if (r.progressive)
         jpeg_simple_progression(&e);
+    static const jpeg_scan_info scans[] = {
+        {1, {0}, .Se = 63}, {1, {1}, .Se = 63}, {1, {2}, .Se = 63}};
+    if (r.separate_scans) {
+        e.scan_info = scans;
+        e.num_scans = COUNT(scans);
+    }
     jpeg_start_compress(&e, TRUE);
     write_scene(&e, r.grain);
     jpeg_finish_compress(&e);
@@ -254,6 +260,17 @@ void assert_exif_intact(span exif)
     ck_assert(span_equals(ifd_find(&makers, 149).value, LITERAL("50mm lens\0")));
 }
 
+span save_profile(void *profile)
+{
+    buffer icc = {0};
+    cmsUInt32Number size = 0;
+    ck_assert(cmsSaveProfileToMem(profile, NULL, &size));
+    ck_assert(cmsSaveProfileToMem(profile, buffer_reserve(&icc, size), &size));
+    icc.size = size;
+    cmsCloseProfile(profile);
+    return keep(icc);
+}
+
 span make_icc(bool is_grey)
 {
     const cmsCIExyY white = {0.3127, 0.3290, 1};
@@ -262,12 +279,6 @@ span make_icc(bool is_grey)
     cmsHPROFILE profile =
         is_grey ? cmsCreateGrayProfile(cmsD50_xyY(), curve)
                 : cmsCreateRGBProfile(&white, &p3, (cmsToneCurve *[]){curve, curve, curve});
-    buffer icc = {0};
-    cmsUInt32Number size = 0;
-    ck_assert(cmsSaveProfileToMem(profile, NULL, &size));
-    ck_assert(cmsSaveProfileToMem(profile, buffer_reserve(&icc, size), &size));
-    icc.size = size;
-    cmsCloseProfile(profile);
     cmsFreeToneCurve(curve);
-    return keep(icc);
+    return save_profile(profile);
 }

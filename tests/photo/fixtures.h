@@ -37,6 +37,7 @@ typedef struct jpeg_recipe {
     int restart_interval;
     int grain; /* the most that noise adds to a code */
     bool progressive, arithmetic, optimized;
+    bool separate_scans;
     span segments; /* whole, to follow the start of the file */
 } jpeg_recipe;
 
@@ -58,6 +59,9 @@ double tint_error(const jpeg_facts *f, bool was_grey);
  * thumbnail unless that is empty. */
 span make_exif(bool big_endian, span thumbnail);
 void assert_exif_intact(span exif);
+
+/* The bytes of an lcms2 profile, which is closed. */
+span save_profile(void *profile);
 
 /* An ICC profile with a gamma of 2.2: grey, or RGB with the primaries of Display P3. */
 span make_icc(bool grey);

@@ -244,6 +244,58 @@ START_TEST(an_extra_channel_does_not_become_transparency)
 }
 END_TEST
 
+/* One pixel of three samples. */
+static void write_dot(const char *path, int photometric, int format, int bits, void *samples)
+{
+    TIFF *tiff = TIFFOpen(path, "w");
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, 1);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, 1);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, bits);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 3);
+    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, format);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    ck_assert_int_eq(TIFFWriteScanline(tiff, samples, 0, 0), 1);
+    TIFFClose(tiff);
+}
+
+static void read_dot(const char *path, int format, int bits, void *samples)
+{
+    TIFF *tiff = TIFFOpen(path, "r");
+    uint16_t found = 0;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &found);
+    ck_assert_int_eq(found, format);
+    ck_assert_int_eq(TIFFScanlineSize(tiff), 3 * bits / 8);
+    ck_assert_int_eq(TIFFReadScanline(tiff, samples, 0, 0), 1);
+    TIFFClose(tiff);
+}
+
+START_TEST(half_floats_are_graded_as_such)
+{
+    uint16_t halves[] = {0x3400, 0x3800, 0x3a00}; /* 0.25, 0.5 and 0.75 */
+    write_dot("in.tif", PHOTOMETRIC_RGB, SAMPLEFORMAT_IEEEFP, 16, halves);
+    lutgrade("in.tif" TINT "-o out.tif");
+    read_dot("out.tif", SAMPLEFORMAT_IEEEFP, 16, halves);
+    double wanted[3];
+    tint((double[]){0.25, 0.5, 0.75}, wanted);
+    for (int c = 0; c < 3; c++)
+        ck_assert_double_eq_tol(ldexp(1024 + halves[c] % 1024, (halves[c] >> 10) - 25), wanted[c],
+                                5e-4);
+}
+END_TEST
+
+START_TEST(lab_becomes_srgb)
+{
+    uint8_t samples[] = {128, 40, (uint8_t)-30};
+    write_dot("in.tif", PHOTOMETRIC_CIELAB, SAMPLEFORMAT_UINT, 8, samples);
+    assert_contains(lutgrade("in.tif --lut same.cube -o out.tif"), "it is Lab");
+    read_dot("out.tif", SAMPLEFORMAT_UINT, 8, samples);
+    const double wanted[] = {166, 92, 172}; /* of L 50.2, a 40, b -30 under D50 */
+    for (int c = 0; c < 3; c++)
+        ck_assert_double_eq_tol(samples[c], wanted[c], 2);
+}
+END_TEST
+
 void add_format_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "formats");
@@ -255,4 +307,6 @@ void add_format_tests(Suite *suite)
     tcase_add_test(tests, what_cannot_be_kept_is_refused_or_named);
     tcase_add_test(tests, an_animated_png_is_refused);
     tcase_add_test(tests, an_extra_channel_does_not_become_transparency);
+    tcase_add_test(tests, half_floats_are_graded_as_such);
+    tcase_add_test(tests, lab_becomes_srgb);
 }

@@ -131,6 +131,17 @@ START_TEST(a_huge_picture_is_refused_by_its_header)
 }
 END_TEST
 
+START_TEST(sampling_that_one_scan_cannot_hold_becomes_444)
+{
+    write_whole("in.jpg",
+                make_jpeg((jpeg_recipe){64, 48, .across = 4, .down = 4, .separate_scans = true}));
+    lutgrade("in.jpg" TINT "-o out.jpg");
+    const jpeg_facts graded = read_jpeg(read_whole("out.jpg"));
+    ck_assert_int_eq(graded.recipe.across * graded.recipe.down, 1);
+    ck_assert_double_lt(tint_error(&graded, false), 2.5);
+}
+END_TEST
+
 void add_jpeg_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "jpeg");
@@ -139,4 +150,5 @@ void add_jpeg_tests(Suite *suite)
     tcase_add_test(tests, grey_stays_grey_unless_tinted_and_its_profile_follows);
     tcase_add_test(tests, a_file_cut_anywhere_is_an_error);
     tcase_add_test(tests, a_huge_picture_is_refused_by_its_header);
+    tcase_add_test(tests, sampling_that_one_scan_cannot_hold_becomes_444);
 }

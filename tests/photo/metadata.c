@@ -138,6 +138,10 @@ START_TEST(xmp_too_large_for_a_segment_survives)
 }
 END_TEST
 
+enum {
+    HEADER_BYTES = 33 /* of a PNG */
+};
+
 static span make_chunk(span type_and_data)
 {
     buffer chunk = {0};
@@ -150,7 +154,6 @@ static span make_chunk(span type_and_data)
 START_TEST(png_keeps_its_texts_and_colour_chunks)
 {
     enum {
-        HEADER_BYTES = 33,
         END_BYTES = 12,
         LEADING = 3
     };
@@ -201,6 +204,27 @@ START_TEST(info_explains_a_photo)
 }
 END_TEST
 
+static void write_png_with(const char *path, span chunk)
+{
+    const span plain = read_whole("plain.png");
+    buffer file = {0};
+    buffer_add(&file, span_part(plain, 0, HEADER_BYTES));
+    buffer_add(&file, make_chunk(chunk));
+    buffer_add(&file, span_from(plain, HEADER_BYTES));
+    write_whole(path, keep(file));
+}
+
+START_TEST(png_refuses_only_the_chunks_that_it_must_know)
+{
+    must("ffmpeg -v error -f lavfi -i testsrc2=s=16x16 -frames:v 1 plain.png");
+    write_png_with("keyless.png", LITERAL("tEXt \0words"));
+    lutgrade("keyless.png" TINT "-o out.png");
+    ck_assert(holds(read_whole("out.png"), LITERAL("tEXtComment\0words")));
+    write_png_with("critical.png", LITERAL("NEWs"));
+    assert_fails(try_lutgrade("critical.png" TINT "-o other.png"), 1, "critical chunk");
+}
+END_TEST
+
 void add_metadata_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "metadata");
@@ -211,4 +235,5 @@ void add_metadata_tests(Suite *suite)
     tcase_add_test(tests, xmp_too_large_for_a_segment_survives);
     tcase_add_test(tests, png_keeps_its_texts_and_colour_chunks);
     tcase_add_test(tests, info_explains_a_photo);
+    tcase_add_test(tests, png_refuses_only_the_chunks_that_it_must_know);
 }

@@ -1,6 +1,8 @@
-/* --lut-space, against lcms2's own conversions. */
+/* Profiles and --lut-space, against lcms2's own conversions. */
 #include <math.h>
+#include <stdio.h>
 
+#include <jpeglib.h>
 #include <lcms2.h>
 
 #include "photo/fixtures.h"
@@ -98,6 +100,69 @@ START_TEST(bad_profiles_are_named)
 }
 END_TEST
 
+/* A press whose cyan ink takes away blue and whose yellow takes away red, unlike any guess. */
+static cmsInt32Number print_colour(const cmsUInt16Number inks[], cmsUInt16Number lab[],
+                                   void *to_lab)
+{
+    const cmsUInt16Number rgb[] = {65535 - inks[2], 65535 - inks[1], 65535 - inks[0]};
+    cmsDoTransform(to_lab, rgb, lab, 1);
+    return 1;
+}
+
+static span make_press_profile(void)
+{
+    cmsHPROFILE press = cmsCreateProfilePlaceholder(NULL), srgb = cmsCreate_sRGBProfile(),
+                lab = cmsCreateLab4Profile(NULL);
+    cmsHTRANSFORM to_lab =
+        cmsCreateTransform(srgb, TYPE_RGB_16, lab, TYPE_Lab_16, INTENT_RELATIVE_COLORIMETRIC, 0);
+    cmsSetProfileVersion(press, 4.3);
+    cmsSetDeviceClass(press, cmsSigInputClass);
+    cmsSetColorSpace(press, cmsSigCmykData);
+    cmsSetPCS(press, cmsSigLabData);
+    cmsPipeline *steps = cmsPipelineAlloc(NULL, 4, 3);
+    cmsStage *table =
+        cmsStageAllocCLut16bitGranular(NULL, (cmsUInt32Number[]){17, 17, 17, 2}, 4, 3, NULL);
+    ck_assert(cmsStageSampleCLut16bit(table, print_colour, to_lab, 0));
+    cmsPipelineInsertStage(steps, cmsAT_END, cmsStageAllocToneCurves(NULL, 4, NULL));
+    cmsPipelineInsertStage(steps, cmsAT_END, table);
+    cmsPipelineInsertStage(steps, cmsAT_END, cmsStageAllocToneCurves(NULL, 3, NULL));
+    ck_assert(cmsWriteTag(press, cmsSigAToB0Tag, steps));
+    const span icc = save_profile(press);
+    cmsPipelineFree(steps);
+    cmsDeleteTransform(to_lab);
+    cmsCloseProfile(srgb);
+    cmsCloseProfile(lab);
+    return icc;
+}
+
+START_TEST(cmyk_becomes_srgb_by_its_profile)
+{
+    buffer segments = {0};
+    add_segment(&segments, 0xe2, LITERAL("ICC_PROFILE\0\1\1"), make_press_profile());
+    write_whole("in.jpg",
+                make_jpeg((jpeg_recipe){WIDTH, WIDTH, JCS_CMYK, .segments = keep(segments)}));
+    assert_contains(lutgrade("in.jpg --lut same.cube -o out.jpg"), "sRGB by its profile");
+    const span file = read_whole("out.jpg"), rgb = read_jpeg(file).rgb;
+    ck_assert(!holds(file, LITERAL("ICC_PROFILE")));
+    double sum = 0;
+    for (int i = 0; i < 3 * WIDTH * WIDTH; i++)
+        sum += pow(rgb.data[i] - 255 * scene(i / 3 % WIDTH, i / 3 / WIDTH, 2 - i % 3), 2);
+    ck_assert_double_lt(sqrt(sum / (3 * WIDTH * WIDTH)), 2.5);
+}
+END_TEST
+
+START_TEST(a_profile_that_png_refuses_is_dropped)
+{
+    buffer icc = {0};
+    buffer_add(&icc, make_icc(false));
+    buffer_add(&icc, LITERAL("\0"));
+    store_number(icc.data, icc.size, 4, BIG); /* which version 4 wants a multiple of 4 */
+    write_tagged("in.jpg", keep(icc));
+    assert_contains(lutgrade("in.jpg" TINT "-o out.png"), "profile is faulty");
+    ck_assert(!holds(read_whole("out.png"), LITERAL("iCCP")));
+}
+END_TEST
+
 void add_space_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "spaces");
@@ -106,4 +171,6 @@ void add_space_tests(Suite *suite)
         return;
     tcase_add_test(tests, wide_gamut_gets_one_note_a_run);
     tcase_add_test(tests, bad_profiles_are_named);
+    tcase_add_test(tests, cmyk_becomes_srgb_by_its_profile);
+    tcase_add_test(tests, a_profile_that_png_refuses_is_dropped);
 }

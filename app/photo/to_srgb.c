@@ -1,5 +1,7 @@
+/* CMYK and Lab pixels, which no look takes, as sRGB. */
 #include <lcms2.h>
 
+#include "cli/report.h"
 #include "photo/profile.h"
 
 static cmsHTRANSFORM open_transform(span icc, int bytes)
@@ -58,5 +60,29 @@ bool convert_inks(still *s, lg_error *error)
     buffer_free(&s->metadata.icc);
     picture_free(&s->picture);
     s->picture = rgb;
+    return true;
+}
+
+bool convert_lab(still *s, lg_error *error)
+{
+    cmsHPROFILE lab = cmsCreateLab4Profile(NULL), srgb = cmsCreate_sRGBProfile();
+    cmsHTRANSFORM transform = lab && srgb ? cmsCreateTransform(lab, TYPE_Lab_8, srgb, TYPE_RGB_8,
+                                                               INTENT_RELATIVE_COLORIMETRIC, 0)
+                                          : NULL;
+    cmsCloseProfile(lab);
+    cmsCloseProfile(srgb);
+    if (!transform)
+        return fail(error, "out of memory");
+    const lg_image *image = &s->picture.image;
+    for (int y = 0; y < image->height; y++) {
+        uint8_t *row = image_row(image, 0, y);
+        for (int x = 0; x < image->width; x++) /* lcms2 has the zero of a and b at 128 */
+            for (int c = 1; c < 3; c++)
+                row[3 * x + c] ^= 0x80;
+        cmsDoTransform(transform, row, row, image->width);
+    }
+    cmsDeleteTransform(transform);
+    buffer_free(&s->metadata.icc);
+    note_loss(&s->lost, "it is Lab, and becomes sRGB");
     return true;
 }
