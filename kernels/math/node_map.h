@@ -1,4 +1,5 @@
-/* Takes a table's nodes to the units of an integer table. An affine map changes no interpolation. */
+/* Takes a table's nodes to the units of an integer table. An affine map changes no interpolation.
+ */
 #ifndef LG_MATH_NODE_MAP_H
 #define LG_MATH_NODE_MAP_H
 

@@ -83,7 +83,8 @@ void lg_edges_fill(const lg_lattice *table, const lg_node_map *map, lg_edge *res
             for (int axis = 0; axis < 3; axis++) {
                 const lg_mapped_node far = lg_map_node(&m, table->nodes, i + steps[axis]);
                 for (int c = 0; c < 4; c++)
-                    edges[3 * i + axis].ends[c] = lg_round_to_word(near.channel[c]) | lg_round_to_word(far.channel[c]) << 16;
+                    edges[3 * i + axis].ends[c] =
+                        lg_round_to_word(near.channel[c]) | lg_round_to_word(far.channel[c]) << 16;
             }
         }
     }
