@@ -28,13 +28,31 @@ int64_t demuxer_start(const demuxer *d)
     return FFMAX(d->format->start_time, 0);
 }
 
+/* When the last track ends, by the tracks' own account. INT64_MAX if one does not say. */
+static int64_t end_of_tracks(const AVFormatContext *format)
+{
+    int64_t end = 0;
+    for (unsigned s = 0; s < format->nb_streams; s++) {
+        const AVStream *stream = format->streams[s];
+        if (stream->start_time == AV_NOPTS_VALUE || stream->duration <= 0)
+            return INT64_MAX;
+        end = FFMAX(end, av_rescale_q(av_sat_add64(stream->start_time, stream->duration),
+                                      stream->time_base, AV_TIME_BASE_Q));
+    }
+    return end;
+}
+
 int64_t demuxer_length(const demuxer *d)
 {
-    const bool guessed = d->format->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE;
-    /* Matroska states when it ends, not how long it lasts. */
-    return guessed || d->format->duration <= 0
-               ? 0
-               : FFMAX(d->format->duration - (demuxer_is(d, "matroska") ? demuxer_start(d) : 0), 0);
+    const int64_t stated = d->format->duration, start = demuxer_start(d);
+    if (stated <= 0 || d->format->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE)
+        return 0;
+    /* These state when they end, not how long they last. So does MP4, in older FFmpegs. */
+    if (demuxer_is(d, "matroska") || demuxer_is(d, "nut"))
+        return FFMAX(stated - start, 0);
+    return demuxer_is(d, "mov") && start > 0
+               ? av_clip64(end_of_tracks(d->format) - start, 0, stated)
+               : stated;
 }
 
 static bool report_damage_at(demuxer *d, const char *what, int64_t time)

@@ -29,6 +29,16 @@ START_TEST(a_late_start_is_kept)
 }
 END_TEST
 
+START_TEST(a_late_start_is_no_part_of_the_length)
+{
+    static const char *const names[] = {"in.mp4", "in.mkv", "in.nut"};
+    must(FFMPEG "-f lavfi -i testsrc2=s=64x64:d=2.5 -output_ts_offset 10 %s", names[_i]);
+    const char *seconds = strstr(must("lutgrade info %s --json", names[_i]), "\"seconds\":");
+    ck_assert_ptr_nonnull(seconds);
+    ck_assert_double_eq_tol(strtod(strchr(seconds, ':') + 1, NULL), 2.5, 0.1);
+}
+END_TEST
+
 START_TEST(an_edit_list_hides_its_frames)
 {
     must(FFMPEG COUNTER "whole.mp4 && " FFMPEG "-ss 5.2 -i whole.mp4 -c copy in.mp4");
@@ -138,6 +148,7 @@ void add_time_tests(Suite *suite)
     TCase *tests = add_clip_case(suite, "times");
     tcase_add_loop_test(tests, variable_rate_is_kept, 0, 2);
     tcase_add_test(tests, a_late_start_is_kept);
+    tcase_add_loop_test(tests, a_late_start_is_no_part_of_the_length, 0, 3);
     tcase_add_test(tests, an_edit_list_hides_its_frames);
     tcase_add_loop_test(tests, start_and_duration_cut_exactly, 0, 6);
     tcase_add_test(tests, a_cut_moves_sound_chapters_subtitles_and_timecode);
