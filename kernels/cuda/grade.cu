@@ -142,11 +142,10 @@ template <int SIDE> static grade_kernel *choose_kernel(const lg_program *program
 int lg_grade_cuda(const lg_program *program, const lg_job *job, void *stream)
 {
     lg_job rest = *job;
-    rest.left = lg_grade_video_cuda(program, job, (cudaStream_t)stream);
-    if (rest.left < rest.right) {
-        const int side = program->in.shift_x || program->out.shift_x ? 2 : 1;
-        launch(side == 2 ? choose_kernel<2>(program) : choose_kernel<1>(program), program, &rest,
-               side, (cudaStream_t)stream);
-    }
-    return cudaGetLastError();
+    const int code = lg_grade_video_cuda(program, &rest, (cudaStream_t)stream);
+    if (code != cudaSuccess || rest.left == rest.right)
+        return code;
+    const int side = program->in.shift_x || program->out.shift_x ? 2 : 1;
+    return launch(side == 2 ? choose_kernel<2>(program) : choose_kernel<1>(program), program, &rest,
+                  side, (cudaStream_t)stream);
 }

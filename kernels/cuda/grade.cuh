@@ -73,20 +73,22 @@ LG_INLINE int find_pair(const lg_job &job)
 
 typedef void grade_kernel(lg_program, lg_job);
 
-/* `width` is the pixels of a row that one thread takes. */
-static inline void launch(grade_kernel *kernel, const lg_program *program, const lg_job *job,
-                          int width, cudaStream_t stream)
+/* `width` is the pixels of a row that one thread takes. Unlike <<<>>>, this returns the error of
+ * this launch and of no earlier call. */
+static inline int launch(grade_kernel *kernel, const lg_program *program, const lg_job *job,
+                         int width, cudaStream_t stream)
 {
     const int height = program->in.shift_y || program->out.shift_y ? 2 : 1;
     const dim3 grid((job->right - job->left - 1) / (width * BLOCK_WIDTH) + 1,
                     (job->bottom - job->top - 1) / (height * BLOCK_HEIGHT) + 1);
-    kernel<<<grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT), 0, stream>>>(*program, *job);
+    void *arguments[] = {(void *)program, (void *)job};
+    return cudaLaunchKernel(kernel, grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT), arguments, 0, stream);
 }
 
-/* Takes as many of the job's leading columns as it can, and returns where the rest begin. */
-int lg_grade_video_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream);
+/* Takes as many of the job's leading columns as it can, and leaves it the rest. */
+int lg_grade_video_cuda(const lg_program *program, lg_job *job, cudaStream_t stream);
 
 /* Takes a job of whole, aligned words through program->folded. */
-void lg_grade_folded_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream);
+int lg_grade_folded_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream);
 
 #endif

@@ -56,10 +56,10 @@ static __global__ void fold_cells(const __grid_constant__ lg_lattice table,
 int lg_fold_cuda(const lg_lattice *table, const lg_node_map *map, int step, void *cells,
                  void *stream)
 {
-    const int count = SLOTS * table->stride[2] * table->stride[1];
-    fold_cells<<<(count - 1) / FOLD_THREADS + 1, FOLD_THREADS, 0, (cudaStream_t)stream>>>(
-        *table, *map, step, count, (tetrahedron *)cells);
-    return cudaGetLastError();
+    int count = SLOTS * table->stride[2] * table->stride[1];
+    void *arguments[] = {(void *)table, (void *)map, &step, &count, &cells};
+    return cudaLaunchKernel(fold_cells, (count - 1) / FOLD_THREADS + 1, FOLD_THREADS, arguments, 0,
+                            (cudaStream_t)stream);
 }
 
 /* sum + the dot product of signed and unsigned bytes. */
@@ -182,7 +182,7 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
     }
 }
 
-void lg_grade_folded_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream)
+int lg_grade_folded_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream)
 {
-    launch(grade_folded, program, job, WORD_PIXELS, stream);
+    return launch(grade_folded, program, job, WORD_PIXELS, stream);
 }

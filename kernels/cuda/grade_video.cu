@@ -127,7 +127,7 @@ template <typename T> static grade_kernel *choose_kernel(const lg_program *progr
     return program->in.shift_y ? choose_kind<T, 2>(program) : choose_kind<T, 1>(program);
 }
 
-int lg_grade_video_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream)
+int lg_grade_video_cuda(const lg_program *program, lg_job *job, cudaStream_t stream)
 {
     const lg_coding *in = &program->in, *out = &program->out;
     lg_job words = *job;
@@ -135,12 +135,11 @@ int lg_grade_video_cuda(const lg_program *program, const lg_job *job, cudaStream
     if (words.right == words.left || job->left % WORD_PIXELS || program->dither ||
         in->storage != out->storage || in->shift_y != out->shift_y || !holds_words(in, &job->in) ||
         !holds_words(out, &job->out))
-        return job->left;
+        return cudaSuccess;
+    job->left = words.right;
     if (program->folded.table)
-        lg_grade_folded_cuda(program, &words, stream);
-    else
-        launch(in->storage == LG_STORAGE_U8 ? choose_kernel<uint8_t>(program)
-                                            : choose_kernel<uint16_t>(program),
-               program, &words, WORD_PIXELS, stream);
-    return words.right;
+        return lg_grade_folded_cuda(program, &words, stream);
+    return launch(in->storage == LG_STORAGE_U8 ? choose_kernel<uint8_t>(program)
+                                               : choose_kernel<uint16_t>(program),
+                  program, &words, WORD_PIXELS, stream);
 }
