@@ -102,6 +102,13 @@ LG_INLINE void vstore_u8_words(void *at, vint a)
 
 #endif
 
+/* Has `a` computed here. GCC would otherwise make the loads of several results first, and spill. */
+LG_INLINE vfloat vsettle(vfloat a)
+{
+    __asm__ volatile("" : "+v"(a));
+    return a;
+}
+
 /* NaN becomes `low`. */
 LG_INLINE vfloat vclamp(vfloat a, vfloat low, vfloat high)
 {

@@ -85,11 +85,12 @@ static void tetrahedral(const lg_lattice *table, const lg_strip *from, lg_strip 
     tetrahedra found[2 * LEAD];
     const char *near = (const char *)copy.nodes;
     const char *far = (const char *)(copy.nodes + 1 + copy.stride[1] + copy.stride[2]);
-#define BLEND(k)                                                                  \
-    vfma(load_nodes(far, t->corner[0] + (k)), SPREAD(t->weight[3], k),            \
-         vfma(load_nodes(near, t->corner[2] + (k)), SPREAD(t->weight[2], k),      \
-              vfma(load_nodes(near, t->corner[1] + (k)), SPREAD(t->weight[1], k), \
-                   load_nodes(near, t->corner[0] + (k)) * SPREAD(t->weight[0], k))))
+#define CORNER(nodes, i, k) load_nodes(nodes, t->corner[i] + (k))
+#define BLEND(k)                                                       \
+    vsettle(vfma(CORNER(near, 2, k), SPREAD(t->weight[2], k),          \
+                 vfma(CORNER(near, 1, k), SPREAD(t->weight[1], k),     \
+                      vfma(CORNER(far, 0, k), SPREAD(t->weight[3], k), \
+                           CORNER(near, 0, k) * SPREAD(t->weight[0], k)))))
     for (int v = 0; v < count / LANES + LEAD; v++) {
         if (v < count / LANES) {
             vrgb part;

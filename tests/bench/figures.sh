@@ -6,7 +6,8 @@
 #     ./build.sh test && PEERS=$PWD/peers tests/bench/figures.sh cpu    # or cuda
 #
 # Without PEERS it races the ffmpeg on the PATH. PHOTO names the picture to make footage from,
-# BUILD_DIR the build, and ROUNDS how often each race is run.
+# BUILD_DIR the build, and ROUNDS how often each race is run. The media take 3 GB of /dev/shm, or of
+# TMPDIR.
 set -euo pipefail
 export LC_ALL=C
 root=$(realpath "$(dirname "$0")/../..")
@@ -52,6 +53,7 @@ row() { # WORK UNIT OUR_RATE PEER PEER_RATE
 # Runs two commands in turn, so that a busy machine slows both. Each does COUNT frames or photos.
 race() { # WORK UNIT COUNT COMMAND PEER PEER_COUNT PEER_COMMAND
     local round ours=() theirs=()
+    seconds "$4" >/dev/null # warms the caches
     for ((round = 0; round < rounds; round++)); do
         ours+=("$(seconds "$4")") theirs+=("$(seconds "$7")")
     done
@@ -123,7 +125,7 @@ on_cuda() {
 }
 
 [[ ${1:-} == cpu || ${1:-} == cuda ]] || { echo "usage: $0 cpu|cuda" >&2 && exit 2; }
-scratch=$(mktemp -d)
+scratch=$(mktemp -d -p "${TMPDIR:-/dev/shm}")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 for size in 33 65; do lutgrade bake --lut teal-orange --size $size -o $size.cube --quiet; done
