@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Measures the first two tables of docs/benchmarks.md from media that it generates, and prints their
-# rows. The peers come from conda-forge:
+# rows. The peers come from conda-forge, and lutgrade is built on the same codecs:
 #
 #     micromamba create -p peers -c conda-forge ffmpeg=9 opencolorio=2.5
-#     ./build.sh test && PEERS=$PWD/peers tests/bench/figures.sh cpu    # or cuda
+#     PKG_CONFIG_PATH=$PWD/peers/lib/pkgconfig ./build.sh -DLUTGRADE_TESTS=ON
+#     PEERS=peers tests/bench/figures.sh cpu    # or cuda
 #
 # Without PEERS it races the ffmpeg on the PATH. PHOTO names the picture to make footage from,
 # BUILD_DIR the build, and ROUNDS how often each race is run. The media take 3 GB of /dev/shm, or of
