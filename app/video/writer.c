@@ -2,6 +2,7 @@
 
 #include "video/log.h"
 #include "video/muxer.h"
+#include "video/y4m.h"
 
 enum {
     LONGEST_GAP = 3600 /* seconds */
@@ -45,7 +46,8 @@ static int write_packet(writer *w, track *t, AVPacket *packet, AVRational time_b
     packet->pos = -1;
     av_packet_rescale_ts(packet, time_base, t->out->time_base);
     keep_rising(w->format, t, packet);
-    const int code = av_interleaved_write_frame(w->format, packet);
+    const int code = y4m_is_output(w->format) ? y4m_write_frame(w->format, packet)
+                                              : av_interleaved_write_frame(w->format, packet);
     w->write_failed = code < 0;
     return code;
 }

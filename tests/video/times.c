@@ -143,6 +143,20 @@ START_TEST(a_late_first_chapter_keeps_its_time)
 }
 END_TEST
 
+/* The y4m is graded in place, with no padding. The frames from FFV1 have some. */
+START_TEST(y4m_of_an_odd_size_holds_every_byte)
+{
+    static const char *const formats[] = {"yuv420p", "yuv422p10", "yuva444p"};
+    must(FFMPEG "-f lavfi -i color=gray:s=64x64:d=0.08,scale=701:403,format=yuv444p,noise=alls=20 "
+                "-pix_fmt %s -c:v ffv1 in.mkv",
+         formats[_i]);
+    lutgrade("in.mkv --lut turn.cube --strength 0 -o once.y4m");
+    lutgrade("once.y4m --lut turn.cube --strength 0 -o twice.y4m");
+    must("for f in in.mkv once.y4m twice.y4m; do " FFMPEG "-i $f -f rawvideo $f.raw; done; "
+         "cmp in.mkv.raw once.y4m.raw && cmp in.mkv.raw twice.y4m.raw");
+}
+END_TEST
+
 void add_time_tests(Suite *suite)
 {
     TCase *tests = add_clip_case(suite, "times");
@@ -156,5 +170,6 @@ void add_time_tests(Suite *suite)
     tcase_add_test(tests, a_start_past_the_end_is_an_error);
     tcase_add_test(tests, a_broadcast_clock_starts_at_zero_and_runs_on);
     tcase_add_test(tests, y4m_flows_through_pipes);
+    tcase_add_loop_test(tests, y4m_of_an_odd_size_holds_every_byte, 0, 3);
     tcase_add_test(tests, a_late_first_chapter_keeps_its_time);
 }
