@@ -107,12 +107,9 @@ on_cpu() {
 }
 
 on_cuda() {
-    local transcode="lutgrade in.mp4 $our_x264 -o out.mp4 --quiet --device cuda"
-    footage 3840 2160 -preset veryfast -b:v 60M once.mp4
-    $ffmpeg -stream_loop 3 -i once.mp4 -c copy in.mp4
-    race '4K H.264 to H.264' fps 480 "$transcode --lut 33.cube" \
-        'FFmpeg with NVDEC, no LUT' 480 "$ffmpeg -hwaccel cuda -i in.mp4 $x264 out.mp4"
-    race 'The same with a model' fps 480 "$transcode --model auto" 'A LUT' 480 "$transcode --lut 33.cube"
+    $ffmpeg -i "$photo" photo.ppm
+    lutgrade-bench --photo photo.ppm --only 'grade nv12, 2160p' cuda | awk '{ print 1e6 / $5, 1e6 / $8 }' |
+        while read -r ours copy; do row 'A 4K NV12 frame on the card' fps "$ours" 'A copy' "$copy"; done
 
     shoot 6000:4000 384
     race_shoot 'A folder of 24 MP JPEGs' 384 48 cuda
@@ -120,9 +117,12 @@ on_cuda() {
     local one='lutgrade one.jpg --lut 33.cube -o out.jpg --quiet --device'
     rounds=$((5 * rounds)) race 'One 12 MP JPEG, device auto' photos/s 1 "$one auto" 'Device cpu' 1 "$one cpu"
 
-    $ffmpeg -i "$photo" photo.ppm
-    lutgrade-bench --photo photo.ppm --only 'grade nv12, 2160p' cuda | awk '{ print 1e6 / $5, 1e6 / $8 }' |
-        while read -r ours copy; do row 'A 4K NV12 frame on the card' fps "$ours" 'A copy' "$copy"; done
+    local transcode="lutgrade in.mp4 $our_x264 -o out.mp4 --quiet --device cuda"
+    footage 3840 2160 -preset veryfast -b:v 60M once.mp4
+    $ffmpeg -stream_loop 3 -i once.mp4 -c copy in.mp4
+    race '4K H.264 to H.264' fps 480 "$transcode --lut 33.cube" \
+        'FFmpeg with NVDEC, no LUT' 480 "$ffmpeg -hwaccel cuda -i in.mp4 $x264 out.mp4"
+    race 'The same with a model' fps 480 "$transcode --model auto" 'A LUT' 480 "$transcode --lut 33.cube"
 }
 
 [[ ${1:-} == cpu || ${1:-} == cuda ]] || { echo "usage: $0 cpu|cuda" >&2 && exit 2; }
