@@ -209,10 +209,23 @@ void demuxer_close(demuxer *d)
     avformat_close_input(&d->format);
 }
 
+bool demuxer_is_catching_up(const demuxer *d)
+{
+    return d->backlog_next < d->backlog_decoded;
+}
+
+static void skip_decoded(demuxer *d)
+{
+    while (demuxer_is_catching_up(d) &&
+           d->backlog[d->backlog_next]->stream_index == d->video->index)
+        d->backlog_next++;
+}
+
 void demuxer_replay(demuxer *d, bool with_video)
 {
     d->backlog_decoded = with_video ? 0 : d->backlog_next;
     d->backlog_next = 0;
+    skip_decoded(d);
 }
 
 bool demuxer_can_seek(const demuxer *d)
@@ -356,12 +369,10 @@ static bool record(demuxer *d, const AVPacket *packet)
 
 read_result demuxer_read(demuxer *d, AVPacket *packet)
 {
-    while (d->backlog_next < d->backlog_decoded &&
-           d->backlog[d->backlog_next]->stream_index == d->video->index)
-        d->backlog_next++;
     if (d->backlog_next < d->backlog_count) {
         if (av_packet_ref(packet, d->backlog[d->backlog_next++]) < 0)
             return out_of_memory(d);
+        skip_decoded(d);
         return READ_PACKET;
     }
     if (!d->recording && d->backlog)

@@ -44,6 +44,9 @@ read_result demuxer_read(demuxer *d, AVPacket *packet);
  * video that it has had. */
 void demuxer_replay(demuxer *d, bool with_video);
 
+/* Whether the next packet is another track's, from among the video that a replay leaves out. */
+bool demuxer_is_catching_up(const demuxer *d);
+
 /* Pipes cannot, nor can raw streams, which have no times, nor formats whose clock may jump. */
 bool demuxer_can_seek(const demuxer *d);
 

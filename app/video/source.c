@@ -296,12 +296,20 @@ static bool sound_is_pending(const source *s)
     return false;
 }
 
+/* What the probe passed over comes first: the decoder may have all it needs, and never read on. */
+static read_result read_next(source *s, AVFrame *frame, AVPacket *packet)
+{
+    if (demuxer_is_catching_up(&s->input))
+        return demuxer_read(&s->input, packet);
+    if (!s->video_done)
+        return read_from_start(s, frame, packet);
+    return sound_is_pending(s) ? demuxer_read(&s->input, packet) : READ_END;
+}
+
 read_result source_read(source *s, AVFrame *frame, AVPacket *packet)
 {
     for (;; av_frame_unref(frame), av_packet_unref(packet)) {
-        const read_result result = !s->video_done        ? read_from_start(s, frame, packet)
-                                   : sound_is_pending(s) ? demuxer_read(&s->input, packet)
-                                                         : READ_END;
+        const read_result result = read_next(s, frame, packet);
         if (result == READ_FRAME ? keep_frame(s, frame)
                                  : result != READ_PACKET || keep_packet(s, packet))
             return result;

@@ -36,6 +36,16 @@ START_TEST(every_track_is_copied_in_order)
 }
 END_TEST
 
+/* A decoder holds frames back, so it meets the end of the file before it gives the first. */
+START_TEST(a_clip_of_two_frames_keeps_its_sound)
+{
+    must(FFMPEG "-f lavfi -i testsrc2=s=128x72:r=5:d=0.4 " SOUND "-c:a flac in.mkv");
+    lutgrade("in.mkv" GRADE "--threads 4 -o out.mkv");
+    assert_same_times("in.mkv", "out.mkv", 0, 0);
+    assert_same_sound("in.mkv", "out.mkv", 0);
+}
+END_TEST
+
 START_TEST(tags_and_timecode_are_kept)
 {
     static const char *const names[][2] = {
@@ -155,6 +165,7 @@ void add_track_tests(Suite *suite)
 {
     TCase *tests = add_clip_case(suite, "tracks");
     tcase_add_loop_test(tests, every_track_is_copied_in_order, 0, 2);
+    tcase_add_test(tests, a_clip_of_two_frames_keeps_its_sound);
     tcase_add_loop_test(tests, tags_and_timecode_are_kept, 0, 3);
     tcase_add_test(tests, cover_art_is_kept_as_it_is);
     tcase_add_test(tests, lossless_sound_is_converted_without_loss);
