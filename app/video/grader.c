@@ -71,13 +71,22 @@ static bool make_plan(grader *g, const lg_format *in, const AVFrame *frame, lg_e
            lg_predictor_create(g->plan, &g->predictor, error) == LG_OK;
 }
 
+/* A frame that nothing else holds is graded where it lies, which halves the traffic. Like a new
+ * one, the result has no side data yet. */
+static AVFrame *take_output(grader *g, const AVFrame *in, enum AVPixelFormat format)
+{
+    if (in->format != format || !av_frame_is_writable((AVFrame *)in))
+        return frame_pool_take(&g->pool, format, in->width, in->height);
+    AVFrame *out = av_frame_clone(in);
+    while (out && out->nb_side_data)
+        av_frame_remove_side_data(out, out->side_data[0]->type);
+    return out;
+}
+
 static AVFrame *grade_on_cpu(grader *g, const AVFrame *in, enum AVPixelFormat format,
                              lg_error *error)
 {
-    /* A frame that nothing else holds is graded where it lies, which halves the traffic. */
-    AVFrame *out = in->format == format && av_frame_is_writable((AVFrame *)in)
-                       ? av_frame_clone(in)
-                       : frame_pool_take(&g->pool, format, in->width, in->height);
+    AVFrame *out = take_output(g, in, format);
     if (!out) {
         set_error(error, "out of memory");
         return NULL;

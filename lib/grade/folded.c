@@ -8,7 +8,7 @@
 #include "grade/edges.h"
 
 /* How far a position is off, at most. The CPU rounds coordinates, and CUDA parts of a cell. */
-#define CPU_COORDINATE_ERROR (2.0f / LG_EDGE_FULL_WEIGHT)
+#define CPU_COORDINATE_ERROR (2.125f / LG_EDGE_FULL_WEIGHT)
 #define CUDA_PART_ERROR 0x1p-9f
 
 static bool is_plain_420(const lg_coding *coding)
@@ -113,7 +113,7 @@ static lg_status fold_for_cuda(lg_plan *plan, const lg_node_map *map, const lg_s
     for (int i = 0; i < 9; i++)
         steepest = lg_max(steepest, survey->rises[i / 3][i % 3]);
     const float step = floorf(steepest / (INT8_MAX - 1)) + 1;
-    if (!is_exact_enough(survey, step / 2, CUDA_PART_ERROR))
+    if (!is_exact_enough(survey, (step + 1) / 2, CUDA_PART_ERROR))
         return LG_OK;
     const size_t size = (size_t)table->last[0] + 1;
     const cell_order order = {table, map, (int)step};
