@@ -39,17 +39,19 @@ static void find_steps(const lg_lattice *table, int row_start, int steps[3])
     steps[2] = row_start + slice < count_nodes(table) ? slice : 0;
 }
 
-/* A NaN from an overflow counts as infinity. */
-static void note_sizes(lg_mapped_node x, float largest[4])
+/* Sizes are compared as bits. That vectorises, and puts the NaN of an overflow above all else. */
+static void note_sizes(lg_mapped_node x, int32_t largest[4])
 {
-    for (int c = 0; c < 4; c++)
-        largest[c] = lg_max(lg_min(fabsf(x.channel[c]), INFINITY), largest[c]);
+    for (int c = 0; c < 4; c++) {
+        const int32_t size = (int32_t)(lg_float_to_bits(x.channel[c]) & INT32_MAX);
+        largest[c] = size > largest[c] ? size : largest[c];
+    }
 }
 
 lg_survey lg_edges_survey(const lg_lattice *table, const lg_node_map *map)
 {
     const lg_node_map m = *map;
-    float farthest[4] = {0}, rises[3][4] = {{0}};
+    int32_t farthest[4] = {0}, rises[3][4] = {{0}};
     for (int start = 0, steps[3]; start < count_nodes(table); start += table->stride[1]) {
         find_steps(table, start, steps);
         for (int i = start; i < start + table->stride[1]; i++) {
@@ -65,7 +67,10 @@ lg_survey lg_edges_survey(const lg_lattice *table, const lg_node_map *map)
             }
         }
     }
-    lg_survey survey = {.farthest = lg_max(lg_max(farthest[0], farthest[1]), farthest[2])};
+    lg_survey survey = {0};
+    for (int c = 0; c < 3; c++)
+        survey.farthest =
+            lg_max(survey.farthest, lg_min(lg_float_from_bits(farthest[c]), INFINITY));
     memcpy(survey.rises, rises, sizeof rises);
     return survey;
 }

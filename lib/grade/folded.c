@@ -73,19 +73,43 @@ static bool is_exact_enough(const lg_survey *survey, float node_error, float par
     return survey->farthest <= LG_FOLDED_FARTHEST * LG_FOLDED_CODE;
 }
 
-static lg_status fold_for_cpu(lg_plan *plan, const lg_node_map *map, const lg_survey *survey,
-                              lg_error *error)
+struct lg_folded_edges {
+    lg_node_map map;
+    lg_edge edges[];
+};
+
+static bool maps_match(const lg_node_map *a, const lg_node_map *b)
+{
+    bool match = true;
+    for (int c = 0; c < 3; c++) {
+        match &= a->offset[c] == b->offset[c];
+        for (int p = 0; p < 3; p++)
+            match &= a->by_channel[p][c] == b->by_channel[p][c];
+    }
+    return match;
+}
+
+/* A LUT keeps the first edges that are folded from it, since its plans mostly share their output's
+ * matrix: a folder of photos makes one for each. Any others belong to their plan. */
+static lg_status fold_for_cpu(lg_plan *plan, const lg_node_map *map, lg_error *error)
 {
     lg_program *program = &plan->program;
     const lg_lattice *table = &program->steps[0].tables[0];
-    if (!is_exact_enough(survey, 0.5f, CPU_COORDINATE_ERROR * table->last[0]))
-        return LG_OK;
-    plan->folded_edges = malloc(lg_edges_bytes(table));
-    if (!plan->folded_edges)
-        return lg_fail_memory(error);
-    lg_edges_fill(table, map, plan->folded_edges);
+    struct lg_folded_edges *folded = atomic_load(&plan->luts[0]->folded), *none = NULL;
+    if (!folded || !maps_match(&folded->map, map)) {
+        const lg_survey survey = lg_edges_survey(table, map);
+        if (!is_exact_enough(&survey, 0.5f, CPU_COORDINATE_ERROR * table->last[0]))
+            return LG_OK;
+        folded = malloc(sizeof *folded + lg_edges_bytes(table));
+        if (!folded)
+            return lg_fail_memory(error);
+        folded->map = *map;
+        lg_edges_fill(table, map, folded->edges);
+        if (!atomic_compare_exchange_strong(&plan->luts[0]->folded, &none, folded))
+            plan->folded_edges = folded;
+    }
     program->folded = fold_input(&program->in);
-    program->folded.table = plan->folded_edges;
+    program->folded.table = folded->edges;
     program->folded.size = (int)table->last[0] + 1;
     return LG_OK;
 }
@@ -128,13 +152,15 @@ lg_status lg_plan_fold(lg_plan *plan, const lg_lut *lut, lg_error *error)
 {
     if (!suits(&plan->program))
         return LG_OK;
-    const lg_lattice on_host =
-        lg_table_lattice(&lut->tables[0], lut->tables[0].nodes, LG_LOOKUP_TETRAHEDRAL);
     const lg_node_map map = fold_output(&plan->program.out);
-    const lg_survey survey = lg_edges_survey(&on_host, &map);
 #if LG_HAVE_CUDA
-    if (plan->device == LG_DEVICE_CUDA)
+    if (plan->device == LG_DEVICE_CUDA) {
+        const lg_lattice on_host =
+            lg_table_lattice(&lut->tables[0], lut->tables[0].nodes, LG_LOOKUP_TETRAHEDRAL);
+        const lg_survey survey = lg_edges_survey(&on_host, &map);
         return fold_for_cuda(plan, &map, &survey, error);
+    }
 #endif
-    return fold_for_cpu(plan, &map, &survey, error);
+    (void)lut;
+    return fold_for_cpu(plan, &map, error);
 }

@@ -116,6 +116,7 @@ void lg_lut_destroy(lg_lut *lut)
     for (int t = 0; t < lut->table_count; t++)
         free(lut->tables[t].nodes);
     free(lut->edges);
+    free(lut->folded);
     free(lut);
 }
 

@@ -24,7 +24,9 @@ struct lg_lut {
     int bits;
     int table_count;
     lg_stored_table tables[2];
-    struct lg_edge_table *_Atomic edges; /* of the last table, once a plan has wanted them */
+    /* Copies of the last table, which lib/grade makes when a plan first wants them. */
+    struct lg_edge_table *_Atomic edges;
+    struct lg_folded_edges *_Atomic folded;
 };
 
 /* Another reference, to be dropped with lg_lut_destroy. */

@@ -48,7 +48,7 @@ static void plan_again(void *context, int round)
     lg_look_destroy(look);
 }
 
-/* What a host pays when a slider moves. Full strength differs, because that plan is folded. */
+/* What a host pays when a slider moves. At full strength the table is folded. */
 static void run_sliders(bench *b)
 {
     static const float strengths[] = {0.6f, 1};

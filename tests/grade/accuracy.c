@@ -98,6 +98,39 @@ START_TEST(the_job_that_folds_meets_any_one_table)
 }
 END_TEST
 
+/* A LUT keeps one folded table, which suits only one matrix and range. */
+START_TEST(one_lut_serves_several_outputs_in_turn)
+{
+    rng r = rng_start(_i);
+    recipe look = {0};
+    const recipe_step *step = recipe_add(&look, table_random(&r, 3, 17, 17, 17), 1);
+    const lg_plan_options how = {sizeof how, .device = test_target.device,
+                                 .cpu_level = test_target.cpu_level};
+    const lg_format formats[2] = {random_420(&r), random_420(&r)};
+    lg_error error;
+    lg_lut *lut;
+    lg_look *shared;
+    assert_ok(lg_lut_create(NULL, &step->table, &lut, &error));
+    assert_ok(lg_look_create(&shared, &error));
+    assert_ok(lg_look_add_lut(shared, lut, 1, &error));
+    for (int turn = 0; turn < 4; turn++) {
+        picture in = picture_create(&formats[turn / 2], 64, 4, NULL),
+                out = picture_create(&formats[turn % 2], 64, 4, NULL);
+        lg_plan *plan;
+        picture_randomize(&in, &r);
+        assert_ok(lg_plan_create(shared, &in.format, &out.format, &how, &plan, &error));
+        assert_ok(picture_apply(&test_target, plan, &in, &out, NULL, &error));
+        assert_matches(&look, &in, &out);
+        lg_plan_destroy(plan);
+        picture_free(&in);
+        picture_free(&out);
+    }
+    lg_look_destroy(shared);
+    lg_lut_destroy(lut);
+    recipe_free(&look);
+}
+END_TEST
+
 /* A steep table magnifies the error of the one before it. */
 START_TEST(a_chain_spends_one_budget_of_error)
 {
@@ -194,6 +227,7 @@ void add_accuracy_tests(Suite *suite)
     tcase_add_loop_test(tests, usual_jobs_are_exact_and_unbiased, 0, grade_case_count);
     tcase_add_loop_test(tests, any_format_meets_any_look, 0, 500);
     tcase_add_loop_test(tests, the_job_that_folds_meets_any_one_table, 0, 100);
+    tcase_add_loop_test(tests, one_lut_serves_several_outputs_in_turn, 0, 10);
     tcase_add_loop_test(tests, a_chain_spends_one_budget_of_error, 0, 24);
     tcase_add_loop_test(tests, premultiplied_colour_is_divided_first, 0, 4);
     tcase_add_loop_test(tests, wild_floats_stay_inside_the_table, 0, 3);
