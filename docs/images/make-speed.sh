@@ -13,7 +13,7 @@ awk -F ' *[|] *' '
         width = 220 * ($6 + 0 > 1 ? 1 : $6)
         peer = width / $6
         body = body sprintf("<text x=\"10\" y=\"%d\">%s</text>\n", y - 4, $2)
-        body = body bar(y - 22, width, "#d9730d", $3 ", " $6) bar(y - 8, peer, "#9aa3ad", $5 ": " $4)
+        body = body bar(y - 22, width, "#d9730d", "lutgrade: " $3 ", " $6) bar(y - 8, peer, "#9aa3ad", $4 ": " $5)
     }
     function bar(top, width, colour, label) {
         return sprintf("<rect x=\"250\" y=\"%d\" width=\"%.1f\" height=\"12\" fill=\"%s\"/>" \
