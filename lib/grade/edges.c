@@ -29,12 +29,11 @@ size_t lg_edges_bytes(const lg_lattice *table)
     return (count_nodes(table) + 1 + table->stride[1] + table->stride[2]) * sizeof(lg_edge[3]);
 }
 
-/* How far it is from each node of a row to the next along each axis. An edge that would leave the
- * table ends where it begins. */
+/* How far it is from each node of a row to the next along green and blue; red's step depends on the
+ * node. An edge that would leave the table ends where it begins. */
 static void find_steps(const lg_lattice *table, int row_start, int steps[3])
 {
     const int row = table->stride[1], slice = table->stride[2];
-    steps[0] = 1;
     steps[1] = (row_start + row) % slice ? row : 0;
     steps[2] = row_start + slice < count_nodes(table) ? slice : 0;
 }
