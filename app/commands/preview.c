@@ -28,10 +28,8 @@ static int compare_names(const void *a, const void *b)
 static bool make_sheet(const options *o, const lg_look *look, sheet_counts *counts, lg_error *error)
 {
     file_list luts;
-    if (!list_files(&luts, o->lut.folder, may_be_lut, error))
+    if (!list_files(&luts, o->lut.folder, may_be_lut, compare_names, error))
         return false;
-    if (luts.count)
-        qsort(luts.paths, luts.count, sizeof *luts.paths, compare_names);
     thumbnail t = {0};
     const bool ok = (luts.count <= SHEET_MOST_LUTS ||
                      fail(error, "more than %d LUTs; name a folder with fewer", SHEET_MOST_LUTS)) &&

@@ -28,12 +28,8 @@ static bool take_file(void *context, const found_file *file, lg_error *error)
     return fail(error, "out of memory");
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-bool list_files(file_list *list, const char *folder, bool wanted(const char *path), lg_error *error)
+bool list_files(file_list *list, const char *folder, bool wanted(const char *path),
+                int order(const void *, const void *), lg_error *error)
 {
     lister l = {.wanted = wanted};
     const bool ok = walk_folder(folder, NULL, take_file, &l, error);
@@ -42,7 +38,7 @@ bool list_files(file_list *list, const char *folder, bool wanted(const char *pat
     if (!ok)
         file_list_free(list);
     else if (list->count)
-        qsort(list->paths, list->count, sizeof *list->paths, compare_paths);
+        qsort(list->paths, list->count, sizeof *list->paths, order);
     return ok;
 }
 

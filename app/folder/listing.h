@@ -9,13 +9,13 @@
 
 typedef struct file_list {
     int count;
-    char **paths;  /* sorted */
+    char **paths;
     size_t prefix; /* paths[i] + prefix is the name within the folder */
 } file_list;
 
-/* On failure there is nothing to free. */
+/* `order` is for qsort of the paths. On failure there is nothing to free. */
 bool list_files(file_list *list, const char *folder, bool wanted(const char *path),
-                lg_error *error);
+                int order(const void *, const void *), lg_error *error);
 void file_list_free(file_list *list);
 
 #endif

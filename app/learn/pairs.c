@@ -33,8 +33,6 @@ static bool lies_below(const char *path, const char *folder)
 static void match(pair_list *list, const char *const folders[2], cJSON *unpaired)
 {
     const file_list *a = &list->found[0], *b = &list->found[1];
-    qsort(a->paths, a->count, sizeof *a->paths, compare_paths);
-    qsort(b->paths, b->count, sizeof *b->paths, compare_paths);
     for (int i = 0, j = 0; i < a->count || j < b->count;) {
         const int order = i == a->count ? 1
                           : j == b->count
@@ -66,7 +64,7 @@ static bool is_photo(const char *path)
 
 static bool list_pictures(file_list *found, const char *folder, lg_error *error)
 {
-    return list_files(found, folder, is_photo, error) &&
+    return list_files(found, folder, is_photo, compare_paths, error) &&
            (found->count || fail(error, "%s has no JPEG, PNG or TIFF pictures", folder));
 }
 
