@@ -91,11 +91,11 @@ static bool maps_match(const lg_node_map *a, const lg_node_map *b)
 
 /* A LUT keeps the first edges that are folded from it, since its plans mostly share their output's
  * matrix: a folder of photos makes one for each. Any others belong to their plan. */
-static lg_status fold_for_cpu(lg_plan *plan, const lg_node_map *map, lg_error *error)
+static lg_status fold_for_cpu(lg_plan *plan, lg_lut *lut, const lg_node_map *map, lg_error *error)
 {
     lg_program *program = &plan->program;
     const lg_lattice *table = &program->steps[0].tables[0];
-    struct lg_folded_edges *folded = atomic_load(&plan->luts[0]->folded), *none = NULL;
+    struct lg_folded_edges *folded = atomic_load(&lut->folded), *none = NULL;
     if (!folded || !maps_match(&folded->map, map)) {
         const lg_survey survey = lg_edges_survey(table, map);
         if (!is_exact_enough(&survey, 0.5f, CPU_COORDINATE_ERROR * table->last[0]))
@@ -105,7 +105,7 @@ static lg_status fold_for_cpu(lg_plan *plan, const lg_node_map *map, lg_error *e
             return lg_fail_memory(error);
         folded->map = *map;
         lg_edges_fill(table, map, folded->edges);
-        if (!atomic_compare_exchange_strong(&plan->luts[0]->folded, &none, folded))
+        if (!atomic_compare_exchange_strong(&lut->folded, &none, folded))
             plan->folded_edges = folded;
     }
     program->folded = fold_input(&program->in);
@@ -128,16 +128,19 @@ static int write_cells(void *cells, size_t bytes, const void *context, void *str
     return lg_fold_cuda(order->table, order->map, order->step, cells, stream);
 }
 
-static lg_status fold_for_cuda(lg_plan *plan, const lg_node_map *map, const lg_survey *survey,
+static lg_status fold_for_cuda(lg_plan *plan, const lg_lut *lut, const lg_node_map *map,
                                lg_error *error)
 {
     lg_program *program = &plan->program;
     const lg_lattice *table = &program->steps[0].tables[0];
+    const lg_lattice on_host =
+        lg_table_lattice(&lut->tables[0], lut->tables[0].nodes, LG_LOOKUP_TETRAHEDRAL);
+    const lg_survey survey = lg_edges_survey(&on_host, map);
     float steepest = 0;
     for (int i = 0; i < 9; i++)
-        steepest = lg_max(steepest, survey->rises[i / 3][i % 3]);
+        steepest = lg_max(steepest, survey.rises[i / 3][i % 3]);
     const float step = floorf(steepest / (INT8_MAX - 1)) + 1;
-    if (!is_exact_enough(survey, (step + 1) / 2, CUDA_PART_ERROR))
+    if (!is_exact_enough(&survey, (step + 1) / 2, CUDA_PART_ERROR))
         return LG_OK;
     const size_t size = (size_t)table->last[0] + 1;
     const cell_order order = {table, map, (int)step};
@@ -148,19 +151,14 @@ static lg_status fold_for_cuda(lg_plan *plan, const lg_node_map *map, const lg_s
 }
 #endif
 
-lg_status lg_plan_fold(lg_plan *plan, const lg_lut *lut, lg_error *error)
+lg_status lg_plan_fold(lg_plan *plan, lg_lut *lut, lg_error *error)
 {
     if (!suits(&plan->program))
         return LG_OK;
     const lg_node_map map = fold_output(&plan->program.out);
 #if LG_HAVE_CUDA
-    if (plan->device == LG_DEVICE_CUDA) {
-        const lg_lattice on_host =
-            lg_table_lattice(&lut->tables[0], lut->tables[0].nodes, LG_LOOKUP_TETRAHEDRAL);
-        const lg_survey survey = lg_edges_survey(&on_host, &map);
-        return fold_for_cuda(plan, &map, &survey, error);
-    }
+    if (plan->device == LG_DEVICE_CUDA)
+        return fold_for_cuda(plan, lut, &map, error);
 #endif
-    (void)lut;
-    return fold_for_cpu(plan, &map, error);
+    return fold_for_cpu(plan, lut, &map, error);
 }

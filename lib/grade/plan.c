@@ -93,7 +93,7 @@ static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in
     const lg_lookup lookup_3d = options.interpolation == LG_INTERPOLATION_TRILINEAR
                                     ? LG_LOOKUP_TRILINEAR
                                     : LG_LOOKUP_TETRAHEDRAL;
-    const lg_lut *last = NULL;
+    lg_lut *last = NULL;
     for (int s = 0; s < look->step_count; s++) {
         /* A model stays at any strength, so that it goes on following the shot. */
         if (look->steps[s].strength > 0 || look->steps[s].model) {
