@@ -71,6 +71,8 @@ static void *write_all(void *argument)
         }
     }
     queue_close(&p->graded);
+    if (!p->task->failed) /* here, so as not to wait while the reader closes its decoder */
+        writer_finish(p->writer);
     return NULL;
 }
 
@@ -96,8 +98,7 @@ bool pipeline_run(source *s, grader *g, writer *w)
 
     queue_destroy(&p.decoded);
     queue_destroy(&p.graded);
-    const bool ok = !p.task->failed && writer_finish(w);
     if (p.task->shows_progress)
         progress_finish();
-    return ok;
+    return !p.task->failed;
 }
