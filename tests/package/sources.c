@@ -19,7 +19,7 @@ START_TEST(fetch_content_builds_the_library_and_nothing_else)
 
     ck_assert_str_eq(must("ls consumer/_deps/lutgrade-build | grep -iv make | xargs"),
                      "kernels lib");
-    ck_assert_str_eq(must("cmake --install consumer --prefix prefix | sed -n /Installing/p"), "");
+    assert_lacks(must("cmake --install consumer --prefix prefix"), "Installing");
     ck_assert_str_eq(must("sed -nE '/^(CMAKE_BUILD_TYPE.*=.|CMAKE_INSTALL_LIBDIR|CPACK_|BUILD_)/p' "
                           "consumer/CMakeCache.txt"),
                      "");

@@ -124,7 +124,9 @@ START_TEST(shards_are_disjoint_and_may_share_a_folder)
 {
     add_copies(40);
     ck_assert_str_eq(
-        must("for k in 1 2 3; do lutgrade " RUN "--shard $k/3 --json >$k.json & done; wait;"
+        must("for k in 1 2 3; do lutgrade " RUN
+             "--shard $k/3 --json >$k.json & all=\"$all $!\"; done;"
+             "for job in $all; do wait $job; done;"
              "for k in 1 2 3; do test -s $k.json; done; cat ?.json | grep -c '\"graded\"'"),
         "43");
     assert_contains(lutgrade(RUN), "43 up to date");
@@ -140,7 +142,7 @@ END_TEST
 START_TEST(the_slurm_sample_grades_its_shard)
 {
     must("for id in 0 1; do SLURM_ARRAY_TASK_ID=$id SLURM_ARRAY_TASK_MIN=0 SLURM_ARRAY_TASK_MAX=1 "
-         "SLURM_ARRAY_TASK_COUNT=2 sh '" SAMPLES "/shoot.sbatch' " RUN "|| exit; done");
+         "SLURM_ARRAY_TASK_COUNT=2 sh '" SAMPLES "/shoot.sbatch' " RUN "; done");
     ck_assert_str_eq(listing("out"), ALL);
 }
 END_TEST

@@ -29,7 +29,7 @@ static char *read_text(int file)
     return text;
 }
 
-static outcome run_line(char *line)
+static outcome run_line(char *line, bool strict)
 {
     static char *texts[2];
     const int files[2] = {memfd_create("out", MFD_CLOEXEC), memfd_create("err", MFD_CLOEXEC)};
@@ -38,11 +38,10 @@ static outcome run_line(char *line)
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", 0, 0);
     posix_spawn_file_actions_adddup2(&actions, files[0], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, files[1], STDERR_FILENO);
+    char *const words[] = {"sh", strict ? "-ec" : "-c", line, NULL};
     pid_t child;
     int status;
-    ck_assert_int_eq(
-        posix_spawn(&child, "/bin/sh", &actions, NULL, (char *[]){"sh", "-c", line, NULL}, environ),
-        0);
+    ck_assert_int_eq(posix_spawn(&child, "/bin/sh", &actions, NULL, words, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     ck_assert_int_eq(waitpid(child, &status, 0), child);
 
@@ -65,7 +64,7 @@ __attribute__((format(printf, 3, 0))) static outcome run(bool program, bool requ
                  test_target.device == LG_DEVICE_CUDA ? "cuda" : "cpu");
     const size_t room = sizeof line - strlen(line);
     ck_assert_int_lt(vsnprintf(strchr(line, '\0'), room, format, arguments), room);
-    const outcome result = run_line(line);
+    const outcome result = run_line(line, required);
     ck_assert_msg(!required || result.status == 0, "%.1000s\nexit %d: %.2000s", line, result.status,
                   result.err);
     return result;

@@ -19,7 +19,8 @@ TCase *add_shell_case(Suite *suite, const char *name);
 /* Runs a line of sh, with nothing on stdin. A sanitizer's report fails the test. */
 FORMAT outcome sh(const char *format, ...);
 
-/* The same, but it must succeed. Returns its stdout. */
+/* The same under `set -e`, and it must succeed. Returns its stdout. Of a pipeline only the last
+ * command counts, so do not take a pipeline's silence for success. */
 FORMAT const char *must(const char *format, ...);
 
 /* `lutgrade ARGUMENTS` on the test's target. The first must succeed, and returns its stderr. */

@@ -22,8 +22,8 @@ TCase *add_clip_case(Suite *suite, const char *name)
 
 const char *probe(const char *file, const char *options, const char *entries)
 {
-    return must("ffprobe -v error %s -show_entries %s -of csv=p=0 file:%s | sed 's/,*$//' | grep . "
-                "| paste -sd' '",
+    return must("rows=$(ffprobe -v error %s -show_entries %s -of csv=p=0 file:%s);"
+                "printf '%%s\\n' \"$rows\" | sed 's/,*$//' | grep . | paste -sd' '",
                 options, entries, file);
 }
 

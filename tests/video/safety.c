@@ -136,8 +136,10 @@ START_TEST(a_failed_allocation_ends_cleanly)
         const outcome result = sh(BAD_LUCK "FAIL_ALLOCATION=%d lutgrade in.y4m --lut teal-orange "
                                            "--codec ffv1 --threads 2 -o new.mkv",
                                   n);
-        if (!strstr(result.err, "bad luck"))
+        if (!strstr(result.err, "bad luck")) {
+            ck_assert_msg(result.status == 0, "exit %d: %s", result.status, result.err);
             break;
+        }
         ck_assert_msg(result.status == 0 || (result.status == 1 && strstr(result.err, "error: ")),
                       "allocation %d: exit %d: %s", n, result.status, result.err);
         failures += result.status;
