@@ -91,7 +91,7 @@ void race(const job &j, const char *name, lg_sample sample, ocio::BitDepth depth
     }
     lg_plan_destroy(plan);
     for (size_t i = 0; i < source.size(); i++)
-        if (std::fabs(float(ours[i]) - float(theirs[i])) > code)
+        if (!(std::fabs(float(ours[i]) - float(theirs[i])) <= code))
             throw std::runtime_error("the two libraries disagree");
     const double megapixels = j.width * 1e-6 * j.height;
     std::printf("%s %.0f %.0f\n", name, megapixels / median(our_times),

@@ -96,21 +96,22 @@ static void write_tiff(const char *path, const tiff_recipe *r, int pages)
     TIFFClose(tiff);
 }
 
-static double pixel_error(const tiff_recipe *r, const void *row, int x, int y)
+static bool is_tinted(const tiff_recipe *r, const void *row, int x, int y)
 {
+    const double limit = r->bits == 32 ? 1e-5 : 0.6 / (ldexp(1, r->bits) - 1);
     const int samples = 3 + r->alpha;
     const double alpha = stored(r, x, y, 3), coverage = r->premultiplied ? alpha : 1;
     double before[3], after[3];
     for (int c = 0; c < 3; c++)
         before[c] = stored(r, x, y, c) / coverage;
     tint(before, after);
-    double error = 0;
     for (int c = 0; c < samples; c++) {
         const double miss = fabs(get_sample(row, x * samples + c, r->bits) -
                                  (c == 3 ? alpha : after[c] * coverage));
-        error = miss <= error ? error : miss;
+        if (!(miss <= limit))
+            return false;
     }
-    return error;
+    return true;
 }
 
 static void assert_tinted(const char *path, const tiff_recipe *r)
@@ -121,13 +122,12 @@ static void assert_tinted(const char *path, const tiff_recipe *r)
     const char *artist = "";
     TIFFGetField(tiff, TIFFTAG_ARTIST, &artist);
     ck_assert_str_eq(artist, "Zo\xc3\xab");
-    const double limit = r->bits == 32 ? 1e-5 : 0.6 / (ldexp(1, r->bits) - 1);
     void *row = must_alloc(TIFFScanlineSize(tiff), 1);
     int wrong = 0;
     for (int y = 0; y < r->height; y++) {
         wrong += TIFFReadScanline(tiff, row, y, 0) != 1;
         for (int x = 0; x < r->width; x++)
-            wrong += !(pixel_error(r, row, x, y) <= limit);
+            wrong += !is_tinted(r, row, x, y);
     }
     free(row);
     TIFFClose(tiff);
