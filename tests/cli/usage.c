@@ -74,13 +74,14 @@ END_TEST
 
 START_TEST(a_terminal_gets_a_progress_bar)
 {
-    /* The frames trickle in, so that the bar is due whatever the machine's speed. */
-    must("echo \"{ echo YUV4MPEG2 W2 H2 F1:1; for n in \\$(seq 40); do printf 'FRAME\\nabcdef'; "
-         "sleep 0.02; done; } |"
+    /* The frames trickle in, so that the bar is due however fast the machine is. Each is more than
+     * a pipe holds, so they cannot all arrive while the command starts, however slow it is. */
+    must("echo \"{ echo YUV4MPEG2 W256 H256 F1:1; for n in \\$(seq 40); do echo FRAME; "
+         "head -c 98304 /dev/zero; sleep 0.02; done; } |"
          " lutgrade - --lut identity -o out.y4m\" > run.sh");
     const char *screen = must("script -qec 'sh run.sh' /dev/null");
     assert_contains(screen, "/s\033[K");
-    assert_contains(screen, "\r\033[Klutgrade: graded 40 frames of 2x2");
+    assert_contains(screen, "\r\033[Klutgrade: graded 40 frames of 256x256");
 }
 END_TEST
 

@@ -136,7 +136,7 @@ START_TEST(train_leaves_a_model_when_stopped_and_resumes)
     ck_assert_double_eq(number_after(must("lutgrade info m.safetensors --json"), "\"steps\":"),
                         before + 3);
     const outcome brief =
-        sh("lutgrade train before --time 0.01 --json -o t.safetensors %s", device());
+        sh("lutgrade train before --time 0.001 --json -o t.safetensors %s", device());
     assert_fails(brief, 0, "trained 1 step on 3 examples");
     assert_contains(brief.out, "\"steps\":1,");
     lutgrade("before --model m.safetensors --model t.safetensors --strength 50%% -o graded");
