@@ -38,17 +38,6 @@ static void run_case(bench *b, const char *name, const lg_look *look, const pict
     picture_free(&wanted);
 }
 
-static lg_look *automatic_look(void)
-{
-    lg_model *model;
-    lg_look *look;
-    if (lg_model_create_builtin("auto", &model, NULL) || lg_look_create(&look, NULL) ||
-        lg_look_add_model(look, model, 1, NULL))
-        abort();
-    lg_model_destroy(model);
-    return look;
-}
-
 void bench_model(bench *b)
 {
     static const struct {
@@ -74,7 +63,7 @@ void bench_model(bench *b)
             scene[k] *= 0.6f; /* so that there is something to mend */
         picture in = picture_create(&cases[i].format, width, height, NULL);
         picture_paint(&in, scene);
-        lg_look *look = automatic_look();
+        lg_look *look = look_named("auto", 1);
         run_case(b, name, look, &in);
         lg_look_destroy(look);
         picture_free(&in);

@@ -22,17 +22,13 @@ static void read_text(void *context, int round)
     lg_lut_destroy(lut);
 }
 
-static int append(void *file, const void *data, size_t size)
-{
-    return fwrite(data, 1, size, file) != size;
-}
-
 /* Frees `lut`. */
 static text write_text(lg_lut *lut)
 {
     text t = {0};
     FILE *file = open_memstream(&t.bytes, &t.size);
-    if (!file || lg_lut_write(lut, LG_LUT_CUBE, append, file, NULL) != LG_OK || fclose(file))
+    if (!file || lg_lut_write(lut, LG_LUT_CUBE, append_to_file, file, NULL) != LG_OK ||
+        fclose(file))
         abort();
     lg_lut_destroy(lut);
     return t;

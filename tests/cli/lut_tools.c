@@ -2,14 +2,12 @@
 #include <stdlib.h>
 
 #include "cli/cases.h"
-
-#define FFMPEG "ffmpeg -nostdin -v error -y "
+#include "support/files.h"
 
 static void write_luts(void)
 {
-    must("printf '%%s\\n' 'LUT_3D_SIZE 2' '0 0 0' '0 0 1' '1 0 0' '1 0 1' '0 1 0' '0 1 1' '1 1 0' "
-         "'1 1 1' > turn.cube;"
-         "printf '%%s\\n' 'LUT_1D_SIZE 3' '0 0 0' '1 1 1' '0 0 0' > peak.cube");
+    write_turn_cube();
+    must("printf '%%s\\n' 'LUT_1D_SIZE 3' '0 0 0' '1 1 1' '0 0 0' > peak.cube");
 }
 
 static const char *pixel(const char *file, int x, int y)

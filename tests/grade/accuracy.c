@@ -156,10 +156,7 @@ START_TEST(premultiplied_colour_is_divided_first)
     picture in = picture_create(&format, 77, 9, &r), out = picture_clone(&in);
     picture_randomize(&in, &r);
     picture_set(&in, 3, 0, 0, 0);
-    for (int y = 0; y < in.height; y++)
-        for (int i = 0; i < 3 * in.width; i++)
-            picture_set(&in, i % 3, i / 3, y,
-                        rng_uniform(&r, 0, 1) * picture_get(&in, 3, i / 3, y));
+    picture_randomize_under_alpha(&in, &r);
     grade(&look, &in, &out);
     assert_matches(&look, &in, &out);
     ck_assert_double_eq(picture_get(&out, 0, 0, 0), 0);

@@ -14,9 +14,6 @@ void add_cuda_tests(Suite *suite);
 extern lg_error error;
 extern const lg_format rgba8;
 
-/* A look of one built-in step. */
-lg_look *look_named(const char *name, float strength);
-
 /* On the test's target, from rgba8 to rgba8. */
 lg_plan *plan_of(const lg_look *look);
 

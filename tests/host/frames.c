@@ -63,10 +63,8 @@ START_TEST(threads_grade_tiles_in_place)
         in.strides[0] *= -1;
     }
     picture_randomize(&in, &r);
-    for (int y = 0; premultiplied && y < in.height; y++)
-        for (int i = 0; i < 3 * in.width; i++)
-            picture_set(&in, i % 3, i / 3, y,
-                        rng_uniform(&r, 0, 1) * picture_get(&in, 3, i / 3, y));
+    if (premultiplied)
+        picture_randomize_under_alpha(&in, &r);
     picture out = picture_clone(&in);
     in.width = out.width = ACROSS * TILE;
 

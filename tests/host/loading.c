@@ -59,18 +59,13 @@ START_TEST(a_failure_leaves_the_look_as_it_was)
 }
 END_TEST
 
-static int append(void *file, const void *data, size_t size)
-{
-    return fwrite(data, 1, size, file) != size;
-}
-
 static void save_teal_orange(const char *path)
 {
     lg_lut *lut;
     FILE *file = fopen(path, "wb");
     ck_assert_ptr_nonnull(file);
     assert_ok(lg_lut_create_builtin("teal-orange", &lut, &error));
-    assert_ok(lg_lut_write(lut, LG_LUT_CUBE, append, file, &error));
+    assert_ok(lg_lut_write(lut, LG_LUT_CUBE, append_to_file, file, &error));
     ck_assert_int_eq(fclose(file), 0);
     lg_lut_destroy(lut);
 }

@@ -6,14 +6,6 @@
 lg_error error;
 const lg_format rgba8 = {sizeof rgba8, .layout = LG_LAYOUT_RGBA, .sample = LG_SAMPLE_U8};
 
-lg_look *look_named(const char *name, float strength)
-{
-    lg_look *look;
-    assert_ok(lg_look_create(&look, &error));
-    assert_ok(lg_look_add_builtin(look, name, strength, &error));
-    return look;
-}
-
 lg_plan *plan_of(const lg_look *look)
 {
     const lg_plan_options options = {sizeof options, .device = test_target.device,

@@ -4,15 +4,6 @@
 static lg_look *look;
 static viewer played;
 
-/* Frees both. */
-static double distance(picture a, picture b)
-{
-    const double gap = picture_distance(&a, &b);
-    picture_free(&a);
-    picture_free(&b);
-    return gap;
-}
-
 static picture show(const viewer *v, int number)
 {
     picture in = flickering_frame(number);
@@ -50,10 +41,10 @@ static void close_viewer(void)
 
 START_TEST(a_reset_forgets_the_frames_before_a_seek)
 {
-    ck_assert_double_ge(distance(show(&played, 1), play(1, 1)), 2);
+    ck_assert_double_ge(distance_freeing(show(&played, 1), play(1, 1)), 2);
     lg_predictor_reset(played.predictor);
-    ck_assert_double_eq(distance(show(&played, 1), play(1, 1)), 0);
-    ck_assert_double_eq(distance(show(&played, 2), play(1, 2)), 0);
+    ck_assert_double_eq(distance_freeing(show(&played, 1), play(1, 1)), 0);
+    ck_assert_double_eq(distance_freeing(show(&played, 2), play(1, 2)), 0);
 }
 END_TEST
 
@@ -62,8 +53,8 @@ START_TEST(streams_share_a_plan_and_not_their_memory)
     viewer other = {&test_target, .plan = played.plan};
     assert_ok(lg_predictor_create(played.plan, &other.predictor, &error));
     for (int number = 1; number < 3; number++) {
-        ck_assert_double_eq(distance(show(&other, number), play(1, number)), 0);
-        ck_assert_double_eq(distance(show(&played, number), play(0, number)), 0);
+        ck_assert_double_eq(distance_freeing(show(&other, number), play(1, number)), 0);
+        ck_assert_double_eq(distance_freeing(show(&played, number), play(0, number)), 0);
     }
     lg_predictor_destroy(other.predictor);
 }
@@ -81,18 +72,18 @@ static void slide(int step, float strength)
 START_TEST(memory_survives_a_change_of_strength)
 {
     slide(0, 0.7f);
-    ck_assert_double_eq(distance(show(&played, 1), play(0, 1)), 0);
-    ck_assert_double_gt(distance(play(0, 1), play(1, 1)), 0);
+    ck_assert_double_eq(distance_freeing(show(&played, 1), play(0, 1)), 0);
+    ck_assert_double_gt(distance_freeing(play(0, 1), play(1, 1)), 0);
 }
 END_TEST
 
 START_TEST(a_model_follows_the_frames_at_no_strength)
 {
     slide(0, 0);
-    ck_assert_double_eq(distance(show(&played, 1), flickering_frame(1)), 0);
+    ck_assert_double_eq(distance_freeing(show(&played, 1), flickering_frame(1)), 0);
     slide(0, 0.7f);
-    ck_assert_double_eq(distance(show(&played, 2), play(0, 2)), 0);
-    ck_assert_double_gt(distance(play(0, 2), play(2, 2)), 0);
+    ck_assert_double_eq(distance_freeing(show(&played, 2), play(0, 2)), 0);
+    ck_assert_double_gt(distance_freeing(play(0, 2), play(2, 2)), 0);
 }
 END_TEST
 
@@ -104,9 +95,9 @@ START_TEST(memory_survives_a_lut_that_comes_and_goes)
     played = viewer_open(&test_target, look, &rgba8);
     for (int number = 0; number < 4; number++) {
         slide(0, (float)(number % 2));
-        ck_assert_double_le(distance(show(&played, number), play(0, number)), 1);
+        ck_assert_double_le(distance_freeing(show(&played, number), play(0, number)), 1);
     }
-    ck_assert_double_ge(distance(play(0, 3), play(3, 3)), 3);
+    ck_assert_double_ge(distance_freeing(play(0, 3), play(3, 3)), 3);
 }
 END_TEST
 
@@ -118,7 +109,7 @@ START_TEST(a_predictor_refuses_a_plan_of_other_models)
                    "other models");
     lg_plan_destroy(plan);
     lg_look_destroy(other);
-    ck_assert_double_eq(distance(show(&played, 1), play(0, 1)), 0);
+    ck_assert_double_eq(distance_freeing(show(&played, 1), play(0, 1)), 0);
 }
 END_TEST
 

@@ -15,28 +15,12 @@ static const lg_format formats[] = {
 };
 static const lg_format *const bytes = &formats[0];
 
-static lg_look *automatic(void)
-{
-    lg_model *model;
-    assert_ok(lg_model_create_builtin("auto", &model, &error));
-    return look_of(model, 1);
-}
-
 static picture grade(const lg_look *look, const picture *in)
 {
     viewer v = viewer_open(&test_target, look, &in->format);
     const picture out = viewer_grade(&v, in);
     viewer_close(&v);
     return out;
-}
-
-/* Frees both. */
-static double distance(picture a, picture b)
-{
-    const double gap = picture_distance(&a, &b);
-    picture_free(&a);
-    picture_free(&b);
-    return gap;
 }
 
 /* With what it grades as the wanted picture, a lesson finds no error. At this size the view, the
@@ -73,7 +57,7 @@ START_TEST(grades_as_it_was_trained)
     lg_lesson_run(lesson, batch, (lg_lesson_plan){.weight = 0}, &marks);
     assert_ok(lg_engine_status(&lesson->network.tape.engine, &error));
     ck_assert_float_lt(marks.errors[0], 1e-8f);
-    ck_assert_double_gt(distance(out, exact), 0.05);
+    ck_assert_double_gt(distance_freeing(out, exact), 0.05);
 
     lg_network_close(&lesson->network);
     lg_engine_close(&host);
@@ -88,10 +72,10 @@ END_TEST
 
 START_TEST(agrees_with_plain_c)
 {
-    lg_look *look = _i % 2 ? automatic() : look_of(restless_model(2), 0.7f);
+    lg_look *look = _i % 2 ? look_named("auto", 1) : look_of(restless_model(2), 0.7f);
     picture in = make_scene(&formats[_i / 2], _i % 2 ? 608 : 301, _i % 2 ? 400 : 77, _i, 0, 0.6f);
-    ck_assert_double_le(distance(grade(look, &in), grade_in_c(look, &in)), 1);
-    ck_assert_double_gt(distance(grade(look, &in), in), 5);
+    ck_assert_double_le(distance_freeing(grade(look, &in), grade_in_c(look, &in)), 1);
+    ck_assert_double_gt(distance_freeing(grade(look, &in), in), 5);
     lg_look_destroy(look);
 }
 END_TEST
@@ -111,7 +95,7 @@ START_TEST(sees_what_earlier_steps_made)
     assert_ok(lg_look_add_model(both, model, 1, &error));
 
     picture in = make_scene(&planar_floats, 96, 96, 1, 0, 0.7f), between = grade(first, &in);
-    ck_assert_double_le(distance(grade(both, &in), grade(second, &between)), 1e-3);
+    ck_assert_double_le(distance_freeing(grade(both, &in), grade(second, &between)), 1e-3);
     picture_free(&in);
     picture_free(&between);
     lg_look_destroy(first);
@@ -144,7 +128,7 @@ START_TEST(grades_a_frame_in_parts)
         target_copy(&test_target, out.memory + top * in.strides[0], memory, size);
         target_free(&test_target, memory);
     }
-    ck_assert_double_le(distance(out, grade(look, &in)), 1);
+    ck_assert_double_le(distance_freeing(out, grade(look, &in)), 1);
     picture_free(&in);
     viewer_close(&v);
     lg_plan_destroy(reader);
@@ -157,14 +141,14 @@ END_TEST
 static double memory_in(const viewer *v, const lg_look *look, int number, int shift, float gain)
 {
     picture in = make_scene(bytes, 128, 96, number, shift, gain);
-    const double gap = distance(viewer_grade(v, &in), grade(look, &in));
+    const double gap = distance_freeing(viewer_grade(v, &in), grade(look, &in));
     picture_free(&in);
     return gap;
 }
 
 START_TEST(remembers_a_shot_and_forgets_it_at_a_cut)
 {
-    lg_look *look = automatic();
+    lg_look *look = look_named("auto", 1);
     viewer v = viewer_open(&test_target, look, bytes);
     for (int i = 0; i < 3; i++)
         ck_assert_double_le(memory_in(&v, look, 0, 0, 0.5f), 1);
@@ -191,14 +175,14 @@ static const int plain_colours[][3] = {{0, 0, 0}, {255, 255, 255}, {90, 90, 90},
 /* Each follows a dark shot, whose mending must not reach it. */
 START_TEST(leaves_blank_frames_and_title_cards_alone)
 {
-    lg_look *look = automatic();
+    lg_look *look = look_named("auto", 1);
     viewer v = viewer_open(&test_target, look, bytes);
     picture dark = make_scene(bytes, 96, 96, 0, 0, 0.5f), card = picture_clone(&dark);
     fill(&card, 0, 0, 96, 96, plain_colours[_i / 2]);
     if (_i % 2)
         fill(&card, 20, 44, 76, 52, (const int[]){200, 180, 60});
-    ck_assert_double_gt(distance(viewer_grade(&v, &dark), dark), 40);
-    ck_assert_double_eq(distance(viewer_grade(&v, &card), card), 0);
+    ck_assert_double_gt(distance_freeing(viewer_grade(&v, &dark), dark), 40);
+    ck_assert_double_eq(distance_freeing(viewer_grade(&v, &card), card), 0);
     viewer_close(&v);
     lg_look_destroy(look);
 }
@@ -210,7 +194,7 @@ START_TEST(keeps_bars_black_and_mends_what_is_between)
         SIDE = 96,
         BAR = 16
     };
-    lg_look *look = automatic();
+    lg_look *look = look_named("auto", 1);
     const int left = _i ? BAR : 0, top = _i ? 0 : BAR;
     picture bare = make_scene(bytes, SIDE - 2 * left, SIDE - 2 * top, 0, 0, 0.6f);
     picture boxed = make_scene(bytes, SIDE, SIDE, 0, 0, 0), wanted = picture_clone(&boxed);
@@ -224,7 +208,7 @@ START_TEST(keeps_bars_black_and_mends_what_is_between)
     for (int i = 0; i < 3 * SIDE; i++)
         ck_assert_double_eq(picture_get(&got, i % 3, _i ? BAR - 1 : i / 3, _i ? i / 3 : BAR - 1),
                             0);
-    ck_assert_double_lt(distance(got, wanted), distance(mended, bare) / 5);
+    ck_assert_double_lt(distance_freeing(got, wanted), distance_freeing(mended, bare) / 5);
     picture_free(&boxed);
     lg_look_destroy(look);
 }
@@ -254,7 +238,7 @@ START_TEST(follows_a_fade_out_and_in)
         FRAMES = 20
     };
     const int grey = 255 * _i;
-    lg_look *look = automatic();
+    lg_look *look = look_named("auto", 1);
     viewer v = viewer_open(&test_target, look, bytes);
     const double whole = fabs(level_in_fade(&v, 1, grey) - grey);
     for (int i = 1 - FRAMES; i <= FRAMES; i++) {
@@ -271,12 +255,12 @@ END_TEST
 START_TEST(takes_any_float)
 {
     static const double odd[] = {NAN, INFINITY, -INFINITY, -3, 1e30};
-    lg_look *look = automatic();
+    lg_look *look = look_named("auto", 1);
     picture in = make_scene(&planar_floats, _i ? 40 : 1, _i ? 30 : 1, 0, 0, 1);
     for (int i = 0; i < 3 * in.width; i++)
         picture_set(&in, i % 3, i / 3, 0, odd[i % COUNT(odd)]);
     picture black = make_scene(&planar_floats, in.width, in.height, 0, 0, 0);
-    ck_assert_double_le(distance(grade(look, &in), black), 4);
+    ck_assert_double_le(distance_freeing(grade(look, &in), black), 4);
     picture_free(&in);
     lg_look_destroy(look);
 }
@@ -293,7 +277,7 @@ START_TEST(freezing_loses_only_the_local_part)
     picture in = make_scene(bytes, 96, 64, 3, 0, 0.8f);
     const lg_image image = picture_image(&in, in.memory);
     assert_ok(lg_look_freeze(look, bytes, &image, &frozen, &error));
-    const double gap = distance(grade(look, &in), grade(frozen, &in));
+    const double gap = distance_freeing(grade(look, &in), grade(frozen, &in));
     ck_assert_msg(_i ? gap <= 2 : gap > 2, "they differ by %g", gap);
     picture_free(&in);
     lg_look_destroy(frozen);
@@ -303,7 +287,7 @@ END_TEST
 
 START_TEST(needs_a_prediction)
 {
-    lg_look *look = automatic();
+    lg_look *look = look_named("auto", 1);
     viewer v = viewer_open(&test_target, look, bytes),
            other = viewer_open(&test_target, look, bytes);
     const lg_image image = {1, 1, {target_clone(&test_target, "rgb", 3)}, {3}}, empty = {0};

@@ -182,11 +182,6 @@ START_TEST(hald_images_and_tiles_are_told_apart)
 }
 END_TEST
 
-static int append(void *file, const void *data, size_t size)
-{
-    return fwrite(data, 1, size, file) != size;
-}
-
 START_TEST(what_is_written_reads_back)
 {
     const bool cube = _i % 2;
@@ -204,7 +199,7 @@ START_TEST(what_is_written_reads_back)
     lg_lut *lut, *again;
     FILE *file = open_memstream(&text, &size);
     assert_ok(lg_lut_create(NULL, table, &lut, &error));
-    assert_ok(lg_lut_write(lut, cube ? LG_LUT_CUBE : LG_LUT_3DL, append, file, &error));
+    assert_ok(lg_lut_write(lut, cube ? LG_LUT_CUBE : LG_LUT_3DL, append_to_file, file, &error));
     fclose(file);
     assert_ok(read_bytes(cube ? "a.cube" : "a.3dl", text, size, &again));
     ck_assert_str_eq(warning, "");

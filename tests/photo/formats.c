@@ -6,6 +6,7 @@
 #include <tiffio.h>
 
 #include "photo/fixtures.h"
+#include "support/half.h"
 
 typedef struct tiff_recipe {
     int width, height, bits; /* 32 is float */
@@ -279,8 +280,7 @@ START_TEST(half_floats_are_graded_as_such)
     double wanted[3];
     tint((double[]){0.25, 0.5, 0.75}, wanted);
     for (int c = 0; c < 3; c++)
-        ck_assert_double_eq_tol(ldexp(1024 + halves[c] % 1024, (halves[c] >> 10) - 25), wanted[c],
-                                5e-4);
+        ck_assert_double_eq_tol(decode_half(halves[c]), wanted[c], 5e-4);
 }
 END_TEST
 

@@ -1,8 +1,9 @@
 #include "support/files.h"
 
-#include <check.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "support/shell.h"
 
 int file_distance(const char *a, const char *b)
 {
@@ -15,4 +16,10 @@ int file_distance(const char *a, const char *b)
     fclose(second);
     ck_assert_msg(x == y && largest >= 0, "%s and %s differ in size, or are empty", a, b);
     return largest;
+}
+
+void write_turn_cube(void)
+{
+    must("printf '%%s\\n' 'LUT_3D_SIZE 2' '0 0 0' '0 0 1' '1 0 0' '1 0 1' '0 1 0' '0 1 1' '1 1 0' "
+         "'1 1 1' > turn.cube");
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/half.h"
 #include "support/oracle.h"
 
 bool format_is_ycbcr(const lg_format *format)
@@ -120,15 +121,6 @@ static unsigned char *address(const picture *p, int c, int x, int y)
            (x * p->slots[c] + p->slot[c]) * sample_bytes(&p->format);
 }
 
-static double decode_half(unsigned bits)
-{
-    const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
-    const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                        : exponent     ? ldexp(1024 + fraction, exponent - 25)
-                                       : ldexp(fraction, -24);
-    return bits >> 15 ? -size : size;
-}
-
 static unsigned encode_half(double value)
 {
     if (!isfinite(value))
@@ -186,6 +178,14 @@ void picture_randomize(picture *p, rng *r)
     }
 }
 
+void picture_randomize_under_alpha(picture *p, rng *r)
+{
+    for (int y = 0; y < p->height; y++)
+        for (int x = 0; x < p->width; x++)
+            for (int c = 0; c < 3; c++)
+                picture_set(p, c, x, y, rng_uniform(r, 0, 1) * picture_get(p, 3, x, y));
+}
+
 lg_status picture_apply(const target *t, const lg_plan *plan, const picture *in, picture *out,
                         const lg_window *window, lg_error *error)
 {
@@ -218,4 +218,26 @@ void picture_paint(picture *p, const float *planes)
             }
         }
     }
+}
+
+double picture_distance(const picture *a, const picture *b)
+{
+    double worst = 0;
+    for (int c = 0; c < a->channels; c++) {
+        for (int y = 0; y < picture_rows(a, c); y++) {
+            for (int x = 0; x < picture_columns(a, c); x++) {
+                const double gap = fabs(picture_get(a, c, x, y) - picture_get(b, c, x, y));
+                worst = gap > worst || isnan(gap) ? gap : worst;
+            }
+        }
+    }
+    return worst;
+}
+
+double distance_freeing(picture a, picture b)
+{
+    const double gap = picture_distance(&a, &b);
+    picture_free(&a);
+    picture_free(&b);
+    return gap;
 }

@@ -42,6 +42,15 @@ void picture_paint(picture *p, const float *planes);
 /* Any code at all; floats reach a little beyond 0..1. */
 void picture_randomize(picture *p, rng *r);
 
+/* Any premultiplied colour: random codes up to the alpha that each pixel has. */
+void picture_randomize_under_alpha(picture *p, rng *r);
+
+/* The largest difference, in codes. NaN if any is. */
+double picture_distance(const picture *a, const picture *b);
+
+/* The same, and frees both. */
+double distance_freeing(picture a, picture b);
+
 /* Runs a plan on the target, through copies of the pictures' memory. `in` may be `out`. */
 lg_status picture_apply(const target *t, const lg_plan *plan, const picture *in, picture *out,
                         const lg_window *window, lg_error *error);

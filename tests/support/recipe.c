@@ -61,30 +61,28 @@ void recipe_free(recipe *look)
     }
 }
 
-static void must(lg_status status, const lg_error *error)
-{
-    if (status != LG_OK) {
-        fprintf(stderr, "%s\n", error->message);
-        abort();
-    }
-}
-
 lg_plan *recipe_plan(const recipe *look, const target *t, const lg_format *in, const lg_format *out)
 {
     lg_error error;
     lg_look *made;
-    must(lg_look_create(&made, &error), &error);
+    must_succeed(lg_look_create(&made, &error), &error);
     for (const recipe_step *step = look->steps; step < look->steps + look->step_count; step++) {
         lg_lut *lut;
-        must(lg_lut_create(step->shaper.values ? &step->shaper : NULL, &step->table, &lut, &error),
-             &error);
-        must(lg_look_add_lut(made, lut, step->strength, &error), &error);
+        must_succeed(
+            lg_lut_create(step->shaper.values ? &step->shaper : NULL, &step->table, &lut, &error),
+            &error);
+        must_succeed(lg_look_add_lut(made, lut, step->strength, &error), &error);
         lg_lut_destroy(lut);
     }
     const lg_plan_options options = {sizeof options, t->device, t->cpu_level, look->interpolation,
                                      look->dither};
     lg_plan *plan;
-    must(lg_plan_create(made, in, out, &options, &plan, &error), &error);
+    must_succeed(lg_plan_create(made, in, out, &options, &plan, &error), &error);
     lg_look_destroy(made);
     return plan;
+}
+
+int append_to_file(void *file, const void *data, size_t size)
+{
+    return fwrite(data, 1, size, file) != size;
 }

@@ -30,6 +30,9 @@ lg_table table_random(rng *r, int dimensions, int red, int green, int blue);
 recipe_step *recipe_add(recipe *look, lg_table table, float strength);
 void recipe_free(recipe *look);
 
+/* An lg_write_function for a FILE. */
+int append_to_file(void *file, const void *data, size_t size);
+
 /* Ends the process if the library refuses. */
 lg_plan *recipe_plan(const recipe *look, const target *t, const lg_format *in,
                      const lg_format *out);

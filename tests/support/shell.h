@@ -5,6 +5,8 @@
 
 #include "support/runner.h"
 
+#define FFMPEG "ffmpeg -nostdin -v error -y "
+
 #define FORMAT __attribute__((format(printf, 1, 2)))
 
 /* Valid until the next command. A final newline is removed from both texts. */

@@ -7,7 +7,7 @@
 #if LG_HAVE_CUDA
 #include <cuda_runtime_api.h>
 
-static void must(cudaError_t code)
+static void must_cuda(cudaError_t code)
 {
     if (code != cudaSuccess) {
         fprintf(stderr, "CUDA: %s\n", cudaGetErrorString(code));
@@ -25,7 +25,7 @@ bool target_open(target *t, const char *name, lg_error *why)
         if (lg_cuda_count(&count, why) != LG_OK)
             return false;
 #if LG_HAVE_CUDA
-        must(cudaStreamCreateWithFlags((cudaStream_t *)&t->stream, cudaStreamNonBlocking));
+        must_cuda(cudaStreamCreateWithFlags((cudaStream_t *)&t->stream, cudaStreamNonBlocking));
 #endif
         return true;
     }
@@ -39,14 +39,6 @@ bool target_open(target *t, const char *name, lg_error *why)
     exit(2);
 }
 
-void *must_alloc(size_t count, size_t size)
-{
-    void *memory = calloc(count ? count : 1, size);
-    if (!memory)
-        abort();
-    return memory;
-}
-
 void *target_alloc(const target *t, size_t bytes)
 {
     void *memory = NULL;
@@ -54,7 +46,7 @@ void *target_alloc(const target *t, size_t bytes)
         memory = must_alloc(bytes, 1);
 #if LG_HAVE_CUDA
     else
-        must(cudaMalloc(&memory, bytes ? bytes : 1));
+        must_cuda(cudaMalloc(&memory, bytes ? bytes : 1));
 #endif
     return memory;
 }
@@ -72,7 +64,7 @@ void target_free(const target *t, void *memory)
         free(memory);
 #if LG_HAVE_CUDA
     else
-        must(cudaFree(memory));
+        must_cuda(cudaFree(memory));
 #endif
 }
 
@@ -82,8 +74,8 @@ void target_copy(const target *t, void *to, const void *from, size_t bytes)
         memcpy(to, from, bytes);
 #if LG_HAVE_CUDA
     if (t->device == LG_DEVICE_CUDA) {
-        must(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, t->stream));
-        must(cudaStreamSynchronize(t->stream));
+        must_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, t->stream));
+        must_cuda(cudaStreamSynchronize(t->stream));
     }
 #endif
 }

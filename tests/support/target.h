@@ -7,6 +7,8 @@
 
 #include <lutgrade/base.h>
 
+#include "support/must.h"
+
 typedef struct target {
     const char *name; /* "c", "avx2", "avx512" or "cuda" */
     lg_device device;
@@ -24,8 +26,5 @@ void target_free(const target *t, void *memory);
 
 /* Copies between any two of host and target memory, after the work so far, and waits. */
 void target_copy(const target *t, void *to, const void *from, size_t bytes);
-
-/* Zeroed host memory. */
-void *must_alloc(size_t count, size_t size);
 
 #endif

@@ -1,15 +1,12 @@
 #include "support/viewer.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-static void insist(lg_status status, const lg_error *error)
+lg_look *look_named(const char *name, float strength)
 {
-    if (status == LG_OK)
-        return;
-    fprintf(stderr, "%s\n", error->message);
-    exit(EXIT_FAILURE);
+    lg_look *look;
+    lg_error error;
+    must_succeed(lg_look_create(&look, &error), &error);
+    must_succeed(lg_look_add_builtin(look, name, strength, &error), &error);
+    return look;
 }
 
 viewer viewer_open(const target *t, const lg_look *look, const lg_format *format)
@@ -17,8 +14,8 @@ viewer viewer_open(const target *t, const lg_look *look, const lg_format *format
     const lg_plan_options how = {sizeof how, .device = t->device, .cpu_level = t->cpu_level};
     viewer v = {.target = t};
     lg_error error;
-    insist(lg_plan_create(look, format, format, &how, &v.plan, &error), &error);
-    insist(lg_predictor_create(v.plan, &v.predictor, &error), &error);
+    must_succeed(lg_plan_create(look, format, format, &how, &v.plan, &error), &error);
+    must_succeed(lg_predictor_create(v.plan, &v.predictor, &error), &error);
     return v;
 }
 
@@ -33,8 +30,8 @@ void viewer_run(const viewer *v, const lg_image *in, const lg_image *out)
     const lg_predict_options looking = {sizeof looking, .stream = v->target->stream};
     const lg_apply_options how = {sizeof how, .stream = looking.stream, .predictor = v->predictor};
     lg_error error;
-    insist(lg_predictor_update(v->predictor, in, &looking, &error), &error);
-    insist(lg_plan_apply(v->plan, in, out, &how, &error), &error);
+    must_succeed(lg_predictor_update(v->predictor, in, &looking, &error), &error);
+    must_succeed(lg_plan_apply(v->plan, in, out, &how, &error), &error);
 }
 
 picture viewer_grade(const viewer *v, const picture *in)
@@ -55,18 +52,4 @@ picture grade_in_c(const lg_look *look, const picture *in)
     const picture out = viewer_grade(&v, in);
     viewer_close(&v);
     return out;
-}
-
-double picture_distance(const picture *a, const picture *b)
-{
-    double worst = 0;
-    for (int c = 0; c < a->channels; c++) {
-        for (int y = 0; y < picture_rows(a, c); y++) {
-            for (int x = 0; x < picture_columns(a, c); x++) {
-                const double gap = fabs(picture_get(a, c, x, y) - picture_get(b, c, x, y));
-                worst = gap > worst || isnan(gap) ? gap : worst;
-            }
-        }
-    }
-    return worst;
 }

@@ -13,6 +13,9 @@ typedef struct viewer {
     lg_predictor *predictor;
 } viewer;
 
+/* A look of one built-in step. */
+lg_look *look_named(const char *name, float strength);
+
 viewer viewer_open(const target *t, const lg_look *look, const lg_format *format);
 void viewer_close(viewer *v);
 
@@ -24,8 +27,5 @@ picture viewer_grade(const viewer *v, const picture *in);
 
 /* One picture on its own, in plain C. */
 picture grade_in_c(const lg_look *look, const picture *in);
-
-/* The largest difference, in codes. NaN if any is. */
-double picture_distance(const picture *a, const picture *b);
 
 #endif

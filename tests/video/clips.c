@@ -2,21 +2,17 @@
 
 #include <stdlib.h>
 
+#include "support/files.h"
+
 enum {
     PATCHES = 8,
     MOST_FRAMES = 512
 };
 
-static void write_lut(void)
-{
-    must("printf '%%s\\n' 'LUT_3D_SIZE 2' '0 0 0' '0 0 1' '1 0 0' '1 0 1' '0 1 0' '0 1 1' '1 1 0' "
-         "'1 1 1' > turn.cube");
-}
-
 TCase *add_clip_case(Suite *suite, const char *name)
 {
     TCase *tests = add_shell_case(suite, name);
-    tcase_add_checked_fixture(tests, write_lut, NULL);
+    tcase_add_checked_fixture(tests, write_turn_cube, NULL);
     return tests;
 }
 

@@ -4,8 +4,6 @@
 
 #include "support/shell.h"
 
-#define FFMPEG "ffmpeg -nostdin -v error -y "
-
 /* Ten frames of 128x72 at 25 a second, and sound to go with them. */
 #define PICTURE "-f lavfi -i testsrc2=s=128x72:d=0.4 "
 #define SOUND "-f lavfi -i sine=440:d=0.4 "

@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "ops/problems/problems.h"
@@ -155,11 +154,9 @@ static void add_pairs(problem *p, attention_shape s)
         sort_indices(index0, s.queries);
     problem_upload(p);
     lg_error error;
-    if (lg_pairs_create(&p->pairs, &index0->tensor, &index1->tensor, s.queries, s.keys, &p->options,
-                        &error) != LG_OK) {
-        fprintf(stderr, "%s\n", error.message);
-        abort();
-    }
+    must_succeed(lg_pairs_create(&p->pairs, &index0->tensor, &index1->tensor, s.queries, s.keys,
+                                 &p->options, &error),
+                 &error);
 }
 
 static void add_scores(problem *p, lg_tensor queries, lg_tensor pairs, double atol)

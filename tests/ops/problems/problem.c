@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/half.h"
+
 typedef union element {
     double f64;
     float f32;
@@ -21,15 +23,6 @@ static uint16_t truncate_to_f16(double value)
         return (uint16_t)(sign | (isnan(value) ? 0x7e00 : 0x7c00));
     const int exponent = fabs(value) < 0x1p-14 ? -14 : ilogb(value);
     return (uint16_t)(sign | (((exponent + 14) << 10) + (int)ldexp(fabs(value), 10 - exponent)));
-}
-
-static double from_f16(uint16_t half)
-{
-    const int exponent = half >> 10 & 31, fraction = half & 1023;
-    const double size = exponent == 31  ? (fraction ? NAN : INFINITY)
-                        : exponent == 0 ? fraction * 0x1p-24
-                                        : (1024 + fraction) * 0x1p-25 * (1 << exponent);
-    return half & 0x8000 ? -size : size;
 }
 
 static void encode(void *memory, lg_dtype dtype, int64_t at, double value)
@@ -56,7 +49,7 @@ static double decode(const void *memory, lg_dtype dtype, int64_t at)
     case LG_DTYPE_I32:
         return ((const int32_t *)memory)[at];
     case LG_DTYPE_F16:
-        return from_f16(((const uint16_t *)memory)[at]);
+        return decode_half(((const uint16_t *)memory)[at]);
     default:
         return (element){.bits = (uint32_t)((const uint16_t *)memory)[at] << 16}.f32;
     }
