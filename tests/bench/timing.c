@@ -10,8 +10,7 @@
 #endif
 
 enum {
-    CPU_SAMPLES = 15,
-    CUDA_SAMPLES = 15,
+    SAMPLES = 15,
     CUDA_BATCH = 12,       /* launches a sample, so that the gap before the first one fades */
     COPY_SPAN = 256 << 20, /* bytes that the reference copy rotates through: more than any cache */
 };
@@ -62,13 +61,12 @@ static double sample(const target *t, bench_work *work, void *context, int round
 
 static double median_microseconds(const target *t, bench_work *work, void *context)
 {
-    const int count = t->device == LG_DEVICE_CUDA ? CUDA_SAMPLES : CPU_SAMPLES;
-    double times[CUDA_SAMPLES];
+    double times[SAMPLES];
     sample(t, work, context, 0); /* warms up */
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < SAMPLES; i++)
         times[i] = sample(t, work, context, i + 1);
-    qsort(times, count, sizeof *times, compare_doubles);
-    return times[count / 2];
+    qsort(times, SAMPLES, sizeof *times, compare_doubles);
+    return times[SAMPLES / 2];
 }
 
 typedef struct copy {

@@ -3,8 +3,6 @@
 
 #include <lutgrade/learn.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 static void grade_with(const lg_model *model)
 {
     const lg_format format = {sizeof format, .layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8};

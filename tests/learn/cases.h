@@ -16,8 +16,7 @@ extern const lg_format planar_floats;
 picture make_scene(const lg_format *format, int width, int height, int number, int shift,
                    float gain);
 
-/* A smooth grade that mixes the channels. */
-void known_look(const double in[3], double out[3]);
+/* A copy through a smooth grade that mixes the channels. */
 picture with_known_look(const picture *p);
 
 lg_status try_example(const picture *before, const picture *after, lg_example **example);

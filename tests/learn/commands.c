@@ -4,22 +4,20 @@
 
 #include "support/shell.h"
 
-/* The slow ones take the best CPU level. */
 static const char *device(void)
 {
     return test_target.device == LG_DEVICE_CUDA ? "--device cuda" : "--device cpu";
 }
 
-static void sample(void)
+static void copy_sample(void)
 {
-    const char *folder = getenv("LUTGRADE_TEST_SAMPLES");
-    must("cp '%s/astronaut.jpg' sample.jpg", folder ? folder : SAMPLES);
+    must("cp '%s/astronaut.jpg' sample.jpg", SAMPLES);
 }
 
 /* before/ has three crops, and after/ their edits as smaller JPEGs. */
 static void make_pairs(void)
 {
-    sample();
+    copy_sample();
     must("mkdir before after && ffmpeg -v error -i sample.jpg -filter_complex "
          "'scale=192:192,format=rgb24,split=3[a][b][c];[a]crop=96:96:0:0,split[a][x];"
          "[b]crop=96:96:96:0,split[b][y];[c]crop=96:96:48:96,split[c][z];"
@@ -69,7 +67,7 @@ END_TEST
 
 START_TEST(fit_takes_clips)
 {
-    sample();
+    copy_sample();
     must("ffmpeg -v error -loop 1 -r 4 -i sample.jpg -t 1 -vf scale=96:96,crop=48:48:n*12:n*12 "
          "-c:v ffv1 in.mkv && lutgrade in.mkv --lut teal-orange -o out.mkv");
     const char *record = must("lutgrade fit in.mkv out.mkv --size 9 -o l.cube --json %s", device());
@@ -82,7 +80,7 @@ END_TEST
 /* Each frame shows another place, so a wrong partner would be left out. */
 START_TEST(fit_pairs_clips_by_time_and_names_a_mismatch)
 {
-    sample();
+    copy_sample();
     must("ffmpeg -v error -loop 1 -r 6 -i sample.jpg -filter_complex "
          "'scale=128:128,crop=48:48:n*12:n*12,trim=end_frame=6,split=3[a][b][c];"
          "[b]framestep=2[b];[c]trim=end_frame=2[c]' -map [a] -c:v ffv1 in.mkv "
@@ -98,7 +96,7 @@ END_TEST
 
 START_TEST(refuses_before_it_works)
 {
-    sample();
+    copy_sample();
     must("mkdir empty && echo kept >old.cube && echo text >bad.safetensors");
     assert_fails(sh("lutgrade fit sample.jpg sample.jpg -o old.cube"), 1, "--overwrite");
     assert_fails(sh("lutgrade fit empty sample.jpg -o l.cube"), 1, "empty is a folder");
@@ -146,7 +144,7 @@ END_TEST
 /* A picture that is its own edit leaves nothing to improve on. */
 START_TEST(train_says_when_it_has_learnt_nothing)
 {
-    sample();
+    copy_sample();
     assert_fails(sh("lutgrade train sample.jpg sample.jpg --steps 1 -o m.safetensors --device cpu"),
                  0, "no step improved the score");
     must("cp m.safetensors whole && lutgrade train sample.jpg sample.jpg --steps 1 --resume "
@@ -156,7 +154,7 @@ END_TEST
 
 START_TEST(auto_mends_a_photo_as_it_does_a_clip_and_a_lut)
 {
-    sample();
+    copy_sample();
     must("ffmpeg -v error -i sample.jpg -vf scale=256:256 good.png && ffmpeg -v error -i good.png "
          "-vf lutrgb=r=val*0.7:g=val*0.6:b=val*0.55 dark.png && "
          "ffmpeg -v error -loop 1 -i dark.png -frames 3 -c:v ffv1 dark.mkv");

@@ -32,7 +32,7 @@ picture make_scene(const lg_format *format, int width, int height, int number, i
     return p;
 }
 
-void known_look(const double in[3], double out[3])
+static void known_look(const double in[3], double out[3])
 {
     for (int c = 0; c < 3; c++) {
         const double x = 0.8 * in[c] + 0.2 * in[(c + 1) % 3];

@@ -100,7 +100,7 @@ static void find_levels(const lg_format *format, int c, double *zero, double *sp
     *span = full ? codes - 1 : codes * (chroma ? 224 : 219) / 256;
 }
 
-void oracle_decode(const lg_format *format, const double codes[3], double rgb[3])
+static void decode(const lg_format *format, const double codes[3], double rgb[3])
 {
     for (int c = 0; c < 3; c++) {
         double zero, span;
@@ -131,7 +131,8 @@ void oracle_encode(const lg_format *format, const double rgb[3], double codes[3]
     }
 }
 
-int oracle_chroma_row(const picture *p, int y)
+/* The row of chroma that covers luma row `y`. */
+static int chroma_row(const picture *p, int y)
 {
     if (p->format.chroma != LG_CHROMA_420)
         return y;
@@ -146,7 +147,7 @@ static int column_of(const picture *p, int channel, int x)
 
 static int row_of(const picture *p, int channel, int y)
 {
-    return channel % 3 ? oracle_chroma_row(p, y) : y;
+    return channel % 3 ? chroma_row(p, y) : y;
 }
 
 static void grade_pixel(const recipe *look, const picture *in, const picture *out, int x, int y,
@@ -156,7 +157,7 @@ static void grade_pixel(const recipe *look, const picture *in, const picture *ou
     const double alpha = in->channels == 4 ? picture_get(in, 3, x, y) / format_top(&in->format) : 1;
     for (int c = 0; c < 3; c++)
         codes[c] = picture_get(in, c, column_of(in, c, x), row_of(in, c, y));
-    oracle_decode(&in->format, codes, rgb);
+    decode(&in->format, codes, rgb);
     for (int c = 0; c < 3 && in->format.premultiplied && alpha > 0; c++)
         rgb[c] /= alpha;
     oracle_look(look, rgb);

@@ -9,10 +9,6 @@ void oracle_look(const recipe *look, double rgb[3]);
 
 /* The unrounded codes that stand for `rgb`. */
 void oracle_encode(const lg_format *format, const double rgb[3], double codes[3]);
-void oracle_decode(const lg_format *format, const double codes[3], double rgb[3]);
-
-/* The row of chroma that covers luma row `y`. */
-int oracle_chroma_row(const picture *p, int y);
 
 typedef struct verdict {
     double worst;      /* the largest error as a share of what is allowed; NaN or over 1 is wrong */
