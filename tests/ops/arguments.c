@@ -6,7 +6,16 @@
 #include "ops/suite.h"
 
 enum {
-    KINDS = 9
+    TRILINEAR,
+    QUADRILINEAR,
+    ATTENTION_SCORES, /* these three in the order of attention_step */
+    ATTENTION_SOFTMAX,
+    ATTENTION_VALUES,
+    SOFTMAX,
+    SWIGLU,
+    CONV1D,
+    CONV1D_UPDATE,
+    KINDS
 };
 
 static problem *small_problem(int kind)
@@ -14,16 +23,16 @@ static problem *small_problem(int kind)
     problem *p = regular(kind);
     const conv1d_shape conv = {
         .batch = 2, .dim = 3, .length = 9, .width = 4, .bias = true, .states = true};
-    if (kind < 2)
-        lookup_problem(p, (lookup_shape){2, 4, 5, 3, 2 * kind});
-    else if (kind < 5)
-        attention_problem(p, (attention_step)(kind - 2),
+    if (kind <= QUADRILINEAR)
+        lookup_problem(p, (lookup_shape){2, 4, 5, 3, kind == QUADRILINEAR ? 2 : 0});
+    else if (kind <= ATTENTION_VALUES)
+        attention_problem(p, (attention_step)(kind - ATTENTION_SCORES),
                           (attention_shape){LG_DTYPE_F32, 2, 2, 9, 2, 4, false});
-    else if (kind == 5)
+    else if (kind == SOFTMAX)
         softmax_problem(p, (softmax_shape){LG_DTYPE_F32, 2, 3, 4, 5, false});
-    else if (kind == 6)
+    else if (kind == SWIGLU)
         swiglu_problem(p, LG_TENSOR(NULL, LG_DTYPE_F32, 2, 8));
-    else if (kind == 7)
+    else if (kind == CONV1D)
         conv1d_problem(p, conv);
     else
         conv1d_update_problem(p, conv, 5, true, 0);
@@ -62,7 +71,8 @@ static lg_tensor damaged(lg_tensor good, int how)
 /* lg_pairs_create has read the indices, and the forward softmax takes any shape. */
 static bool is_checked(int kind, int id)
 {
-    return !(kind >= 2 && kind < 5 && id <= ATT_INDEX1) && !(kind == 5 && id == SOFT_P);
+    return !(kind >= ATTENTION_SCORES && kind <= ATTENTION_VALUES && id <= ATT_INDEX1) &&
+           !(kind == SOFTMAX && id == SOFT_P);
 }
 
 START_TEST(every_tensor_is_checked)
@@ -103,7 +113,7 @@ END_TEST
 
 START_TEST(options_are_checked)
 {
-    problem *p = small_problem(6);
+    problem *p = small_problem(SWIGLU);
     const lg_op_options good = p->options;
     lg_error error;
     p->options.struct_size = 0;
@@ -128,7 +138,7 @@ END_TEST
 
 START_TEST(lookup_rules)
 {
-    problem *p = small_problem(0);
+    problem *p = small_problem(TRILINEAR);
     operand *o = p->operands;
     lg_error error;
     const float bad[] = {0, -1, NAN, INFINITY};
@@ -154,7 +164,7 @@ END_TEST
 
 START_TEST(conv1d_rules)
 {
-    problem *p = small_problem(7 + _i);
+    problem *p = small_problem(_i ? CONV1D_UPDATE : CONV1D);
     operand *o = p->operands;
     lg_error error;
     add_input(p, CONV_SEQ_IDX, "seq_idx", LG_TENSOR(NULL, LG_DTYPE_I32, 2, 9), 0);
@@ -194,8 +204,11 @@ END_TEST
 /* Moves the second half of one input 2^31 elements away, in memory that is mostly never touched. */
 START_TEST(offsets_beyond_32_bits)
 {
-    static const int inputs[][2] = {
-        {0, LUT_IMAGE}, {2, ATT_KEYS}, {4, ATT_KEYS}, {6, GLU_GATE}, {7, CONV_X}};
+    static const int inputs[][2] = {{TRILINEAR, LUT_IMAGE},
+                                    {ATTENTION_SCORES, ATT_KEYS},
+                                    {ATTENTION_VALUES, ATT_KEYS},
+                                    {SWIGLU, GLU_GATE},
+                                    {CONV1D, CONV_X}};
     const size_t gap = (size_t)1 << 31, bytes = (gap + 1024) * sizeof(float);
     const bool on_cpu = test_target.device == LG_DEVICE_CPU;
     float *far = on_cpu ? mmap(NULL, bytes, PROT_READ | PROT_WRITE,
