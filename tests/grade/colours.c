@@ -89,19 +89,20 @@ START_TEST(black_and_white_leaves_no_colour)
 END_TEST
 
 /* The codes of 100% colour bars, as broadcast engineers know them. */
+static const struct {
+    lg_matrix matrix;
+    int depth, rgb[3], codes[3];
+} bars[] = {
+    {LG_MATRIX_BT601, 8, {255, 0, 0}, {81, 90, 240}},
+    {LG_MATRIX_BT601, 8, {0, 255, 0}, {145, 54, 34}},
+    {LG_MATRIX_BT709, 8, {255, 0, 0}, {63, 102, 240}},
+    {LG_MATRIX_BT709, 10, {0, 255, 0}, {691, 167, 105}},
+    {LG_MATRIX_BT709, 10, {255, 255, 255}, {940, 512, 512}},
+    {LG_MATRIX_BT2020, 10, {0, 0, 255}, {116, 960, 476}},
+};
+
 START_TEST(primaries_get_their_published_codes)
 {
-    static const struct {
-        lg_matrix matrix;
-        int depth, rgb[3], codes[3];
-    } bars[] = {
-        {LG_MATRIX_BT601, 8, {255, 0, 0}, {81, 90, 240}},
-        {LG_MATRIX_BT601, 8, {0, 255, 0}, {145, 54, 34}},
-        {LG_MATRIX_BT709, 8, {255, 0, 0}, {63, 102, 240}},
-        {LG_MATRIX_BT709, 10, {0, 255, 0}, {691, 167, 105}},
-        {LG_MATRIX_BT709, 10, {255, 255, 255}, {940, 512, 512}},
-        {LG_MATRIX_BT2020, 10, {0, 0, 255}, {116, 960, 476}},
-    };
     const lg_format from = {.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8};
     const lg_format to = {.layout = LG_LAYOUT_Y_CB_CR,
                           .sample = LG_SAMPLE_U16,
@@ -149,7 +150,7 @@ void add_colour_tests(Suite *suite)
     tcase_add_loop_test(tests, identity_changes_nothing, 0, 40);
     tcase_add_loop_test(tests, identity_keeps_the_whole_grey_ramp, 0, 5);
     tcase_add_test(tests, black_and_white_leaves_no_colour);
-    tcase_add_loop_test(tests, primaries_get_their_published_codes, 0, 6);
+    tcase_add_loop_test(tests, primaries_get_their_published_codes, 0, COUNT(bars));
     tcase_add_test(tests, dither_keeps_the_mean_between_two_codes);
     tcase_add_test(tests, untagged_video_takes_its_matrix_from_its_size);
 }

@@ -21,28 +21,28 @@ static void destroy_look(void)
     lg_look_destroy(look);
 }
 
+static const struct {
+    lg_format format;
+    const char *words;
+} bad_formats[] = {
+    {{.layout = 0, .sample = LG_SAMPLE_U8}, "layout"},
+    {{.layout = 99, .sample = LG_SAMPLE_U8}, "layout"},
+    {{.layout = LG_LAYOUT_RGB}, "sample"},
+    {{.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8, .depth = 10}, "depth"},
+    {{.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U16, .depth = 12, .shift = 6}, "shift"},
+    {{.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8, .chroma = LG_CHROMA_420}, "subsampled"},
+    {{.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32, .range = LG_RANGE_LIMITED}, "limited"},
+    {{.layout = LG_LAYOUT_Y_CBCR, .sample = LG_SAMPLE_U8}, "matrix"},
+    {{.layout = LG_LAYOUT_Y_CBCR, .sample = LG_SAMPLE_F32, .matrix = LG_MATRIX_BT709}, "integer"},
+};
+
 START_TEST(impossible_formats_are_refused)
 {
-    static const struct {
-        lg_format format;
-        const char *words;
-    } bad[] = {
-        {{.layout = 0, .sample = LG_SAMPLE_U8}, "layout"},
-        {{.layout = 99, .sample = LG_SAMPLE_U8}, "layout"},
-        {{.layout = LG_LAYOUT_RGB}, "sample"},
-        {{.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8, .depth = 10}, "depth"},
-        {{.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U16, .depth = 12, .shift = 6}, "shift"},
-        {{.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8, .chroma = LG_CHROMA_420}, "subsampled"},
-        {{.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32, .range = LG_RANGE_LIMITED}, "limited"},
-        {{.layout = LG_LAYOUT_Y_CBCR, .sample = LG_SAMPLE_U8}, "matrix"},
-        {{.layout = LG_LAYOUT_Y_CBCR, .sample = LG_SAMPLE_F32, .matrix = LG_MATRIX_BT709},
-         "integer"},
-    };
-    lg_format format = bad[_i].format;
+    lg_format format = bad_formats[_i].format;
     format.struct_size = sizeof format;
     lg_plan *plan = (lg_plan *)&format;
     assert_refused(lg_plan_create(look, &nv12, &format, NULL, &plan, &error), LG_ERROR_ARGUMENT,
-                   bad[_i].words);
+                   bad_formats[_i].words);
     ck_assert_ptr_null(plan);
 }
 END_TEST
@@ -170,7 +170,7 @@ void add_contract_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "contract");
     tcase_add_checked_fixture(tests, create_look, destroy_look);
-    tcase_add_loop_test(tests, impossible_formats_are_refused, 0, 9);
+    tcase_add_loop_test(tests, impossible_formats_are_refused, 0, COUNT(bad_formats));
     tcase_add_test(tests, bad_images_and_windows_are_refused);
     tcase_add_test(tests, a_look_checks_strength_and_length);
     tcase_add_test(tests, a_plan_keeps_the_strength_that_it_was_made_with);

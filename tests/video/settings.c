@@ -15,21 +15,22 @@ static const char *first_pixel(void)
         "for skip in 1536 1024 512; do tail -c $skip out.y4m | od -An -N1 -tu1; done | xargs");
 }
 
+/* Red by BT.601 and by BT.709 turns into the same standard's blue. */
+static const char *const overrides[][3] = {
+    {"81:90:240", "", "41 240 110"},
+    {"63:102:240", "--in-matrix bt709", "32 240 118"},
+    {"76:85:255", "--in-range full", "29 255 107"},
+    {"235:128:128", "--out-range full", "255 128 128"},
+    {"255:128:128", "--in-range pc --out-range tv", "235 128 128"},
+    {"81:90:240", "--out-color bt709", "32 240 118"},
+    {"81:90:240", "--strength 50%", "61 165 175"},
+};
+
 START_TEST(matrix_and_range_can_be_overridden)
 {
-    /* Red by BT.601 and by BT.709 turns into the same standard's blue. */
-    static const char *const cases[][3] = {
-        {"81:90:240", "", "41 240 110"},
-        {"63:102:240", "--in-matrix bt709", "32 240 118"},
-        {"76:85:255", "--in-range full", "29 255 107"},
-        {"235:128:128", "--out-range full", "255 128 128"},
-        {"255:128:128", "--in-range pc --out-range tv", "235 128 128"},
-        {"81:90:240", "--out-color bt709", "32 240 118"},
-        {"81:90:240", "--strength 50%", "61 165 175"},
-    };
-    make_flat_clip(cases[_i][0], "yuv444p");
-    lutgrade("in.y4m --lut turn.cube %s -o out.y4m", cases[_i][1]);
-    ck_assert_str_eq(first_pixel(), cases[_i][2]);
+    make_flat_clip(overrides[_i][0], "yuv444p");
+    lutgrade("in.y4m --lut turn.cube %s -o out.y4m", overrides[_i][1]);
+    ck_assert_str_eq(first_pixel(), overrides[_i][2]);
 }
 END_TEST
 
@@ -44,19 +45,19 @@ START_TEST(dither_spreads_a_lost_bit)
 }
 END_TEST
 
+static const char *const codecs[][3] = {
+    {"h264", "out.mp4", "h264"}, {"hevc", "out.mov", "hevc"},       {"av1", "out.mkv", "av1"},
+    {"vp9", "out.mp4", "vp9"},   {"prores", "out.mov", "prores"},   {"dnxhr", "out.mxf", "dnxhd"},
+    {"ffv1", "out.mkv", "ffv1"}, {"utvideo", "out.avi", "utvideo"},
+};
+
 START_TEST(every_codec_can_be_chosen)
 {
-    static const char *const cases[][3] = {
-        {"h264", "out.mp4", "h264"},     {"hevc", "out.mov", "hevc"},
-        {"av1", "out.mkv", "av1"},       {"vp9", "out.mp4", "vp9"},
-        {"prores", "out.mov", "prores"}, {"dnxhr", "out.mxf", "dnxhd"},
-        {"ffv1", "out.mkv", "ffv1"},     {"utvideo", "out.avi", "utvideo"},
-    };
     must(FFMPEG PICTURE "-s 256x144 -colorspace smpte170m in.mp4");
-    lutgrade("in.mp4" GRADE "--codec %s -o %s", cases[_i][0], cases[_i][1]);
-    assert_contains(probe(cases[_i][1], "", "stream=codec_name"), cases[_i][2]);
-    ck_assert_int_eq(count_frames(cases[_i][1]), 10);
-    assert_turned("in.mp4", cases[_i][1]);
+    lutgrade("in.mp4" GRADE "--codec %s -o %s", codecs[_i][0], codecs[_i][1]);
+    assert_contains(probe(codecs[_i][1], "", "stream=codec_name"), codecs[_i][2]);
+    ck_assert_int_eq(count_frames(codecs[_i][1]), 10);
+    assert_turned("in.mp4", codecs[_i][1]);
 }
 END_TEST
 
@@ -74,30 +75,31 @@ START_TEST(quality_settings_reach_the_encoder)
 }
 END_TEST
 
+static const struct {
+    const char *arguments, *words;
+    int status;
+} refusals[] = {
+    {"--codec h246 -o out.mp4", "h246", 2},
+    {"--codec aac -o out.mp4", "aac", 2},
+    {"--pix-fmt yuv421p -o out.mp4", "yuv421p", 2},
+    {"--crf 1 --bitrate 1M -o out.mp4", "give one of them", 2},
+    {"--pix-fmt rgba -o out.mp4", "cannot store --pix-fmt rgba", 1},
+    {"--codec prores -o out.webm", "WebM does not take this clip as prores", 1},
+    {"--encoder-opt tunes=film -o out.mp4", "no option tunes", 1},
+    {"--encoder-opt tune=loud -o out.mp4", "loud", 1},
+    {"--encoder-opt x264-params=bfrmes=1:ref=2 -o out.mp4", "bfrmes", 1},
+    {"--codec hevc --encoder-opt x265-params=ref=2:bfrmes=1 -o out.mp4", "bfrmes", 1},
+    {"--codec h264_vaapi --encoder-opt profile=none -o out.mp4", "h264_vaapi", 0},
+    {"-o out.m3u8", "extension", 1},
+};
+
 START_TEST(impossible_settings_are_refused)
 {
-    static const struct {
-        const char *arguments, *words;
-        int status;
-    } cases[] = {
-        {"--codec h246 -o out.mp4", "h246", 2},
-        {"--codec aac -o out.mp4", "aac", 2},
-        {"--pix-fmt yuv421p -o out.mp4", "yuv421p", 2},
-        {"--crf 1 --bitrate 1M -o out.mp4", "give one of them", 2},
-        {"--pix-fmt rgba -o out.mp4", "cannot store --pix-fmt rgba", 1},
-        {"--codec prores -o out.webm", "WebM does not take this clip as prores", 1},
-        {"--encoder-opt tunes=film -o out.mp4", "no option tunes", 1},
-        {"--encoder-opt tune=loud -o out.mp4", "loud", 1},
-        {"--encoder-opt x264-params=bfrmes=1:ref=2 -o out.mp4", "bfrmes", 1},
-        {"--codec hevc --encoder-opt x265-params=ref=2:bfrmes=1 -o out.mp4", "bfrmes", 1},
-        {"--codec h264_vaapi --encoder-opt profile=none -o out.mp4", "h264_vaapi", 0},
-        {"-o out.m3u8", "extension", 1},
-    };
     must(FFMPEG PICTURE "in.mp4");
-    const outcome result = try_lutgrade("in.mp4" GRADE "%s", cases[_i].arguments);
+    const outcome result = try_lutgrade("in.mp4" GRADE "%s", refusals[_i].arguments);
     /* A hardware encoder is a usage error where FFmpeg lacks it, and a failure where it has it. */
-    assert_fails(result, cases[_i].status ? cases[_i].status : 1 + (result.status == 2),
-                 cases[_i].words);
+    assert_fails(result, refusals[_i].status ? refusals[_i].status : 1 + (result.status == 2),
+                 refusals[_i].words);
     ck_assert_str_eq(must("ls -A | xargs"), "in.mp4 turn.cube");
 }
 END_TEST
@@ -136,11 +138,11 @@ END_TEST
 void add_setting_tests(Suite *suite)
 {
     TCase *tests = add_clip_case(suite, "settings");
-    tcase_add_loop_test(tests, matrix_and_range_can_be_overridden, 0, 7);
+    tcase_add_loop_test(tests, matrix_and_range_can_be_overridden, 0, COUNT(overrides));
     tcase_add_test(tests, dither_spreads_a_lost_bit);
-    tcase_add_loop_test(tests, every_codec_can_be_chosen, 0, 8);
+    tcase_add_loop_test(tests, every_codec_can_be_chosen, 0, COUNT(codecs));
     tcase_add_test(tests, quality_settings_reach_the_encoder);
-    tcase_add_loop_test(tests, impossible_settings_are_refused, 0, 12);
+    tcase_add_loop_test(tests, impossible_settings_are_refused, 0, COUNT(refusals));
     tcase_add_test(tests, the_result_does_not_depend_on_threads);
     tcase_add_test(tests, an_encoder_gets_no_more_threads_than_it_takes);
     tcase_add_test(tests, json_reports_the_run);
