@@ -87,7 +87,7 @@ int main(void)
     const lg_format format = format_of(frame);
     lg_look *look = NULL;
     lg_plan *plan = NULL;
-    lg_error error = {.message = "out of memory, or cannot write"};
+    lg_error error = {.message = "out of memory, or cannot read or write"};
     int failed = av_frame_get_buffer(frame, 0) || lg_look_create(&look, &error) ||
                  lg_look_add_builtin(look, "teal-orange", 1, &error) ||
                  lg_plan_create(look, &format, &format, NULL, &plan, &error);
@@ -96,6 +96,7 @@ int main(void)
         failed = !graded || !transfer(graded, stdout);
         av_frame_free(&graded);
     }
+    failed = failed || ferror(stdin) || fflush(stdout);
     if (failed)
         fprintf(stderr, "%s\n", error.message);
 

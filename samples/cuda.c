@@ -60,6 +60,10 @@ int main(void)
         must_cuda(cudaStreamSynchronize(stream));
         failed = !fwrite(host, ROW * HEIGHT, 1, stdout);
     }
+    if (ferror(stdin) || fflush(stdout) || ferror(stdout)) {
+        fputs("cannot read or write\n", stderr);
+        failed = 1;
+    }
 
     lg_plan_destroy(plan); /* only once its work has finished */
     must_cuda(cudaFree(device));

@@ -17,7 +17,7 @@ int main(int argc, char **argv)
     lg_look *look = NULL;
     lg_plan *plan = NULL;
     lg_predictor *predictor = NULL; /* the memory of one stream; a plan can serve many */
-    lg_error error = {.message = "cannot write"};
+    lg_error error = {.message = "cannot read or write"};
     int failed = lg_look_create(&look, &error) ||
                  (argc > 1 ? lg_look_add_file(look, argv[1], 1, &error)
                            : lg_look_add_builtin(look, "auto", 1, &error)) ||
@@ -30,6 +30,7 @@ int main(int argc, char **argv)
         failed = lg_predictor_update(predictor, &frame, NULL, &error) ||
                  lg_plan_apply(plan, &frame, &frame, &options, &error) ||
                  !fwrite(pixels, sizeof pixels, 1, stdout);
+    failed = failed || ferror(stdin) || fflush(stdout);
     if (failed)
         fprintf(stderr, "%s\n", error.message);
 

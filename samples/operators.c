@@ -1,6 +1,7 @@
 /* Learns a small 3D LUT from pairs of colours, with the trilinear operator and its gradient.
  *
- * To run it on CUDA, put the arrays in device memory and pass an lg_op_options for each NULL. */
+ * On CUDA the tensors must be in device memory, and each call takes an lg_op_options before its
+ * error. compare and descend then need kernels of their own, or copies. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -67,6 +67,10 @@ int main(void)
 
     while (!failed && fread(pixels, sizeof pixels, 1, stdin))
         failed = grade(plan, pixels) || !fwrite(pixels, sizeof pixels, 1, stdout);
+    if (ferror(stdin) || fflush(stdout) || ferror(stdout)) {
+        fputs("cannot read or write\n", stderr);
+        failed = 1;
+    }
 
     lg_plan_destroy(plan);
     lg_look_destroy(look);

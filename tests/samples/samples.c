@@ -15,6 +15,8 @@ static void compare_with_command(const char *sample, const char *pixel_format, c
     must("sample-%s < in.raw > out.raw", sample);
     ck_assert_int_le(file_distance("out.raw", "wanted.raw"), 1);
     ck_assert_int_gt(file_distance("out.raw", "in.raw"), 3);
+    assert_fails(sh("sample-%s < .", sample), 1, "cannot read");
+    assert_fails(sh("sample-%s < in.raw > /dev/full", sample), 1, "or write");
 }
 
 START_TEST(rgba_grades_a_pixel)
