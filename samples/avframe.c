@@ -1,20 +1,28 @@
 /* Grades FFmpeg's frames as they are, with no conversion to RGB: avframe < in.yuv > out.yuv
- * Copy the first three functions; main only feeds them. */
+ * Copy the first four functions; main only feeds them. */
 #include <libavutil/frame.h>
 #include <libavutil/pixdesc.h>
 #include <stdio.h>
 
 #include <lutgrade/lutgrade.h>
 
-/* For planar Y'CbCr, NV12 and P010. Any other format gets no layout, which a plan refuses. */
-static lg_format format_of(const AVFrame *frame)
+/* One that the library lacks, such as YCgCo, gives LG_MATRIX_NONE, which a plan refuses. */
+static lg_matrix matrix_of(const AVFrame *frame)
 {
     static const lg_matrix matrices[AVCOL_SPC_NB] = {
         [AVCOL_SPC_BT709] = LG_MATRIX_BT709,         [AVCOL_SPC_BT470BG] = LG_MATRIX_BT601,
         [AVCOL_SPC_SMPTE170M] = LG_MATRIX_BT601,     [AVCOL_SPC_BT2020_NCL] = LG_MATRIX_BT2020,
         [AVCOL_SPC_SMPTE240M] = LG_MATRIX_SMPTE240M, [AVCOL_SPC_FCC] = LG_MATRIX_FCC};
+    const enum AVColorSpace tag = frame->colorspace;
+    if (tag == AVCOL_SPC_UNSPECIFIED || tag == AVCOL_SPC_RESERVED || tag == AVCOL_SPC_RGB)
+        return lg_matrix_for_size(frame->width, frame->height);
+    return tag < AVCOL_SPC_NB ? matrices[tag] : LG_MATRIX_NONE;
+}
+
+/* For planar Y'CbCr, NV12 and P010. Any other format gets no layout, which a plan refuses. */
+static lg_format format_of(const AVFrame *frame)
+{
     const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(frame->format);
-    const lg_matrix tagged = frame->colorspace < AVCOL_SPC_NB ? matrices[frame->colorspace] : 0;
     lg_format format = {
         sizeof format,
         .sample = d->comp[0].depth > 8 ? LG_SAMPLE_U16 : LG_SAMPLE_U8,
@@ -23,8 +31,13 @@ static lg_format format_of(const AVFrame *frame)
         .chroma = d->log2_chroma_h   ? LG_CHROMA_420
                   : d->log2_chroma_w ? LG_CHROMA_422
                                      : LG_CHROMA_444,
-        .matrix = tagged ? tagged : lg_matrix_for_size(frame->width, frame->height),
+        .matrix = matrix_of(frame),
         .range = frame->color_range == AVCOL_RANGE_JPEG ? LG_RANGE_FULL : LG_RANGE_LIMITED,
+#ifdef AV_FRAME_FLAG_INTERLACED
+        .interlaced = (frame->flags & AV_FRAME_FLAG_INTERLACED) != 0,
+#else
+        .interlaced = frame->interlaced_frame,
+#endif
     };
     if (d->flags != AV_PIX_FMT_FLAG_PLANAR || d->log2_chroma_w > 1 ||
         d->log2_chroma_h > d->log2_chroma_w)
