@@ -158,7 +158,7 @@ LG_API lg_status lg_plan_create(const lg_look *look, const lg_format *in, const 
 LG_API void lg_plan_destroy(lg_plan *plan);
 
 /* Unless it lies on the image's border, an edge must not split a chroma sample of either format.
- * Multiples of 4 always do. */
+ * A multiple of 4 never splits one. */
 typedef struct lg_window {
     int x, y, width, height;
 } lg_window;
