@@ -163,32 +163,14 @@ static bool grade_and_encode(accelerator *a, const treatment *t, const picture *
     return leave_lane(a, l, ok, why);
 }
 
-/* A look at one block settles most photos. The others are skimmed from end to end. */
-static bool check_whole(span jpeg, const lg_image *planes, const storage *how, lg_error *why)
-{
-    cudaStream_t own = cudaStreamPerThread; /* NOLINT(performance-no-int-to-ptr) */
-    uint8_t shown[8][8] = {0};
-    last_block b;
-    if (skim_last_block(jpeg, &b) && b.x + b.width <= planes->width &&
-        b.y + b.height <= planes->height) {
-        if (!gpu_check(cudaMemcpy2DAsync(shown, sizeof *shown, image_row(planes, 0, b.y) + b.x,
-                                         planes->strides[0], b.width, b.height,
-                                         cudaMemcpyDeviceToHost, own),
-                       "fetch a block", why) ||
-            !gpu_check(cudaStreamSynchronize(own), "fetch a block", why))
-            return false;
-        if (last_block_is_shown(&b, how->jpeg.tables[0], (const uint8_t *)shown))
-            return true;
-    }
-    return skim_finds_whole(jpeg) || fail(why, "its data may be damaged, which the card ignores");
-}
-
 bool accelerator_transcode(accelerator *a, const treatment *t, const still *header, span jpeg,
                            buffer *encoded, lg_error *why)
 {
     if (!accelerator_takes_jpegs(a, why) ||
         !gpu_check(cudaSetDevice(a->device), "select the device", why))
         return false;
+    if (!skim_finds_whole(jpeg))
+        return fail(why, "its data may be damaged, which the card ignores");
     pthread_mutex_lock(&a->lock);
     block *frame = a->spare_frames;
     a->spare_frames = frame ? frame->next : NULL;
@@ -199,7 +181,6 @@ bool accelerator_transcode(accelerator *a, const treatment *t, const still *head
     picture p = header->picture;
     const bool ok = place(&p.image, frame, &header->picture, p.image.height, why) &&
                     hardware_decode(a->hardware, jpeg, &p.image, why) &&
-                    check_whole(jpeg, &p.image, &header->storage, why) &&
                     grade_and_encode(a, t, &p, &header->storage, encoded, why);
     pthread_mutex_lock(&a->lock);
     frame->next = a->spare_frames;

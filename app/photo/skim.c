@@ -1,204 +1,172 @@
+/* Each code must be read to find the next, which leaves a core waiting for its loads. So the stream
+ * is cut into stretches, and several are followed side by side. Huffman codes fall into step
+ * wherever one starts: a stretch is entered from a little before it, and counts if the one before
+ * it ends at that very block. */
 #include "photo/skim.h"
 
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "photo/codebook.h"
 #include "photo/jpeg_markers.h"
 
 enum {
-    LONGEST_CODE = 16,
-    LEAP_BITS = 12,
-    BLOCK_END = 64,
-    MOST_BLOCKS = 10,                                      /* in a coded unit */
-    OVERRUN_BYTES = MOST_BLOCKS * BLOCK_END * 32 / 8 + 16, /* the most that a unit can read */
-    TAIL_BYTES = 1 << 15,
-    SPARE_BITS = 64 /* after the last unit; libjpeg does not notice as few */
+    ABREAST = 5,
+    STRETCH_BITS = 8 * 32768, /* few enough that its blocks do not carry into MOVE_BIT */
+    RUN_UP_BITS = 8 * 1024,
+    SPARE_BITS = 63, /* after the last block; libjpeg does not notice as few */
+    OVERRUN_BYTES = BLOCK_END * LONGEST_MOVE / 8 + 16 /* what a block can read past the end */
 };
 
-/* Passing over one symbol or several, with their magnitudes. */
-typedef struct move {
-    _Alignas(4) uint8_t bits; /* 0 for no valid code */
-    uint8_t coefficients;     /* BLOCK_END or more ends the block; a DC symbol also ends a leap */
-    uint8_t before_last;      /* the coefficients of all symbols but the last */
-    uint8_t magnitude;        /* the bits of a single AC value */
-} move;
+/* A cursor has room for four times as many. */
+#define MOST_BYTES (1ULL << 32)
 
-/* Both are indexed by the next bits of the stream. */
-typedef struct code_table {
-    move leaps[1 << LEAP_BITS], steps[1 << LONGEST_CODE];
-    uint8_t lengths[1 << LEAP_BITS]; /* of the code alone, if it is that short */
-} code_table;
+typedef struct cursor {
+    uint64_t moves; /* their sum, less the coefficients of the blocks that have ended */
+    const place *place;
+    bool flawed; /* it has met a code that is not in the table */
+} cursor;
+
+/* From the first block that begins at or after bit `start`, to the first at or after `stop`. */
+typedef struct stretch {
+    uint64_t start, stop;
+    bool opens, closes; /* its restart interval */
+    uint64_t interval_end, interval_blocks;
+} stretch;
 
 typedef struct skimmer {
-    span codes[2][2]; /* DC and AC, as in the file; baseline has two of each */
-    code_table tables[2][2];
-    span frame;
-    uint64_t units, restart_interval;
-    unsigned unit_width, unit_height;
-    int block_count;
-    const code_table *blocks[MOST_BLOCKS][2];
+    const codebook *book;
+    buffer plain; /* the coded data so far, without markers and stuffing */
+    stretch waiting[ABREAST];
+    int waiting_count;
+    cursor reached;  /* by the stretches before those */
+    uint64_t blocks; /* that they have found in this interval */
 } skimmer;
 
-static move move_of(int length, int symbol, bool ac)
+static uint64_t bit_of(cursor c)
 {
-    const int run = symbol >> 4, magnitude = symbol & 15;
-    if (!ac)
-        return (move){run ? 0 : length + magnitude, .coefficients = BLOCK_END};
-    return (move){length + magnitude, .coefficients = magnitude || run == 15 ? run + 1 : BLOCK_END,
-                  .magnitude = magnitude};
+    return c.moves / MOVE_BIT;
 }
 
-static void add_leaps(code_table *t)
+static uint64_t blocks_of(cursor c)
 {
-    for (unsigned index = 0; index < 1 << LEAP_BITS; index++) {
-        move leap = {.before_last = BLOCK_END};
-        while (leap.bits < LEAP_BITS && leap.coefficients < BLOCK_END) {
-            const unsigned rest = index << leap.bits & ((1 << LEAP_BITS) - 1);
-            if (!t->lengths[rest] || leap.bits + t->lengths[rest] > LEAP_BITS)
-                break;
-            const move step = t->steps[rest << (LONGEST_CODE - LEAP_BITS)];
-            leap = (move){leap.bits + step.bits, leap.coefficients + step.coefficients,
-                          .before_last = leap.coefficients};
-        }
-        t->leaps[index] = leap;
-    }
+    return c.moves % MOVE_BIT / MOVE_BLOCK;
 }
 
-/* `codes` is the count for each length, then the symbols. `t` starts as zeros. */
-static bool build_table(code_table *t, span codes, bool ac)
+/* At the same start of a block, with nothing counted yet. */
+static cursor afresh(cursor c)
 {
-    size_t next = 0, symbol = LONGEST_CODE;
-    for (int length = 1; codes.size && length <= LONGEST_CODE; length++) {
-        for (int i = 0; i < codes.data[length - 1]; i++) {
-            const move step = move_of(length, codes.data[symbol++], ac);
-            const size_t end = next + (1U << (LONGEST_CODE - length));
-            if (end >= 1 << LONGEST_CODE)
-                return false;
-            for (; next < end; next++) {
-                t->steps[next] = step;
-                t->lengths[next >> (LONGEST_CODE - LEAP_BITS)] = length <= LEAP_BITS ? length : 0;
-            }
-        }
-    }
-    add_leaps(t);
-    return true;
+    return (cursor){bit_of(c) * MOVE_BIT, c.place, false};
 }
 
-static bool take_codes(skimmer *s, span body)
+/* For a leap that might run on into the next block, or a code that is too long for one. */
+static inline uint64_t after_step(cursor *c, uint64_t word)
 {
-    while (body.size) {
-        size_t size = LONGEST_CODE;
-        for (int length = 1; length <= LONGEST_CODE; length++)
-            size += span_number(body, length, 1, BIG);
-        if (*body.data & ~0x11 || size >= body.size)
-            return false;
-        s->codes[*body.data >> 4][*body.data & 1] = span_part(body, 1, size);
-        body = span_from(body, 1 + size);
-    }
-    return true;
+    const move step = c->place->steps[word >> (64 - LONGEST_CODE)];
+    c->flawed |= !step;
+    const uint64_t moves = c->moves + (step ? step : MOVE_BIT + MOVE_ENDS_BLOCK);
+    return moves & MOVE_FILLS_BLOCK ? moves + MOVE_ENDS_BLOCK + MOVE_BLOCK : moves;
 }
 
-/* The frame is a depth, a height, a width, a count, and each component's id, sampling and
- * quantizer. The scan is a count, and each component's id and code tables. */
-static bool plan_scan(skimmer *s, span scan)
-{
-    if (s->frame.size != 6 + 3 * 3 || scan.size != 1 + 3 * 2 + 3)
-        return false;
-    unsigned widest = 1, tallest = 1;
-    for (int c = 0; c < 3; c++) {
-        const uint8_t *component = s->frame.data + 6 + 3 * c, tables = scan.data[2 + 2 * c];
-        const unsigned across = component[1] >> 4, down = component[1] & 15;
-        if (component[0] != scan.data[1 + 2 * c] || tables & ~0x11 || !across || !down ||
-            s->block_count + across * down > MOST_BLOCKS)
-            return false;
-        for (unsigned i = 0; i < across * down; i++, s->block_count++) {
-            s->blocks[s->block_count][0] = &s->tables[0][tables >> 4];
-            s->blocks[s->block_count][1] = &s->tables[1][tables & 1];
-        }
-        widest = across > widest ? across : widest;
-        tallest = down > tallest ? down : tallest;
-    }
-    s->unit_width = 8 * widest;
-    s->unit_height = 8 * tallest;
-    s->units = (span_number(s->frame, 1, 2, BIG) + s->unit_height - 1) / s->unit_height *
-               ((span_number(s->frame, 3, 2, BIG) + s->unit_width - 1) / s->unit_width);
-    for (int i = 0; i < 4; i++)
-        if (!build_table(&s->tables[i / 2][i % 2], s->codes[i / 2][i % 2], i / 2))
-            return false;
-    return s->units > 0;
-}
-
-typedef struct bit_reader {
-    const uint8_t *next;
-    uint64_t window; /* the first `count` bits are the stream's next */
-    unsigned count;
-} bit_reader;
-
-static unsigned peek(bit_reader *r, int bits)
+static inline void advance(cursor *c, const uint8_t *data)
 {
     uint64_t word;
-    memcpy(&word, r->next, sizeof word);
-    r->window |= be64toh(word) >> r->count;
-    r->next += (63 - r->count) >> 3;
-    r->count |= 56;
-    return (unsigned)(r->window >> (64 - bits));
+    memcpy(&word, data + bit_of(*c) / 8, sizeof word);
+    word = be64toh(word) << bit_of(*c) % 8;
+    uint64_t moves = c->moves + c->place->leaps[word >> (64 - LEAP_BITS)];
+    if (__builtin_expect(moves & MOVE_FILLS_BLOCK, false))
+        moves = after_step(c, word);
+    const uint64_t ended = moves & MOVE_ENDS_BLOCK;
+    c->moves = ended ? moves - moves % MOVE_BLOCK : moves;
+    c->place = c->place->then[ended / MOVE_ENDS_BLOCK];
 }
 
-static bool pass(bit_reader *r, move m)
+/* To the first block that begins at or after `stop`. */
+static cursor follow(cursor c, uint64_t stop, const uint8_t *data)
 {
-    r->window <<= m.bits;
-    r->count -= m.bits;
-    return m.bits;
+    while (bit_of(c) < stop || c.moves % MOVE_BLOCK)
+        advance(&c, data);
+    return c;
 }
 
-/* A leap, unless it would run on into the next block from coefficient `k`. */
-static inline move next_move(bit_reader *r, const code_table *t, int k)
+static void follow_abreast(cursor c[restrict ABREAST], const uint64_t stops[ABREAST],
+                           const uint8_t *data)
 {
-    const move leap = t->leaps[peek(r, LEAP_BITS)];
-    return k + leap.before_last < BLOCK_END ? leap : t->steps[peek(r, LONGEST_CODE)];
-}
-
-static inline bool skim_block(bit_reader *r, const code_table *dc, const code_table *ac)
-{
-    if (!pass(r, next_move(r, dc, 0)))
-        return false;
-    for (int k = 1; k < BLOCK_END;) {
-        const move m = next_move(r, ac, k);
-        if (!pass(r, m))
-            return false;
-        k += m.coefficients;
+    for (uint64_t safe = 1; safe;) {
+        safe = UINT64_MAX;
+        for (int i = 0; i < ABREAST; i++) {
+            const uint64_t room = (stops[i] - bit_of(c[i])) / LONGEST_MOVE;
+            safe = room < safe ? room : safe;
+        }
+        for (uint64_t m = 0; m < safe; m++)
+#pragma GCC unroll ABREAST
+            for (int i = 0; i < ABREAST; i++)
+                advance(&c[i], data);
     }
+    for (int i = 0; i < ABREAST; i++)
+        c[i] = follow(c[i], stops[i], data);
+}
+
+/* Counts a stretch that was followed from `entry` to `end`, or again if that was out of step. */
+static bool settle(skimmer *s, const stretch *part, cursor entry, cursor end)
+{
+    if (part->opens)
+        s->blocks = 0;
+    else if (entry.moves != s->reached.moves || entry.place != s->reached.place)
+        end = follow(s->reached, part->stop, s->plain.data);
+    while (part->closes && s->blocks + blocks_of(end) < part->interval_blocks &&
+           bit_of(end) < part->interval_end)
+        end = follow(end, bit_of(end) + 1, s->plain.data);
+    s->blocks += blocks_of(end);
+    s->reached = afresh(end);
+    return !end.flawed && bit_of(end) <= part->interval_end &&
+           (!part->closes || s->blocks == part->interval_blocks);
+}
+
+static bool follow_waiting(skimmer *s)
+{
+    cursor entries[ABREAST], ends[ABREAST];
+    uint64_t starts[ABREAST], stops[ABREAST];
+    for (int i = 0; i < ABREAST; i++) {
+        const stretch part = i < s->waiting_count ? s->waiting[i] : (stretch){.opens = true};
+        starts[i] = part.start;
+        stops[i] = part.stop;
+        entries[i] = (cursor){(part.start - (part.opens ? 0 : RUN_UP_BITS)) * MOVE_BIT,
+                              &s->book->places[0][0], false};
+    }
+    follow_abreast(entries, starts, s->plain.data);
+    for (int i = 0; i < ABREAST; i++)
+        ends[i] = entries[i] = afresh(entries[i]);
+    follow_abreast(ends, stops, s->plain.data);
+    for (int i = 0; i < s->waiting_count; i++)
+        if (!settle(s, &s->waiting[i], entries[i], ends[i]))
+            return false;
+    s->waiting_count = 0;
     return true;
 }
 
-static inline bool skim_unit(const skimmer *s, bit_reader *r)
+/* Takes the interval that runs from bit `first` to the end of s->plain. */
+static bool add_interval(skimmer *s, uint64_t first, uint64_t blocks)
 {
-    for (int b = 0; b < s->block_count; b++)
-        if (!skim_block(r, s->blocks[b][0], s->blocks[b][1]))
+    const uint64_t end = 8 * s->plain.size;
+    for (uint64_t start = first;; start += STRETCH_BITS) {
+        const bool closes = end - start < STRETCH_BITS + STRETCH_BITS / 2;
+        const uint64_t stop = !closes                    ? start + STRETCH_BITS
+                              : end - start > SPARE_BITS ? end - SPARE_BITS
+                                                         : start;
+        s->waiting[s->waiting_count++] =
+            (stretch){start, stop, start == first, closes, end, blocks};
+        if (s->waiting_count == ABREAST && !follow_waiting(s))
             return false;
-    return true;
+        if (closes)
+            return true;
+    }
 }
 
-/* Negative once the reader has run past the end. */
-static int64_t bits_left(const bit_reader *r, span data)
-{
-    return 8 * (data.data + data.size - r->next) + r->count;
-}
-
-static bool skim_interval(const skimmer *s, span data, uint64_t units)
-{
-    bit_reader r = {.next = data.data};
-    for (uint64_t unit = 0; unit < units; unit++)
-        if (!skim_unit(s, &r) || bits_left(&r, data) < 0)
-            return false;
-    return bits_left(&r, data) < SPARE_BITS;
-}
-
-/* Moves the coded bytes up to the next marker into `plain`. Returns that marker, or 0. */
+/* Adds the coded bytes up to the next marker to `plain`. Returns that marker, or 0. */
 static int take_interval(span *rest, buffer *plain)
 {
-    plain->size = 0;
     while (rest->size) {
         const uint8_t *at = memchr(rest->data, 0xff, rest->size - 1);
         if (!at)
@@ -212,112 +180,30 @@ static int take_interval(span *rest, buffer *plain)
     return 0;
 }
 
-/* Gives a reader room to overrun what `plain` holds. */
-static span padded(buffer *plain)
+static bool skim_scan(skimmer *s, span rest)
 {
-    static const uint8_t zeros[OVERRUN_BYTES];
-    const size_t size = plain->size;
-    buffer_add(plain, (span){zeros, sizeof zeros});
-    return (span){plain->data, size};
-}
-
-static bool skim_scan(const skimmer *s, span rest)
-{
-    buffer plain = {0};
-    buffer_reserve(&plain, rest.size + OVERRUN_BYTES);
-    bool ok = true;
-    for (uint64_t left = s->units, index = 0; ok && left; index++) {
-        const uint64_t units =
-            s->restart_interval && s->restart_interval < left ? s->restart_interval : left;
-        left -= units;
-        ok = take_interval(&rest, &plain) == (left ? MARKER_RST0 + (int)(index % 8) : MARKER_EOI);
-        const span data = padded(&plain);
-        ok = ok && !plain.failed && skim_interval(s, data, units);
+    if (rest.size > MOST_BYTES || !buffer_reserve(&s->plain, rest.size + OVERRUN_BYTES))
+        return false;
+    const codebook *book = s->book;
+    for (uint64_t left = book->blocks, index = 0; left; index++) {
+        const uint64_t first = 8 * s->plain.size,
+                       blocks = book->interval_blocks < left ? book->interval_blocks : left;
+        left -= blocks;
+        if (take_interval(&rest, &s->plain) != (left ? MARKER_RST0 + (int)(index % 8) : MARKER_EOI))
+            return false;
+        memset(s->plain.data + s->plain.size, 0, OVERRUN_BYTES);
+        if (!add_interval(s, first, blocks))
+            return false;
     }
-    buffer_free(&plain);
-    return ok;
-}
-
-/* Leaves `jpeg` at the coded data. NULL for a kind that is not taken. */
-static skimmer *read_header(span *jpeg)
-{
-    skimmer *s = calloc(1, sizeof *s);
-    segment part = {0};
-    bool ok = s != NULL;
-    while (ok && part.marker != MARKER_SOS) {
-        ok = segment_next(jpeg, &part) && (part.marker != MARKER_DHT || take_codes(s, part.body));
-        if (part.marker == MARKER_SOF0 || part.marker == MARKER_SOF1)
-            s->frame = part.body;
-        else if (part.marker == MARKER_DRI)
-            s->restart_interval = span_number(part.body, 0, 2, BIG);
-    }
-    if (ok && plan_scan(s, part.body))
-        return s;
-    free(s);
-    return NULL;
+    return follow_waiting(s);
 }
 
 bool skim_finds_whole(span jpeg)
 {
-    skimmer *s = read_header(&jpeg);
-    const bool whole = s && skim_scan(s, jpeg);
-    free(s);
+    codebook *book = codebook_read(&jpeg);
+    skimmer s = {.book = book};
+    const bool whole = book && skim_scan(&s, jpeg);
+    buffer_free(&s.plain);
+    free(book);
     return whole;
-}
-
-static bool find_last_unit(const skimmer *s, span data, bit_reader *unit)
-{
-    bit_reader r = {.next = data.data};
-    bool valid = false;
-    while (bits_left(&r, data) >= 8) {
-        *unit = r;
-        valid = skim_unit(s, &r);
-        if (!valid) /* not in step yet */
-            pass(&r, (move){.bits = 1});
-    }
-    return valid && bits_left(&r, data) >= 0;
-}
-
-/* The block is known to be valid. */
-static void read_block(bit_reader r, const code_table *const tables[2], int coefficients[64])
-{
-    pass(&r, tables[0]->steps[peek(&r, LONGEST_CODE)]);
-    for (int k = 1; k < BLOCK_END;) {
-        const move m = tables[1]->steps[peek(&r, LONGEST_CODE)];
-        const int top = (1 << m.magnitude) - 1, digits = (int)peek(&r, m.bits) & top;
-        pass(&r, m);
-        k += m.coefficients;
-        if (k <= BLOCK_END)
-            coefficients[k - 1] = digits > top / 2 ? digits : digits - top;
-    }
-}
-
-static void place_block(const skimmer *s, last_block *b)
-{
-    const int height = (int)span_number(s->frame, 1, 2, BIG),
-              width = (int)span_number(s->frame, 3, 2, BIG);
-    *b = (last_block){.x = width - 1 - (width - 1) % (int)s->unit_width,
-                      .y = height - 1 - (height - 1) % (int)s->unit_height};
-    b->width = width - b->x < 8 ? width - b->x : 8;
-    b->height = height - b->y < 8 ? height - b->y : 8;
-}
-
-bool skim_last_block(span jpeg, last_block *b)
-{
-    skimmer *s = read_header(&jpeg);
-    /* Restart markers hide a gap: the decoder finds its place again after one. */
-    bool found = s && !s->restart_interval;
-    span tail = span_from(jpeg, jpeg.size > TAIL_BYTES ? jpeg.size - TAIL_BYTES : 0);
-    buffer plain = {0};
-    bit_reader unit = {0};
-    found = found && take_interval(&tail, &plain) == MARKER_EOI;
-    const span data = padded(&plain);
-    found = found && !plain.failed && find_last_unit(s, data, &unit);
-    if (found) {
-        place_block(s, b);
-        read_block(unit, s->blocks[0], b->coefficients);
-    }
-    buffer_free(&plain);
-    free(s);
-    return found;
 }

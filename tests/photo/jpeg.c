@@ -120,6 +120,36 @@ START_TEST(a_file_cut_anywhere_is_an_error)
 }
 END_TEST
 
+/* A hardware decoder fills the gap from its memory, which here holds the same photo, whole. */
+START_TEST(a_gap_is_an_error_beside_whole_copies)
+{
+    const span whole = make_jpeg((jpeg_recipe){640, 480, .across = 2, .down = 2, .grain = 30});
+    must("mkdir in");
+    for (int i = 0; i < 80; i++)
+        write_numbered(i, whole);
+    buffer gapped = {0};
+    buffer_add(&gapped, span_part(whole, 0, whole.size / 2));
+    buffer_add(&gapped, span_from(whole, whole.size / 2 + 5000));
+    write_whole("in/gapped.jpg", keep(gapped));
+    assert_fails(try_lutgrade("in" TINT "-o out"), 1, "gapped.jpg");
+    ck_assert_str_eq(must("ls out | wc -l"), "80");
+}
+END_TEST
+
+/* On a card they are decoded in batches, which overlap. */
+START_TEST(photos_graded_side_by_side_do_not_mingle)
+{
+    rng r = rng_start(3);
+    must("mkdir in");
+    for (int i = 0; i < 64; i++)
+        write_numbered(i, make_jpeg((jpeg_recipe){640, 480, .across = 2, .down = 2,
+                                                  .quality = 35 + i, .grain = rng_int(&r, 0, 60)}));
+    lutgrade("in" TINT "-o together");
+    lutgrade("in" TINT "--memory 1M -o singly");
+    must("diff -r -x '.lutgrade*' together singly");
+}
+END_TEST
+
 START_TEST(a_huge_picture_is_refused_by_its_header)
 {
     buffer file = {0};
@@ -149,6 +179,8 @@ void add_jpeg_tests(Suite *suite)
     tcase_add_test(tests, quality_and_sampling_can_be_chosen);
     tcase_add_test(tests, grey_stays_grey_unless_tinted_and_its_profile_follows);
     tcase_add_test(tests, a_file_cut_anywhere_is_an_error);
+    tcase_add_test(tests, a_gap_is_an_error_beside_whole_copies);
+    tcase_add_test(tests, photos_graded_side_by_side_do_not_mingle);
     tcase_add_test(tests, a_huge_picture_is_refused_by_its_header);
     tcase_add_test(tests, sampling_that_one_scan_cannot_hold_becomes_444);
 }

@@ -70,45 +70,66 @@ START_TEST(skimming_tells_whole_from_short)
 }
 END_TEST
 
-/* Whether the last block of `stream` is where it belongs in the Y' of `whole`. */
-static bool shows_last_block(span whole, span stream)
+static void count_warning(j_common_ptr d, int level)
 {
-    last_block b;
-    if (!skim_last_block(stream, &b))
-        return false;
-    struct jpeg_error_mgr errors;
-    struct jpeg_decompress_struct d = {.err = jpeg_std_error(&errors)};
-    uint8_t row[512], shown[64] = {0};
-    jpeg_create_decompress(&d);
-    jpeg_mem_src(&d, whole.data, whole.size);
-    jpeg_read_header(&d, TRUE);
-    d.out_color_space = JCS_GRAYSCALE;
-    jpeg_start_decompress(&d);
-    for (int y = -b.y; y < b.height; y++) {
-        jpeg_read_scanlines(&d, &(JSAMPROW){row}, 1);
-        if (y >= 0)
-            memcpy(shown + 8 * y, row + b.x, b.width);
-    }
-    jpeg_destroy_decompress(&d);
-    return last_block_is_shown(&b, read_jpeg(whole).tables[0], shown);
+    d->err->num_warnings += level < 0;
 }
 
-/* The decoder's memory may even hold the same photo, whole. */
-START_TEST(the_last_block_tells_whole_from_short)
+static bool decodes_without_warning(span jpeg)
 {
-    rng r = rng_start(8);
-    for (int i = 0; i < 30; i++) {
-        const span whole = make_jpeg(
-            (jpeg_recipe){8 * rng_int(&r, 20, 60), rng_int(&r, 100, 300), .across = 1 + (i % 3 > 0),
-                          .down = 1 + (i % 3 > 1), .grain = 30, .optimized = i % 2});
-        ck_assert_msg(shows_last_block(whole, whole), "JPEG %d is whole", i);
-        for (int cuts = 0; cuts < 8; cuts++) {
-            buffer cut = {0};
-            buffer_add(&cut, span_part(whole, 0, rng_int(&r, 700, (int)whole.size - 1000)));
-            buffer_add(&cut, LITERAL("\xff\xd9"));
-            ck_assert_msg(!shows_last_block(whole, keep(cut)), "JPEG %d is short", i);
-        }
+    struct jpeg_error_mgr errors;
+    struct jpeg_decompress_struct d = {.err = jpeg_std_error(&errors)};
+    errors.emit_message = count_warning;
+    jpeg_create_decompress(&d);
+    jpeg_mem_src(&d, jpeg.data, jpeg.size);
+    jpeg_read_header(&d, TRUE);
+    jpeg_read_coefficients(&d);
+    jpeg_destroy_decompress(&d);
+    return errors.num_warnings == 0;
+}
+
+/* These are long enough to be cut into stretches. At quality 100 few blocks end early, so that many
+ * stretches are entered out of step. */
+START_TEST(skimming_finds_a_gap_or_a_repeat_anywhere)
+{
+    static const int restart_intervals[] = {0, 0, 2, 70, 1500};
+    rng r = rng_start(8 + _i);
+    const span whole = make_jpeg((jpeg_recipe){
+        rng_int(&r, 900, 1200), rng_int(&r, 700, 900), .across = 1 + (_i % 3 > 0),
+        .down = 1 + (_i % 3 > 1), .quality = _i % 4 ? 95 : 100, .grain = _i % 4 ? 30 : 255,
+        .restart_interval = restart_intervals[_i % COUNT(restart_intervals)], .optimized = _i % 2});
+    ck_assert_uint_gt(whole.size, 200000);
+    ck_assert(skim_finds_whole(whole));
+    for (int i = 0; i < 8; i++) {
+        const int at = rng_int(&r, 5000, (int)whole.size - 5000), length = rng_int(&r, 2000, 4000);
+        buffer spliced = {0};
+        buffer_add(&spliced, span_part(whole, 0, at));
+        buffer_add(&spliced, span_from(whole, i % 2 ? at + length : at - length));
+        ck_assert_msg(!skim_finds_whole(span_of(&spliced)), "splice %d at %d", i, at);
+        buffer_free(&spliced);
     }
+}
+END_TEST
+
+/* One wrong bit often leaves as many blocks as before, and then no decoder can tell. */
+START_TEST(what_skimming_passes_libjpeg_decodes)
+{
+    rng r = rng_start(9);
+    const span whole = make_jpeg((jpeg_recipe){640, 400, .across = 2, .down = 2, .grain = 60});
+    buffer flipped = {0};
+    buffer_add(&flipped, whole);
+    int passed = 0, refused = 0;
+    for (int i = 0; i < 80; i++) {
+        const int at = rng_int(&r, 1000, (int)whole.size - 1000);
+        flipped.data[at] ^= 1 << rng_int(&r, 0, 7);
+        const bool passes = skim_finds_whole(span_of(&flipped));
+        ck_assert_msg(!passes || decodes_without_warning(span_of(&flipped)), "a flip at %d", at);
+        passed += passes;
+        refused += !passes;
+        flipped.data[at] = whole.data[at];
+    }
+    buffer_free(&flipped);
+    ck_assert(passed > 0 && refused > 0);
 }
 END_TEST
 
@@ -143,7 +164,8 @@ void add_parser_tests(Suite *suite)
     TCase *tests = add_photo_case(suite, "parsers");
     tcase_add_test(tests, a_record_reads_back_and_a_torn_one_does_not);
     tcase_add_test(tests, skimming_tells_whole_from_short);
-    tcase_add_test(tests, the_last_block_tells_whole_from_short);
+    tcase_add_loop_test(tests, skimming_finds_a_gap_or_a_repeat_anywhere, 0, 10);
+    tcase_add_test(tests, what_skimming_passes_libjpeg_decodes);
     tcase_add_loop_test(tests, a_thumbnail_of_any_size_leaves_the_rest_alone, 0, 2);
     tcase_add_loop_test(tests, xmp_loses_only_the_topic, 0, COUNT(erasures));
 }
