@@ -1,6 +1,7 @@
 #include "photo/accelerator.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "cli/report.h"
@@ -37,6 +38,7 @@ struct accelerator {
     int device;
     hardware *hardware;
     lg_error no_hardware;
+    atomic_long jpegs_begun;
 
     pthread_mutex_t lock;
     pthread_cond_t lane_free;
@@ -163,6 +165,26 @@ static bool grade_and_encode(accelerator *a, const treatment *t, const picture *
     return leave_lane(a, l, ok, why);
 }
 
+/* At some widths nvJPEG encodes blocks beyond the edge, which must not hold the last photo. */
+static bool clear(const block *frame, lg_error *why)
+{
+    cudaStream_t own = cudaStreamPerThread; /* NOLINT(performance-no-int-to-ptr) */
+    return gpu_check(cudaMemsetAsync(frame->memory, 0, frame->size, own), "clear a frame", why) &&
+           gpu_check(cudaStreamSynchronize(own), "clear a frame", why);
+}
+
+/* A lane's first picture loads kernels and allocates, which stalls whatever else the card is doing.
+ * So the first few go through blank, while the decoder is still starting. */
+static bool rehearse(accelerator *a, const treatment *t, const picture *blank, const storage *how,
+                     lg_error *why)
+{
+    buffer unwanted = {0};
+    const bool ok = atomic_fetch_add(&a->jpegs_begun, 1) >= LANE_COUNT ||
+                    grade_and_encode(a, t, blank, how, &unwanted, why);
+    buffer_free(&unwanted);
+    return ok;
+}
+
 bool accelerator_transcode(accelerator *a, const treatment *t, const still *header, span jpeg,
                            buffer *encoded, lg_error *why)
 {
@@ -180,6 +202,7 @@ bool accelerator_transcode(accelerator *a, const treatment *t, const still *head
 
     picture p = header->picture;
     const bool ok = place(&p.image, frame, &header->picture, p.image.height, why) &&
+                    clear(frame, why) && rehearse(a, t, &p, &header->storage, why) &&
                     hardware_decode(a->hardware, jpeg, &p.image, why) &&
                     grade_and_encode(a, t, &p, &header->storage, encoded, why);
     pthread_mutex_lock(&a->lock);

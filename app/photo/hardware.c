@@ -23,7 +23,7 @@
 /* clang-format on */
 
 enum {
-    LARGEST_BATCH = 14 /* two for each of an H100's seven decoder cores */
+    LARGEST_BATCH = 7 /* an H100's decoder cores; asking nvJPEG for their number takes 0.3 s */
 };
 
 typedef struct request {
@@ -38,13 +38,16 @@ struct hardware {
 #define DECLARE(name) __typeof__(nvjpeg##name) *name; /* NOLINT(bugprone-macro-parentheses) */
     NVJPEG_CALLS(DECLARE)
     nvjpegHandle_t handle;
+
+    /* These belong to the thread that is `submitting`. */
     nvjpegJpegState_t decoder;
+    int batch_size;
     cudaStream_t stream;
 
     pthread_mutex_t lock;
-    pthread_cond_t batch_done;
+    pthread_cond_t changed;
     request *waiting;
-    bool busy;
+    bool submitting;
 };
 
 struct hardware_encoder {
@@ -92,10 +95,9 @@ hardware *hardware_open(lg_error *why)
         return NULL;
     }
     pthread_mutex_init(&nv->lock, NULL);
-    pthread_cond_init(&nv->batch_done, NULL);
+    pthread_cond_init(&nv->changed, NULL);
     if (load(nv, why) &&
         check(nv->CreateEx(NVJPEG_BACKEND_HARDWARE, NULL, NULL, 0, &nv->handle), "start", why) &&
-        check(nv->JpegStateCreate(nv->handle, &nv->decoder), "make a decoder", why) &&
         gpu_check(cudaStreamCreateWithFlags(&nv->stream, cudaStreamNonBlocking), "make a stream",
                   why))
         return nv;
@@ -113,7 +115,7 @@ void hardware_close(hardware *nv)
         nv->Destroy(nv->handle);
     if (nv->stream)
         cudaStreamDestroy(nv->stream);
-    pthread_cond_destroy(&nv->batch_done);
+    pthread_cond_destroy(&nv->changed);
     pthread_mutex_destroy(&nv->lock);
     free(nv);
 }
@@ -138,7 +140,24 @@ static bool is_supported(const hardware *nv, span jpeg, lg_error *why)
     return parsed && (!objection || fail(why, "the decoder does not take this kind of JPEG"));
 }
 
-static bool decode_batch(hardware *nv, request *const *batch, int count, lg_error *why)
+/* The decoder takes 0.4 s to make, which the other threads spend on reading their photos. */
+static bool prepare_batch(hardware *nv, int count, lg_error *why)
+{
+    if (count == nv->batch_size)
+        return true;
+    const bool ok =
+        (nv->decoder ||
+         check(nv->JpegStateCreate(nv->handle, &nv->decoder), "make a decoder", why)) &&
+        gpu_check(cudaStreamSynchronize(nv->stream), "decode a batch", why) &&
+        check(nv->DecodeBatchedInitialize(nv->handle, nv->decoder, count, 1, NVJPEG_OUTPUT_YUV),
+              "begin a batch", why);
+    nv->batch_size = ok ? count : 0;
+    return ok;
+}
+
+/* `done` is to be waited for and destroyed, unless this fails. */
+static bool submit_batch(hardware *nv, request *const *batch, int count, cudaEvent_t *done,
+                         lg_error *why)
 {
     const unsigned char *data[LARGEST_BATCH];
     size_t sizes[LARGEST_BATCH];
@@ -148,33 +167,49 @@ static bool decode_batch(hardware *nv, request *const *batch, int count, lg_erro
         sizes[i] = batch[i]->jpeg.size;
         planes[i] = batch[i]->planes;
     }
-    const bool started =
-        check(nv->DecodeBatchedInitialize(nv->handle, nv->decoder, count, 1, NVJPEG_OUTPUT_YUV),
-              "begin a batch", why) &&
-        check(nv->DecodeBatched(nv->handle, nv->decoder, data, sizes, planes, nv->stream),
-              "decode a batch", why);
-    return gpu_check(cudaStreamSynchronize(nv->stream), "decode a batch", why) && started;
+    if (!prepare_batch(nv, count, why) ||
+        !gpu_check(cudaEventCreateWithFlags(done, cudaEventBlockingSync | cudaEventDisableTiming),
+                   "make an event", why))
+        return false;
+    if (check(nv->DecodeBatched(nv->handle, nv->decoder, data, sizes, planes, nv->stream),
+              "decode a batch", why) &&
+        gpu_check(cudaEventRecord(*done, nv->stream), "decode a batch", why))
+        return true;
+    cudaStreamSynchronize(nv->stream); /* some of it may be under way */
+    cudaEventDestroy(*done);
+    nv->batch_size = 0; /* nvJPEG wants to be initialized again after a failure */
+    return false;
 }
 
-/* Entered and left with the lock held. */
+/* Entered and left with the lock held. Submitting copies the JPEGs, which takes up to as long as
+ * decoding them, so the next thread may submit while this one waits. */
 static void serve_waiting(hardware *nv)
 {
     request *batch[LARGEST_BATCH];
     int count = 0;
     for (; nv->waiting && count < LARGEST_BATCH; nv->waiting = nv->waiting->next)
         batch[count++] = nv->waiting;
-    nv->busy = true;
+    nv->submitting = true;
     pthread_mutex_unlock(&nv->lock);
     lg_error why = {0};
-    const bool decoded = decode_batch(nv, batch, count, &why);
+    cudaEvent_t done;
+    bool decoded = submit_batch(nv, batch, count, &done, &why);
     pthread_mutex_lock(&nv->lock);
-    nv->busy = false;
+    nv->submitting = false;
+    pthread_cond_broadcast(&nv->changed);
+
+    if (decoded) {
+        pthread_mutex_unlock(&nv->lock);
+        decoded = gpu_check(cudaEventSynchronize(done), "decode a batch", &why);
+        cudaEventDestroy(done);
+        pthread_mutex_lock(&nv->lock);
+    }
     for (int i = 0; i < count; i++) {
         batch[i]->answered = true;
         batch[i]->decoded = decoded;
         *batch[i]->why = why;
     }
-    pthread_cond_broadcast(&nv->batch_done);
+    pthread_cond_broadcast(&nv->changed);
 }
 
 bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *why)
@@ -188,10 +223,10 @@ bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *
         end = &(*end)->next;
     *end = &mine;
     while (!mine.answered) {
-        if (nv->busy)
-            pthread_cond_wait(&nv->batch_done, &nv->lock);
-        else
+        if (nv->waiting == &mine && !nv->submitting)
             serve_waiting(nv);
+        else
+            pthread_cond_wait(&nv->changed, &nv->lock);
     }
     pthread_mutex_unlock(&nv->lock);
     return mine.decoded; /* NOLINT(clang-analyzer-core.StackAddressEscape): it has left the list */

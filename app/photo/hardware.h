@@ -12,7 +12,7 @@ hardware *hardware_open(lg_error *why);
 void hardware_close(hardware *nv);
 
 /* Returns once the planes are filled. The card is fast only on many pictures at a time, so calls
- * that arrive while it is busy go into one batch. */
+ * that arrive while it is busy go into one batch. It does not notice damage; see skim.h. */
 bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *why);
 
 /* For one thread at a time. */

@@ -1,6 +1,5 @@
 #include "photo/studio.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +8,7 @@
 #include "photo/profile.h"
 #include "system/file.h"
 #include "system/gpu.h"
+#include "system/heap.h"
 #include "system/machine.h"
 
 /* Rough seconds for a byte of JPEG from file to file, for --device auto. */
@@ -16,7 +16,7 @@
 #define ON_THE_CARD 1e-9
 
 enum {
-    PHOTOS_FOR_THE_CARD = 32 /* a batch being decoded, the next, and some being written */
+    PHOTOS_FOR_THE_CARD = 32 /* three batches for the decoder, and some being read or written */
 };
 
 static bool load_lut_space(studio *s, lg_error *error)
@@ -50,6 +50,8 @@ static bool open_card(studio *s, double jpeg_bytes, lg_error *error)
         accelerator_close(s->card);
         s->card = NULL;
     }
+    if (takes_jpegs && !o->folder.memory)
+        heap_keep_freed_memory();
     if (s->card)
         describe_device(o, LG_DEVICE_CUDA, 0, s->card_name, sizeof s->card_name);
     return true;
@@ -64,11 +66,8 @@ studio *studio_open(const options *o, const lg_look *look, double jpeg_bytes, lg
     }
     *s = (studio){.options = o, .look = look};
     budget_begin(&s->memory, o->folder.memory > 0 ? o->folder.memory : usable_memory() / 2);
-#ifdef M_MMAP_THRESHOLD
-    /* glibc keeps freed buffers for each thread, which is faster but escapes a cap that matters. */
     if (o->folder.memory > 0)
-        mallopt(M_MMAP_THRESHOLD, 1 << 18);
-#endif
+        heap_return_freed_memory();
     /* `info` has no look, and needs no device. */
     if (load_lut_space(s, error) && (!look || open_card(s, jpeg_bytes, error)))
         return s;

@@ -1,9 +1,9 @@
 #include "video/video.h"
 
-#include <malloc.h>
 #include <string.h>
 
 #include "system/gpu.h"
+#include "system/heap.h"
 #include "system/output.h"
 #include "video/log.h"
 #include "video/pipeline.h"
@@ -71,16 +71,6 @@ static bool open_source(task *t, source *s, card **gpu)
     return true;
 }
 
-/* Each raw frame arrives in a new allocation, and glibc would fault in new pages for most of them.
- */
-static void keep_freed_memory(void)
-{
-#ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TOP_PAD, 64 << 20);
-#endif
-}
-
 /* `path` is NULL for stdout. */
 static bool transcode(task *t, const container *c, const char *path)
 {
@@ -90,9 +80,10 @@ static bool transcode(task *t, const container *c, const char *path)
     writer w = {0};
     card *gpu = NULL;
     bool ok = open_source(t, &s, &gpu) && delivery_plan(&d, &s, c);
+    /* Each raw frame arrives in a new allocation. */
     if (ok && s.input.video->codecpar->codec_id == AV_CODEC_ID_RAWVIDEO &&
         !t->options->folder.memory)
-        keep_freed_memory();
+        heap_keep_freed_memory();
     if (ok) {
         t->width = d.encoder.spec.width;
         t->height = d.encoder.spec.height;

@@ -150,6 +150,18 @@ START_TEST(photos_graded_side_by_side_do_not_mingle)
 }
 END_TEST
 
+/* At this size nvJPEG encodes a column of blocks that lies beyond the edge. */
+START_TEST(a_file_holds_nothing_of_the_photo_before_it)
+{
+    must("mkdir in");
+    write_numbered(0, make_jpeg((jpeg_recipe){3840, 1200, .across = 2, .down = 2}));
+    write_numbered(1, make_jpeg((jpeg_recipe){3800, 1200, .across = 2, .down = 2}));
+    lutgrade("in" TINT "--memory 1M -o out");
+    lutgrade("in/1.jpg" TINT "-o alone.jpg");
+    must("cmp alone.jpg out/1.jpg");
+}
+END_TEST
+
 START_TEST(a_huge_picture_is_refused_by_its_header)
 {
     buffer file = {0};
@@ -181,6 +193,7 @@ void add_jpeg_tests(Suite *suite)
     tcase_add_test(tests, a_file_cut_anywhere_is_an_error);
     tcase_add_test(tests, a_gap_is_an_error_beside_whole_copies);
     tcase_add_test(tests, photos_graded_side_by_side_do_not_mingle);
+    tcase_add_test(tests, a_file_holds_nothing_of_the_photo_before_it);
     tcase_add_test(tests, a_huge_picture_is_refused_by_its_header);
     tcase_add_test(tests, sampling_that_one_scan_cannot_hold_becomes_444);
 }
