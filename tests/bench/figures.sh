@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Measures the first two tables of docs/benchmarks.md from media that it generates, and prints their
-# rows. The peers come from conda-forge, and lutgrade is built on the same codecs:
+# rows. Each round's seconds go to stderr. The peers come from conda-forge, and lutgrade is built on
+# the same codecs:
 #
 #     micromamba create -p peers -c conda-forge ffmpeg=9 opencolorio=2.5
 #     PKG_CONFIG_PATH=$PWD/peers/lib/pkgconfig ./build.sh -DLUTGRADE_TESTS=ON
@@ -58,6 +59,7 @@ race() { # WORK UNIT COUNT COMMAND PEER PEER_COUNT PEER_COMMAND
     for ((round = 0; round < rounds; round++)); do
         ours+=("$(seconds "$4")") theirs+=("$(seconds "$7")")
     done
+    echo "$1: ${ours[*]} s against ${theirs[*]} s" >&2
     row "$1" "$2" "$(awk "BEGIN { print $3 / $(median "${ours[@]}") }")" \
         "$5" "$(awk "BEGIN { print $6 / $(median "${theirs[@]}") }")"
 }
@@ -120,9 +122,9 @@ on_cuda() {
     local transcode="lutgrade in.mp4 $our_x264 -o out.mp4 --quiet --device cuda"
     footage 3840 2160 -preset veryfast -b:v 60M once.mp4
     $ffmpeg -stream_loop 3 -i once.mp4 -c copy in.mp4
-    race '4K H.264 to H.264' fps 480 "$transcode --lut 33.cube" \
-        'FFmpeg with NVDEC, no LUT' 480 "$ffmpeg -hwaccel cuda -i in.mp4 $x264 out.mp4"
-    race 'The same with a model' fps 480 "$transcode --model auto" 'A LUT' 480 "$transcode --lut 33.cube"
+    local peer=('FFmpeg with NVDEC, no LUT' 480 "$ffmpeg -hwaccel cuda -i in.mp4 $x264 out.mp4")
+    race '4K H.264 to H.264' fps 480 "$transcode --lut 33.cube" "${peer[@]}"
+    race 'The same with the auto model' fps 480 "$transcode --model auto" "${peer[@]}"
 }
 
 [[ ${1:-} == cpu || ${1:-} == cuda ]] || { echo "usage: $0 cpu|cuda" >&2 && exit 2; }
