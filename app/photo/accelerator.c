@@ -89,7 +89,7 @@ void accelerator_close(accelerator *a)
 
 bool accelerator_takes_jpegs(const accelerator *a, lg_error *why)
 {
-    return a->hardware || fail(why, "%s", a->no_hardware.message);
+    return a->hardware ? hardware_works(a->hardware, why) : fail(why, "%s", a->no_hardware.message);
 }
 
 static bool grow(block *b, size_t size, lg_error *error)
@@ -192,7 +192,7 @@ bool accelerator_transcode(accelerator *a, const treatment *t, const still *head
         !gpu_check(cudaSetDevice(a->device), "select the device", why))
         return false;
     if (!skim_finds_whole(jpeg))
-        return fail(why, "its data may be damaged, which the card ignores");
+        return fail(why, "it is unusual or damaged, and the card would not notice damage");
     pthread_mutex_lock(&a->lock);
     block *frame = a->spare_frames;
     a->spare_frames = frame ? frame->next : NULL;

@@ -7,13 +7,15 @@
 enum {
     DC,
     AC,
-    INSIDE = 2 /* the leaps that begin with no DC symbol */
+    INSIDE = 2,                                    /* the leaps that begin with no DC symbol */
+    STEPS_A_LEAP = 1 << (LONGEST_CODE - LEAP_BITS) /* in their tables */
 };
 
 typedef struct header {
     span codes[2][2]; /* the count for each length, then the symbols */
     span frame, scan;
     uint64_t restart_units;
+    bool has_quantizers[UINT8_MAX + 1]; /* by their id */
 } header;
 
 /* One of the header's tables. */
@@ -36,6 +38,13 @@ static bool take_codes(header *h, span body)
     return true;
 }
 
+/* Each table is an id, then 64 numbers of the width that the id's upper half gives. */
+static void note_quantizers(header *h, span body)
+{
+    for (; body.size; body = span_from(body, 1 + BLOCK_END * (1 + (*body.data >> 4))))
+        h->has_quantizers[*body.data & 15] = true;
+}
+
 static bool read_header(span *jpeg, header *h)
 {
     segment part = {0};
@@ -44,6 +53,8 @@ static bool read_header(span *jpeg, header *h)
             return false;
         if (part.marker == MARKER_SOF0 || part.marker == MARKER_SOF1)
             h->frame = part.body;
+        else if (part.marker == MARKER_DQT)
+            note_quantizers(h, part.body);
         else if (part.marker == MARKER_DRI)
             h->restart_units = span_number(part.body, 0, 2, BIG);
     }
@@ -63,17 +74,17 @@ static move step_of(int length, int symbol, int kind)
 
 static bool fill_steps(code_table *t, span codes, int kind)
 {
-    size_t next = 0, short_next = 0, symbol = LONGEST_CODE;
+    size_t next = 0, symbol = LONGEST_CODE;
     for (int length = 1; codes.size && length <= LONGEST_CODE; length++) {
         for (int i = 0; i < codes.data[length - 1]; i++) {
             const move step = step_of(length, codes.data[symbol++], kind);
             const size_t end = next + (1U << (LONGEST_CODE - length));
-            if (end >= 1 << LONGEST_CODE)
+            if (!step || end >= 1 << LONGEST_CODE)
                 return false;
+            for (size_t at = next; length <= LEAP_BITS && at < end; at += STEPS_A_LEAP)
+                t->lengths[at / STEPS_A_LEAP] = length;
             for (; next < end; next++)
                 t->steps[next] = step;
-            for (; short_next < next >> (LONGEST_CODE - LEAP_BITS); short_next++)
-                t->lengths[short_next] = step && length <= LEAP_BITS ? length : 0;
         }
     }
     return true;
@@ -84,7 +95,7 @@ static move leap_of(unsigned bits, const code_table *first, const code_table *ot
     move leap = 0;
     for (const code_table *t = first; !(leap & MOVE_ENDS_BLOCK); t = others) {
         const unsigned used = leap / MOVE_BIT, rest = bits << used & ((1 << LEAP_BITS) - 1);
-        const move further = leap + t->steps[rest << (LONGEST_CODE - LEAP_BITS)];
+        const move further = leap + t->steps[rest * STEPS_A_LEAP];
         if (!t->lengths[rest] || used + t->lengths[rest] > LEAP_BITS || further & MOVE_FILLS_BLOCK)
             break;
         leap = further;
@@ -126,8 +137,8 @@ static bool plan_scan(codebook *book, const header *h)
         const uint8_t *component = h->frame.data + 6 + 3 * c, *coding = h->scan.data + 1 + 2 * c;
         const unsigned across = component[1] >> 4, down = component[1] & 15;
         const unsigned dc = coding[1] >> 4, ac = coding[1] & 15;
-        if (component[0] != coding[0] || dc > 1 || ac > 1 || !across || !down ||
-            count + across * down > MOST_BLOCKS)
+        if (component[0] != coding[0] || !h->has_quantizers[component[2]] || dc > 1 || ac > 1 ||
+            !across || !down || count + across * down > MOST_BLOCKS)
             return false;
         for (unsigned i = 0; i < across * down; i++) {
             place *block = book->places[count++];

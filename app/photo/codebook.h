@@ -39,8 +39,8 @@ typedef struct codebook {
     move leaps[3][2][1 << LEAP_BITS];    /* from either DC table or from none, into each AC table */
 } codebook;
 
-/* Leaves `jpeg` at the coded data. NULL unless it has three components in one sequential scan.
- * The result is for free(). */
+/* Leaves `jpeg` at the coded data. NULL unless it has three components in one baseline scan, and
+ * sound tables for them. The result is for free(). */
 codebook *codebook_read(span *jpeg);
 
 #endif

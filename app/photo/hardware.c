@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +20,8 @@
     X(JpegStreamDestroy) X(JpegStreamParse) X(JpegStreamParseHeader) X(DecodeBatchedSupported) \
     X(DecodeBatchedInitialize) X(DecodeBatched) X(EncoderStateCreate) X(EncoderStateDestroy)   \
     X(EncoderParamsCreate) X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors)          \
-    X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
+    X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)            \
+    X(GetProperty)
 /* clang-format on */
 
 enum {
@@ -38,6 +40,9 @@ struct hardware {
 #define DECLARE(name) __typeof__(nvjpeg##name) *name; /* NOLINT(bugprone-macro-parentheses) */
     NVJPEG_CALLS(DECLARE)
     nvjpegHandle_t handle;
+    bool overlaps_batches;
+    atomic_bool broken; /* the decoder could not be made */
+    lg_error fault;
 
     /* These belong to the thread that is `submitting`. */
     nvjpegJpegState_t decoder;
@@ -87,6 +92,15 @@ static bool load(hardware *nv, lg_error *why)
     return true NVJPEG_CALLS(FIND);
 }
 
+/* The documentation does not say whether a batch may be submitted while the last one is in flight.
+ * This version was seen to wait for its own buffers; others are waited for here. */
+static bool can_overlap_batches(const hardware *nv)
+{
+    int minor;
+    return NVJPEG_VER_MAJOR == 13 &&
+           nv->GetProperty(MINOR_VERSION, &minor) == NVJPEG_STATUS_SUCCESS && minor == 0;
+}
+
 hardware *hardware_open(lg_error *why)
 {
     hardware *nv = calloc(1, sizeof *nv);
@@ -99,8 +113,10 @@ hardware *hardware_open(lg_error *why)
     if (load(nv, why) &&
         check(nv->CreateEx(NVJPEG_BACKEND_HARDWARE, NULL, NULL, 0, &nv->handle), "start", why) &&
         gpu_check(cudaStreamCreateWithFlags(&nv->stream, cudaStreamNonBlocking), "make a stream",
-                  why))
+                  why)) {
+        nv->overlaps_batches = can_overlap_batches(nv);
         return nv;
+    }
     hardware_close(nv);
     return NULL;
 }
@@ -118,6 +134,11 @@ void hardware_close(hardware *nv)
     pthread_cond_destroy(&nv->changed);
     pthread_mutex_destroy(&nv->lock);
     free(nv);
+}
+
+bool hardware_works(const hardware *nv, lg_error *why)
+{
+    return !nv->broken || fail(why, "%s", nv->fault.message);
 }
 
 static nvjpegImage_t planes_of(const lg_image *image)
@@ -140,14 +161,23 @@ static bool is_supported(const hardware *nv, span jpeg, lg_error *why)
     return parsed && (!objection || fail(why, "the decoder does not take this kind of JPEG"));
 }
 
-/* The decoder takes 0.4 s to make, which the other threads spend on reading their photos. */
+/* It takes 0.4 s, so it is left for the first batch, while the other threads read their photos. */
+static bool make_decoder(hardware *nv, lg_error *why)
+{
+    if (!nv->decoder && !nv->broken &&
+        !check(nv->JpegStateCreate(nv->handle, &nv->decoder), "make a decoder", &nv->fault)) {
+        report_note("JPEGs go through libjpeg-turbo, not nvJPEG: %s", nv->fault.message);
+        nv->broken = true;
+    }
+    return hardware_works(nv, why);
+}
+
 static bool prepare_batch(hardware *nv, int count, lg_error *why)
 {
-    if (count == nv->batch_size)
+    if (count == nv->batch_size && nv->overlaps_batches)
         return true;
     const bool ok =
-        (nv->decoder ||
-         check(nv->JpegStateCreate(nv->handle, &nv->decoder), "make a decoder", why)) &&
+        make_decoder(nv, why) &&
         gpu_check(cudaStreamSynchronize(nv->stream), "decode a batch", why) &&
         check(nv->DecodeBatchedInitialize(nv->handle, nv->decoder, count, 1, NVJPEG_OUTPUT_YUV),
               "begin a batch", why);
@@ -323,6 +353,12 @@ hardware *hardware_open(lg_error *why)
 void hardware_close(hardware *nv)
 {
     (void)nv;
+}
+
+bool hardware_works(const hardware *nv, lg_error *why)
+{
+    (void)nv;
+    return absent(why);
 }
 
 bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *why)

@@ -11,6 +11,9 @@ typedef struct hardware hardware;
 hardware *hardware_open(lg_error *why);
 void hardware_close(hardware *nv);
 
+/* False once the decoder, which starts with the first picture, has failed to. */
+bool hardware_works(const hardware *nv, lg_error *why);
+
 /* Returns once the planes are filled. The card is fast only on many pictures at a time, so calls
  * that arrive while it is busy go into one batch. It does not notice damage; see skim.h. */
 bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *why);

@@ -15,7 +15,7 @@ enum {
     ABREAST = 5,
     STRETCH_BITS = 8 * 32768, /* few enough that its blocks do not carry into MOVE_BIT */
     RUN_UP_BITS = 8 * 1024,
-    SPARE_BITS = 63, /* after the last block; libjpeg does not notice as few */
+    SPARE_BITS = 7,                                   /* that fill the last byte of an interval */
     OVERRUN_BYTES = BLOCK_END * LONGEST_MOVE / 8 + 16 /* what a block can read past the end */
 };
 
@@ -25,7 +25,7 @@ enum {
 typedef struct cursor {
     uint64_t moves; /* their sum, less the coefficients of the blocks that have ended */
     const place *place;
-    bool flawed; /* it has met a code that is not in the table */
+    bool flawed; /* it has met a code that is not in the table, or overfills its block */
 } cursor;
 
 /* From the first block that begins at or after bit `start`, to the first at or after `stop`. */
@@ -64,8 +64,11 @@ static cursor afresh(cursor c)
 static inline uint64_t after_step(cursor *c, uint64_t word)
 {
     const move step = c->place->steps[word >> (64 - LONGEST_CODE)];
-    c->flawed |= !step;
-    const uint64_t moves = c->moves + (step ? step : MOVE_BIT + MOVE_ENDS_BLOCK);
+    const uint64_t moves = c->moves + step;
+    if (!step || moves % MOVE_ENDS_BLOCK > BLOCK_END) {
+        c->flawed = true; /* yet it goes on, since a run-up starts out of step */
+        return c->moves + MOVE_BIT + MOVE_ENDS_BLOCK;
+    }
     return moves & MOVE_FILLS_BLOCK ? moves + MOVE_ENDS_BLOCK + MOVE_BLOCK : moves;
 }
 
@@ -150,11 +153,11 @@ static bool follow_waiting(skimmer *s)
 static bool add_interval(skimmer *s, uint64_t first, uint64_t blocks)
 {
     const uint64_t end = 8 * s->plain.size;
+    if (end == first)
+        return false;
     for (uint64_t start = first;; start += STRETCH_BITS) {
         const bool closes = end - start < STRETCH_BITS + STRETCH_BITS / 2;
-        const uint64_t stop = !closes                    ? start + STRETCH_BITS
-                              : end - start > SPARE_BITS ? end - SPARE_BITS
-                                                         : start;
+        const uint64_t stop = closes ? end - SPARE_BITS : start + STRETCH_BITS;
         s->waiting[s->waiting_count++] =
             (stretch){start, stop, start == first, closes, end, blocks};
         if (s->waiting_count == ABREAST && !follow_waiting(s))

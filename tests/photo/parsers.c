@@ -115,11 +115,12 @@ END_TEST
 START_TEST(what_skimming_passes_libjpeg_decodes)
 {
     rng r = rng_start(9);
-    const span whole = make_jpeg((jpeg_recipe){640, 400, .across = 2, .down = 2, .grain = 60});
+    const span whole = make_jpeg((jpeg_recipe){320, 200, .across = 2, .down = 2, .quality = 90,
+                                               .grain = 20, .restart_interval = 20 * _i});
     buffer flipped = {0};
     buffer_add(&flipped, whole);
     int passed = 0, refused = 0;
-    for (int i = 0; i < 80; i++) {
+    for (int i = 0; i < 400; i++) {
         const int at = rng_int(&r, 1000, (int)whole.size - 1000);
         flipped.data[at] ^= 1 << rng_int(&r, 0, 7);
         const bool passes = skim_finds_whole(span_of(&flipped));
@@ -130,6 +131,34 @@ START_TEST(what_skimming_passes_libjpeg_decodes)
     }
     buffer_free(&flipped);
     ck_assert(passed > 0 && refused > 0);
+}
+END_TEST
+
+/* One unit. A DC symbol is the bit 0. AC has 00 to end a block, 01 for sixteen zeros, and 10 and
+ * 110 for a value of one bit after fourteen zeros and after fifteen. */
+static bool skims(span coded, bool has_quantizers)
+{
+    buffer jpeg = {0};
+    buffer_add(&jpeg, LITERAL("\xff\xd8"));
+    if (has_quantizers)
+        add_segment(&jpeg, 0xdb, LITERAL(""), (span){(const uint8_t[65]){0}, 65});
+    add_segment(&jpeg, 0xc0, LITERAL("\10\0\10\0\10\3"), LITERAL("\1\x11\0\2\x11\0\3\x11\0"));
+    add_segment(&jpeg, 0xc4, (span){(const uint8_t[17]){0x00, 1}, 17}, LITERAL("\0"));
+    add_segment(&jpeg, 0xc4, (span){(const uint8_t[17]){0x10, 0, 3, 1}, 17},
+                LITERAL("\0\xf0\xe1\xf1"));
+    add_segment(&jpeg, 0xda, LITERAL("\3\1\0\2\0\3\0"), LITERAL("\0\x3f\0"));
+    buffer_add(&jpeg, coded);
+    buffer_add(&jpeg, LITERAL("\xff\xd9"));
+    return skim_finds_whole(keep(jpeg));
+}
+
+START_TEST(skimming_refuses_an_overfull_block_and_missing_quantizers)
+{
+    const span full = LITERAL("\x2b\x40"),  /* 0 01 01 01 10 1, 0 00, 0 00 */
+        overfull = LITERAL("\x2b\xa0\x7f"); /* 0 01 01 01 110 1, 0 00, 0 00 */
+    ck_assert(skims(full, true));
+    ck_assert(!skims(overfull, true));
+    ck_assert(!skims(full, false));
 }
 END_TEST
 
@@ -165,7 +194,8 @@ void add_parser_tests(Suite *suite)
     tcase_add_test(tests, a_record_reads_back_and_a_torn_one_does_not);
     tcase_add_test(tests, skimming_tells_whole_from_short);
     tcase_add_loop_test(tests, skimming_finds_a_gap_or_a_repeat_anywhere, 0, 10);
-    tcase_add_test(tests, what_skimming_passes_libjpeg_decodes);
+    tcase_add_loop_test(tests, what_skimming_passes_libjpeg_decodes, 0, 2);
+    tcase_add_test(tests, skimming_refuses_an_overfull_block_and_missing_quantizers);
     tcase_add_loop_test(tests, a_thumbnail_of_any_size_leaves_the_rest_alone, 0, 2);
     tcase_add_loop_test(tests, xmp_loses_only_the_topic, 0, COUNT(erasures));
 }
