@@ -150,15 +150,18 @@ START_TEST(photos_graded_side_by_side_do_not_mingle)
 }
 END_TEST
 
-/* At this size nvJPEG encodes a column of blocks that lies beyond the edge. */
+/* At the narrower size nvJPEG encodes a column of blocks that lies beyond the edge. There are
+ * several of each, since they are taken in any order and a run's first few start from blank. */
 START_TEST(a_file_holds_nothing_of_the_photo_before_it)
 {
+    const span photos[] = {make_jpeg((jpeg_recipe){3840, 1200, .across = 2, .down = 2}),
+                           make_jpeg((jpeg_recipe){3800, 1200, .across = 2, .down = 2})};
     must("mkdir in");
-    write_numbered(0, make_jpeg((jpeg_recipe){3840, 1200, .across = 2, .down = 2}));
-    write_numbered(1, make_jpeg((jpeg_recipe){3800, 1200, .across = 2, .down = 2}));
+    for (int i = 0; i < 8; i++)
+        write_numbered(i, photos[i % 2]);
     lutgrade("in" TINT "--memory 1M -o out");
     lutgrade("in/1.jpg" TINT "-o alone.jpg");
-    must("cmp alone.jpg out/1.jpg");
+    must("for i in 1 3 5 7; do cmp alone.jpg out/$i.jpg; done");
 }
 END_TEST
 
