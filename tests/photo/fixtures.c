@@ -260,6 +260,14 @@ void assert_exif_intact(span exif)
     ck_assert(span_equals(ifd_find(&makers, 149).value, LITERAL("50mm lens\0")));
 }
 
+span with_splice(span file, size_t at, size_t resume)
+{
+    buffer spliced = {0};
+    buffer_add(&spliced, span_part(file, 0, at));
+    buffer_add(&spliced, span_from(file, resume));
+    return keep(spliced);
+}
+
 span save_profile(void *profile)
 {
     buffer icc = {0};

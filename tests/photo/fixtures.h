@@ -60,6 +60,9 @@ double tint_error(const jpeg_facts *f, bool was_grey);
 span make_exif(bool big_endian, span thumbnail);
 void assert_exif_intact(span exif);
 
+/* `file` up to `at`, and then on from `resume`: a gap, or a repeat. */
+span with_splice(span file, size_t at, size_t resume);
+
 /* The bytes of an lcms2 profile, which is closed. */
 span save_profile(void *profile);
 

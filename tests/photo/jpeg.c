@@ -127,10 +127,7 @@ START_TEST(a_gap_is_an_error_beside_whole_copies)
     must("mkdir in");
     for (int i = 0; i < 80; i++)
         write_numbered(i, whole);
-    buffer gapped = {0};
-    buffer_add(&gapped, span_part(whole, 0, whole.size / 2));
-    buffer_add(&gapped, span_from(whole, whole.size / 2 + 5000));
-    write_whole("in/gapped.jpg", keep(gapped));
+    write_whole("in/gapped.jpg", with_splice(whole, whole.size / 2, whole.size / 2 + 5000));
     assert_fails(try_lutgrade("in" TINT "-o out"), 1, "gapped.jpg");
     ck_assert_str_eq(must("ls out | wc -l"), "80");
 }

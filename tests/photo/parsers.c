@@ -102,11 +102,8 @@ START_TEST(skimming_finds_a_gap_or_a_repeat_anywhere)
     ck_assert(skim_finds_whole(whole));
     for (int i = 0; i < 8; i++) {
         const int at = rng_int(&r, 5000, (int)whole.size - 5000), length = rng_int(&r, 2000, 4000);
-        buffer spliced = {0};
-        buffer_add(&spliced, span_part(whole, 0, at));
-        buffer_add(&spliced, span_from(whole, i % 2 ? at + length : at - length));
-        ck_assert_msg(!skim_finds_whole(span_of(&spliced)), "splice %d at %d", i, at);
-        buffer_free(&spliced);
+        const span spliced = with_splice(whole, at, i % 2 ? at + length : at - length);
+        ck_assert_msg(!skim_finds_whole(spliced), "splice %d at %d", i, at);
     }
 }
 END_TEST
