@@ -20,12 +20,12 @@
     X(JpegStreamDestroy) X(JpegStreamParse) X(JpegStreamParseHeader) X(DecodeBatchedSupported) \
     X(DecodeBatchedInitialize) X(DecodeBatched) X(EncoderStateCreate) X(EncoderStateDestroy)   \
     X(EncoderParamsCreate) X(EncoderParamsDestroy) X(EncoderParamsSetSamplingFactors)          \
-    X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)            \
-    X(GetProperty)
+    X(EncoderParamsCopyQuantizationTables) X(EncodeYUV) X(EncodeRetrieveBitstream)
 /* clang-format on */
 
 enum {
-    LARGEST_BATCH = 7 /* an H100's decoder cores; asking nvJPEG for their number takes 0.3 s */
+    /* Two for each of an H100's decoders. Asking nvJPEG for their number takes 0.3 s. */
+    LARGEST_BATCH = 14
 };
 
 typedef struct request {
@@ -40,19 +40,17 @@ struct hardware {
 #define DECLARE(name) __typeof__(nvjpeg##name) *name; /* NOLINT(bugprone-macro-parentheses) */
     NVJPEG_CALLS(DECLARE)
     nvjpegHandle_t handle;
-    bool overlaps_batches;
     atomic_bool broken; /* the decoder could not be made */
     lg_error fault;
 
-    /* These belong to the thread that is `submitting`. */
+    /* These belong to the thread that is `decoding`. */
     nvjpegJpegState_t decoder;
-    int batch_size;
     cudaStream_t stream;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
     request *waiting;
-    bool submitting;
+    bool decoding;
 };
 
 struct hardware_encoder {
@@ -92,15 +90,6 @@ static bool load(hardware *nv, lg_error *why)
     return true NVJPEG_CALLS(FIND);
 }
 
-/* The documentation does not say whether a batch may be submitted while the last one is in flight.
- * This version was seen to wait for its own buffers; others are waited for here. */
-static bool can_overlap_batches(const hardware *nv)
-{
-    int minor;
-    return NVJPEG_VER_MAJOR == 13 &&
-           nv->GetProperty(MINOR_VERSION, &minor) == NVJPEG_STATUS_SUCCESS && minor == 0;
-}
-
 hardware *hardware_open(lg_error *why)
 {
     hardware *nv = calloc(1, sizeof *nv);
@@ -113,10 +102,8 @@ hardware *hardware_open(lg_error *why)
     if (load(nv, why) &&
         check(nv->CreateEx(NVJPEG_BACKEND_HARDWARE, NULL, NULL, 0, &nv->handle), "start", why) &&
         gpu_check(cudaStreamCreateWithFlags(&nv->stream, cudaStreamNonBlocking), "make a stream",
-                  why)) {
-        nv->overlaps_batches = can_overlap_batches(nv);
+                  why))
         return nv;
-    }
     hardware_close(nv);
     return NULL;
 }
@@ -172,22 +159,7 @@ static bool make_decoder(hardware *nv, lg_error *why)
     return hardware_works(nv, why);
 }
 
-static bool prepare_batch(hardware *nv, int count, lg_error *why)
-{
-    if (count == nv->batch_size && nv->overlaps_batches)
-        return true;
-    const bool ok =
-        make_decoder(nv, why) &&
-        gpu_check(cudaStreamSynchronize(nv->stream), "decode a batch", why) &&
-        check(nv->DecodeBatchedInitialize(nv->handle, nv->decoder, count, 1, NVJPEG_OUTPUT_YUV),
-              "begin a batch", why);
-    nv->batch_size = ok ? count : 0;
-    return ok;
-}
-
-/* `done` is to be waited for and destroyed, unless this fails. */
-static bool submit_batch(hardware *nv, request *const *batch, int count, cudaEvent_t *done,
-                         lg_error *why)
+static bool decode_batch(hardware *nv, request *const *batch, int count, lg_error *why)
 {
     const unsigned char *data[LARGEST_BATCH];
     size_t sizes[LARGEST_BATCH];
@@ -197,43 +169,30 @@ static bool submit_batch(hardware *nv, request *const *batch, int count, cudaEve
         sizes[i] = batch[i]->jpeg.size;
         planes[i] = batch[i]->planes;
     }
-    if (!prepare_batch(nv, count, why) ||
-        !gpu_check(cudaEventCreateWithFlags(done, cudaEventBlockingSync | cudaEventDisableTiming),
-                   "make an event", why))
-        return false;
-    if (check(nv->DecodeBatched(nv->handle, nv->decoder, data, sizes, planes, nv->stream),
-              "decode a batch", why) &&
-        gpu_check(cudaEventRecord(*done, nv->stream), "decode a batch", why))
-        return true;
-    cudaStreamSynchronize(nv->stream); /* some of it may be under way */
-    cudaEventDestroy(*done);
-    nv->batch_size = 0; /* nvJPEG wants to be initialized again after a failure */
-    return false;
+    const bool begun =
+        make_decoder(nv, why) &&
+        check(nv->DecodeBatchedInitialize(nv->handle, nv->decoder, count, 1, NVJPEG_OUTPUT_YUV),
+              "begin a batch", why) &&
+        check(nv->DecodeBatched(nv->handle, nv->decoder, data, sizes, planes, nv->stream),
+              "decode a batch", why);
+    const cudaError_t code = cudaStreamSynchronize(nv->stream); /* a failed one may have begun */
+    return begun && gpu_check(code, "decode a batch", why);
 }
 
-/* Entered and left with the lock held. Submitting copies the JPEGs, which takes up to as long as
- * decoding them, so the next thread may submit while this one waits. */
+/* Entered and left with the lock held. Batches must not overlap: nvJPEG accepts the next while the
+ * last is in flight, but at some sizes, such as eight on an H100, neither may ever finish. */
 static void serve_waiting(hardware *nv)
 {
     request *batch[LARGEST_BATCH];
     int count = 0;
     for (; nv->waiting && count < LARGEST_BATCH; nv->waiting = nv->waiting->next)
         batch[count++] = nv->waiting;
-    nv->submitting = true;
+    nv->decoding = true;
     pthread_mutex_unlock(&nv->lock);
     lg_error why = {0};
-    cudaEvent_t done;
-    bool decoded = submit_batch(nv, batch, count, &done, &why);
+    const bool decoded = decode_batch(nv, batch, count, &why);
     pthread_mutex_lock(&nv->lock);
-    nv->submitting = false;
-    pthread_cond_broadcast(&nv->changed);
-
-    if (decoded) {
-        pthread_mutex_unlock(&nv->lock);
-        decoded = gpu_check(cudaEventSynchronize(done), "decode a batch", &why);
-        cudaEventDestroy(done);
-        pthread_mutex_lock(&nv->lock);
-    }
+    nv->decoding = false;
     for (int i = 0; i < count; i++) {
         batch[i]->answered = true;
         batch[i]->decoded = decoded;
@@ -253,7 +212,7 @@ bool hardware_decode(hardware *nv, span jpeg, const lg_image *planes, lg_error *
         end = &(*end)->next;
     *end = &mine;
     while (!mine.answered) {
-        if (nv->waiting == &mine && !nv->submitting)
+        if (nv->waiting == &mine && !nv->decoding)
             serve_waiting(nv);
         else
             pthread_cond_wait(&nv->changed, &nv->lock);

@@ -16,7 +16,7 @@
 #define ON_THE_CARD 1e-9
 
 enum {
-    PHOTOS_FOR_THE_CARD = 32 /* three batches for the decoder, and some being read or written */
+    PHOTOS_FOR_THE_CARD = 32 /* two batches for the decoder, and some being read or written */
 };
 
 static bool load_lut_space(studio *s, lg_error *error)

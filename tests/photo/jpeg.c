@@ -133,7 +133,7 @@ START_TEST(a_gap_is_an_error_beside_whole_copies)
 }
 END_TEST
 
-/* On a card they are decoded in batches, which overlap. */
+/* On a card they are decoded in batches. */
 START_TEST(photos_graded_side_by_side_do_not_mingle)
 {
     rng r = rng_start(3);
