@@ -46,8 +46,19 @@ struct accelerator {
     block *spare_frames;
 };
 
+/* Streams that share one of the driver's queues wait for each other, and the decoders and the lanes
+ * need more than its default of eight. Each queue costs time to make, so copies get few. The driver
+ * reads these as it starts. */
+static void ask_for_queues(void)
+{
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "12", false);
+    setenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS", "2", false);
+}
+
 accelerator *accelerator_open(int device, bool for_jpegs, lg_error *error)
 {
+    if (for_jpegs)
+        ask_for_queues();
     if (!gpu_enter(device, error))
         return NULL;
     accelerator *a = calloc(1, sizeof *a);

@@ -7,7 +7,8 @@
 
 typedef struct accelerator accelerator;
 
-/* NULL if the device cannot be used. nvJPEG is loaded only `for_jpegs`, and may turn out absent. */
+/* NULL if the device cannot be used. nvJPEG is loaded only `for_jpegs`, and may turn out absent.
+ * It changes the environment, so call it before starting CUDA or any thread that reads that. */
 accelerator *accelerator_open(int device, bool for_jpegs, lg_error *error);
 void accelerator_close(accelerator *a);
 
