@@ -8,7 +8,7 @@
 #     PEERS=peers tests/bench/figures.sh cpu    # or cuda
 #
 # Without PEERS it races the ffmpeg on the PATH. PHOTO names the picture to make footage from,
-# BUILD_DIR the build, and ROUNDS how often each race is run. The media take 3 GB of /dev/shm, or of
+# BUILD_DIR the build, and ROUNDS how often each race is run. The media take 5 GB of /dev/shm, or of
 # TMPDIR.
 set -euo pipefail
 export LC_ALL=C
@@ -113,8 +113,11 @@ on_cuda() {
     lutgrade-bench --photo photo.ppm --only 'grade nv12, 2160p' cuda | awk '{ print 1e6 / $5, 1e6 / $8 }' |
         while read -r ours copy; do row 'A 4K NV12 frame on the card' fps "$ours" 'A copy' "$copy"; done
 
-    shoot 6000:4000 384
-    race_shoot 'A folder of 24 MP JPEGs' 384 48 cuda
+    local count
+    for count in 384 1000; do
+        shoot 6000:4000 $count
+        race_shoot "A folder of $count JPEGs of 24 MP" $count 48 cuda
+    done
     shoot 4242:2828 0
     local one='lutgrade one.jpg --lut 33.cube -o out.jpg --quiet --device'
     rounds=$((5 * rounds)) race 'One 12 MP JPEG, device auto' photos/s 1 "$one auto" 'Device cpu' 1 "$one cpu"
