@@ -110,10 +110,8 @@ START_TEST(a_file_cut_anywhere_is_an_error)
         recipe.height = rng_int(&r, 200, 300);
         const span whole = make_jpeg(recipe);
         const bool mended = i % 4 > 0;
-        buffer cut = {0};
-        buffer_add(&cut, span_part(whole, 0, rng_int(&r, 3, (int)whole.size - (mended ? 400 : 1))));
-        buffer_add(&cut, mended ? LITERAL("\xff\xd9") : LITERAL(""));
-        write_numbered(i, keep(cut));
+        const int at = rng_int(&r, 3, (int)whole.size - (mended ? 400 : 1));
+        write_numbered(i, with_splice(whole, at, mended ? whole.size - 2 : whole.size));
     }
     assert_fails(try_lutgrade("in" TINT "-o out"), 1, "cut short");
     ck_assert_str_eq(must("ls out"), "");

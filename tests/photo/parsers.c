@@ -61,10 +61,8 @@ START_TEST(skimming_tells_whole_from_short)
                                     .optimized = i % 5 < 2};
         const span whole = make_jpeg(recipe);
         ck_assert_msg(skim_finds_whole(whole), "JPEG %d is whole", i);
-        buffer cut = {0};
-        buffer_add(&cut, span_part(whole, 0, i % 2 ? whole.size - 4 : whole.size * 9 / 10));
-        buffer_add(&cut, LITERAL("\xff\xd9"));
-        ck_assert_msg(!skim_finds_whole(keep(cut)), "JPEG %d is short", i);
+        const size_t at = i % 2 ? whole.size - 4 : whole.size * 9 / 10, end_marker = whole.size - 2;
+        ck_assert_msg(!skim_finds_whole(with_splice(whole, at, end_marker)), "JPEG %d is short", i);
     }
     ck_assert(!skim_finds_whole(make_jpeg((jpeg_recipe){40, 40, .progressive = true})));
 }
