@@ -28,21 +28,22 @@ typedef void lg_write_kernel(const lg_coding *coding, const lg_plane *plane, uin
                              float *const values[4], int count);
 
 /* `from` and `to` differ. */
-typedef void lg_matrix_kernel(const lg_coding *coding, const lg_strip *from, lg_strip *to,
-                              lg_strip_shape shape);
+typedef void lg_ycbcr_kernel(const lg_coding *coding, const lg_strip *from, lg_strip *to,
+                             lg_strip_shape shape);
 
-/* `from` may be `to`. */
+/* In this and the other stages' kernels, `from` may be `to`. */
 typedef void lg_table_kernel(const lg_lattice *table, const lg_strip *from, lg_strip *to,
                              int count);
 
 typedef struct lg_strip_kernels {
     lg_read_kernel *read;
-    lg_matrix_kernel *to_rgb;
+    lg_ycbcr_kernel *to_rgb;
     lg_table_kernel *look_up[LG_LOOKUP_COUNT];
     void (*look_up_in_context)(const lg_lattice *table, const float *context, lg_strip *x,
                                int count);
+    void (*matrix)(const lg_affine *matrix, const lg_strip *from, lg_strip *to, int count);
     void (*mix)(lg_strip *x, const lg_strip *graded, float strength, int count);
-    lg_matrix_kernel *to_ycbcr;
+    lg_ycbcr_kernel *to_ycbcr;
     lg_write_kernel *write;
     /* These two are NULL in plain C, where floats are faster. */
     void (*look_up_edges)(const lg_lattice *table, const lg_edge_table *edges, const lg_strip *from,

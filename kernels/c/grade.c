@@ -120,30 +120,54 @@ static void fill_context(const walk *w, const float *map, int y, float *restrict
     }
 }
 
-static void apply_context(const walk *w, const lg_step *step, lg_strip *rgb, int count)
+static void apply_model(const walk *w, lg_model_stage model, const lg_strip *from, lg_strip *to,
+                        int count)
 {
+    const lg_model_slot *slot = &w->program->models[model.slot];
+    const lg_lattice curves = lg_predicted_lattice(slot->curves, LG_TONE_NODES, LG_LOOKUP_CURVES);
+    const lg_lattice table = lg_predicted_lattice(slot->table, model.size, LG_LOOKUP_TRILINEAR);
     float context[LG_STRIP_PIXELS];
     for (int row = 0; row < w->shape.rows; row++)
-        fill_context(w, step->context, w->y[row], context + row * w->shape.pitch);
-    w->kernels->look_up_in_context(&step->tables[1], context, rgb, count);
+        fill_context(w, slot->context, w->y[row], context + row * w->shape.pitch);
+    w->kernels->look_up[LG_LOOKUP_CURVES](&curves, from, to, count);
+    w->kernels->look_up_in_context(&table, context, to, count);
 }
 
-static void apply_step(const walk *w, const lg_step *step, lg_strip *rgb, lg_strip *spare,
-                       int count)
+static void apply_table(const lg_strip_kernels *kernels, const lg_table_stage *table,
+                        const lg_strip *from, lg_strip *to, int count)
 {
-    const lg_strip_kernels *kernels = w->kernels;
-    lg_strip *graded = step->strength == 1 ? rgb : spare;
-    for (int t = 0; t < step->table_count; t++) {
-        const lg_lattice *table = &step->tables[t];
-        if (step->edges && t == step->table_count - 1)
-            kernels->look_up_edges(table, step->edges, t ? graded : rgb, graded, count);
-        else
-            kernels->look_up[table->lookup](table, t ? graded : rgb, graded, count);
+    if (table->edges)
+        kernels->look_up_edges(&table->lattice, table->edges, from, to, count);
+    else
+        kernels->look_up[table->lattice.lookup](&table->lattice, from, to, count);
+}
+
+/* Grades `rgb` in place. SAVE copies nothing: the stages up to MIX write to `spare` instead. */
+static void apply_stages(const walk *w, lg_strip *rgb, lg_strip *spare, int count)
+{
+    lg_strip *from = rgb, *to = rgb;
+    for (int s = 0; s < w->program->stage_count; s++) {
+        const lg_stage *stage = &w->program->stages[s];
+        switch (stage->type) {
+        case LG_STAGE_TABLE:
+            apply_table(w->kernels, &stage->table, from, to, count);
+            break;
+        case LG_STAGE_MATRIX:
+            w->kernels->matrix(&stage->matrix, from, to, count);
+            break;
+        case LG_STAGE_MODEL:
+            apply_model(w, stage->model, from, to, count);
+            break;
+        case LG_STAGE_SAVE:
+            to = spare;
+            continue;
+        case LG_STAGE_MIX:
+            w->kernels->mix(rgb, spare, stage->strength, count);
+            to = rgb;
+            break;
+        }
+        from = to;
     }
-    if (step->context)
-        apply_context(w, step, graded, count);
-    if (graded != rgb)
-        kernels->mix(rgb, graded, step->strength, count);
 }
 
 static void divide_by_alpha(lg_strip *restrict rgb, const float *restrict alpha, int count)
@@ -180,8 +204,7 @@ static void grade_strip(walk *w)
     if (program->in.premultiplied)
         divide_by_alpha(rgb, w->alpha, count);
 
-    for (int s = 0; s < program->step_count; s++)
-        apply_step(w, &program->steps[s], rgb, spare, count);
+    apply_stages(w, rgb, spare, count);
 
     if (program->out.premultiplied)
         multiply_by_alpha(rgb, w->alpha, count);

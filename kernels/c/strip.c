@@ -158,6 +158,20 @@ static void curves(const lg_lattice *table, const lg_strip *from, lg_strip *to, 
         put(to, i, lg_curves(&copy, get(from, i)));
 }
 
+/* A block at a time through a copy, so that it vectorises even in place. */
+static void apply_matrix(const lg_affine *matrix, const lg_strip *from, lg_strip *to, int count)
+{
+    const lg_affine copy = *matrix;
+    for (int start = 0; start < count; start += LG_STRIP_BLOCK) {
+        float y[3][LG_STRIP_BLOCK];
+        for (int c = 0; c < 3; c++)
+            for (int i = 0; i < LG_STRIP_BLOCK; i++)
+                y[c][i] = lg_affine_row(copy.rows[c], get(from, start + i));
+        for (int c = 0; c < 3; c++)
+            memcpy(to->channel[c] + start, y[c], sizeof y[c]);
+    }
+}
+
 static void mix(lg_strip *restrict x, const lg_strip *restrict graded, float strength, int count)
 {
     for (int i = 0; i < count; i++)
@@ -174,6 +188,7 @@ void lg_strip_kernels_c(lg_strip_kernels *kernels)
                     [LG_LOOKUP_CURVES] = curves,
                     [LG_LOOKUP_UNEVEN_CURVES] = curves},
         .look_up_in_context = quadrilinear,
+        .matrix = apply_matrix,
         .mix = mix,
         .to_ycbcr = to_ycbcr,
         .write = write_plane,

@@ -73,7 +73,7 @@ LG_INLINE void write_sample(const lg_program &program, int channel, site s, floa
 
 /* A thread takes one pixel or, where either side has subsampled chroma, 2x2. At the picture's edge
  * such a block repeats its last row or column, which gives the mean the right weights. */
-template <int SIDE, bool ADAPTIVE>
+template <int SIDE, bool GENERAL>
 static __global__ void grade_samples(const __grid_constant__ lg_program program,
                                      const __grid_constant__ lg_job job)
 {
@@ -104,7 +104,7 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
         }
     }
 
-    apply_steps<ADAPTIVE>(program, job, columns, rows, x);
+    apply_stages<GENERAL>(program, job, columns, rows, x);
 
     LG_UNROLL
     for (int i = 0; i < SIDE * SIDE; i++)
@@ -136,7 +136,7 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
 
 template <int SIDE> static grade_kernel *choose_kernel(const lg_program *program)
 {
-    return program->adaptive ? grade_samples<SIDE, true> : grade_samples<SIDE, false>;
+    return program->stages ? grade_samples<SIDE, true> : grade_samples<SIDE, false>;
 }
 
 int lg_grade_cuda(const lg_program *program, const lg_job *job, void *stream)

@@ -24,33 +24,44 @@ LG_INLINE lg_rgb look_up(const lg_lattice *table, lg_rgb x)
     }
 }
 
-/* Pixel i is in columns[i % 2] and rows[i / 2]. Only ADAPTIVE kernels pay for models. */
-template <bool ADAPTIVE, int COUNT>
-LG_INLINE void apply_steps(const lg_program &program, const lg_job &job, const int columns[2],
-                           const int rows[2], lg_rgb (&x)[COUNT])
+LG_INLINE lg_rgb apply_model(const lg_model_slot &slot, int size, float across, float down,
+                             lg_rgb x)
 {
-    for (int s = 0; s < program.step_count; s++) {
-        const lg_step &step = program.steps[s];
-        lg_rgb y[COUNT];
-        LG_UNROLL
-        for (int i = 0; i < COUNT; i++)
-            y[i] = x[i];
-        for (int t = 0; t < step.table_count; t++) {
-            LG_UNROLL
-            for (int i = 0; i < COUNT; i++)
-                y[i] = look_up(&step.tables[t], y[i]);
+    const lg_lattice curves = lg_predicted_lattice(slot.curves, LG_TONE_NODES, LG_LOOKUP_CURVES);
+    const lg_lattice table = lg_predicted_lattice(slot.table, size, LG_LOOKUP_TRILINEAR);
+    return lg_quadrilinear(&table, lg_curves(&curves, x),
+                           lg_context_at(slot.context, across, down));
+}
+
+#define EACH_PIXEL(i) LG_UNROLL for (int i = 0; i < COUNT; i++)
+
+/* Pixel i is in columns[i % 2] and rows[i / 2]. Each kernel is compiled twice: GENERAL runs any
+ * program from device memory, and the other only inline stages, with fewer registers and loads. */
+template <bool GENERAL, int COUNT>
+LG_INLINE void apply_stages(const lg_program &program, const lg_job &job, const int columns[2],
+                            const int rows[2], lg_rgb (&x)[COUNT])
+{
+    lg_rgb saved[COUNT] = {};
+    for (int s = 0; s < program.stage_count; s++) {
+        const lg_stage &stage = GENERAL ? program.stages[s] : program.inline_stages[s];
+        if (stage.type == LG_STAGE_TABLE) {
+            EACH_PIXEL (i)
+                x[i] = look_up(&stage.table.lattice, x[i]);
+        } else if (stage.type == LG_STAGE_MATRIX) {
+            EACH_PIXEL (i)
+                x[i] = lg_affine_apply(&stage.matrix, x[i]);
+        } else if (GENERAL && stage.type == LG_STAGE_MODEL) {
+            EACH_PIXEL (i)
+                x[i] = apply_model(program.models[stage.model.slot], stage.model.size,
+                                   lg_place(job.across, columns[i % 2]),
+                                   lg_place(job.down, rows[i / 2]), x[i]);
+        } else if (stage.type == LG_STAGE_SAVE) {
+            EACH_PIXEL (i)
+                saved[i] = x[i];
+        } else {
+            EACH_PIXEL (i)
+                x[i] = lg_rgb_mix(saved[i], x[i], stage.strength);
         }
-        if (ADAPTIVE && step.context) {
-            LG_UNROLL
-            for (int i = 0; i < COUNT; i++)
-                y[i] = lg_quadrilinear(&step.tables[1], y[i],
-                                       lg_context_at(step.context,
-                                                     lg_place(job.across, columns[i % 2]),
-                                                     lg_place(job.down, rows[i / 2])));
-        }
-        LG_UNROLL
-        for (int i = 0; i < COUNT; i++)
-            x[i] = step.strength == 1 ? y[i] : lg_rgb_mix(x[i], y[i], step.strength);
     }
 }
 

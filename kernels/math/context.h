@@ -1,13 +1,25 @@
-/* A model's table has a fourth axis, and a coarse map says where on it each pixel lies. */
+/* What a model predicts for a frame: tone curves, then a table with a fourth axis. A coarse map,
+ * the context, gives each pixel's position on that axis. */
 #ifndef LG_MATH_CONTEXT_H
 #define LG_MATH_CONTEXT_H
 
 #include "math/lattice.h"
 
 enum {
+    LG_TONE_NODES = 1021, /* of the curves, so that 8-bit values fall on nodes */
     LG_CONTEXT_SIDE = 16, /* of the map, whose values stand at the centres of their patches */
     LG_CONTEXT_SLICES = 3 /* 3D tables, one after another, for contexts from 0 to 1 */
 };
+
+/* Describes predicted curves, or the first slice of a predicted table, on the domain 0..1. */
+LG_INLINE lg_lattice lg_predicted_lattice(const lg_node *nodes, int size, lg_lookup lookup)
+{
+    const float last = (float)(size - 1);
+    const int side = lookup == LG_LOOKUP_CURVES ? 1 : size;
+    const lg_lattice table = {
+        nodes, 0, {1, 1, 1}, {0, 0, 0}, {last, last, last}, {1, side, side * side}, lookup};
+    return table;
+}
 
 /* Takes a pixel's number on one axis to its place, from 0 to 1 across the frame. */
 typedef struct lg_placing {

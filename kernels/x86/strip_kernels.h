@@ -13,6 +13,7 @@ static void overwrite_kernels(lg_strip_kernels *kernels)
     kernels->look_up[LG_LOOKUP_TRILINEAR] = trilinear;
     kernels->look_up[LG_LOOKUP_CURVES] = curves;
     kernels->look_up_in_context = quadrilinear;
+    kernels->matrix = apply_matrix;
     kernels->mix = mix;
     kernels->to_ycbcr = to_ycbcr;
     kernels->write = write_plane;

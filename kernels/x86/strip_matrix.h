@@ -1,6 +1,22 @@
-/* math/ycbcr.h on strips, for either vector width. */
+/* math/affine.h and math/ycbcr.h on strips, for either vector width. */
 #include "x86/shuffle.h"
 #include "x86/strip_rgb.h"
+
+LG_INLINE vfloat affine_row(const float row[4], vrgb x)
+{
+    return vfma(x.b, vsplat(row[2]),
+                vfma(x.g, vsplat(row[1]), vfma(x.r, vsplat(row[0]), vsplat(row[3]))));
+}
+
+static void apply_matrix(const lg_affine *matrix, const lg_strip *from, lg_strip *to, int count)
+{
+    const lg_affine m = *matrix;
+    for (int i = 0; i < count; i += LANES) {
+        const vrgb x = get(from, i);
+        put(to, i,
+            (vrgb){affine_row(m.rows[0], x), affine_row(m.rows[1], x), affine_row(m.rows[2], x)});
+    }
+}
 
 LG_INLINE vrgb add_chroma(const lg_ycbcr *m, vfloat y, vfloat cb, vfloat cr)
 {

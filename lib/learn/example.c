@@ -7,9 +7,9 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "grade/look.h"
-#include "grade/plan.h"
 #include "learn.h"
+#include "look/look.h"
+#include "plan/plan.h"
 
 enum {
     BAND_ROWS = 4, /* splits no chroma sample */

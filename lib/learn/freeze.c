@@ -1,11 +1,11 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "grade/look.h"
 #include "learn/predictor.h"
+#include "look/lut.h"
 
 /* Fixing the context is exact. Its mean over the picture loses the least. */
-static lg_status add_frozen(lg_look *look, const lg_follower *f, float strength, lg_error *error)
+static lg_status freeze_model(const lg_follower *f, lg_step *step, lg_error *error)
 {
     const int size = f->size, count = size * size * size;
     lg_rgb *values = malloc((count + LG_TONE_NODES) * sizeof *values);
@@ -27,23 +27,10 @@ static lg_status add_frozen(lg_look *look, const lg_follower *f, float strength,
     lg_lut *lut;
     lg_status status = lg_lut_create(&shaper, &table, &lut, error);
     if (status == LG_OK)
-        status = lg_look_add_lut(look, lut, strength, error);
+        status = lg_step_set_lut(step, lut, error);
     lg_lut_destroy(lut);
     free(values);
     return status;
-}
-
-/* It leaves out the steps that the plan does, so that the two are numbered alike. */
-static lg_status add_steps(lg_look *frozen, const lg_look *look, const lg_predictor *p,
-                           lg_error *error)
-{
-    for (const lg_look_step *step = look->steps; step < look->steps + look->step_count; step++) {
-        if (step->model)
-            LG_TRY(add_frozen(frozen, p->followers[frozen->step_count], step->strength, error));
-        else if (step->strength > 0)
-            LG_TRY(lg_look_add_lut(frozen, step->lut, step->strength, error));
-    }
-    return LG_OK;
 }
 
 lg_status lg_look_freeze(const lg_look *look, const lg_format *format, const lg_image *picture,
@@ -58,9 +45,9 @@ lg_status lg_look_freeze(const lg_look *look, const lg_format *format, const lg_
     if (status == LG_OK)
         status = lg_predictor_update(predictor, picture, NULL, error);
     if (status == LG_OK)
-        status = lg_look_create(&made, error);
-    if (status == LG_OK)
-        status = add_steps(made, look, predictor, error);
+        status = lg_look_join(&look, 1, &made, error);
+    for (int m = 0; status == LG_OK && m < plan->program.model_count; m++)
+        status = freeze_model(predictor->followers[m], &made->steps[predictor->steps[m]], error);
     if (status == LG_OK)
         *frozen = made;
     else

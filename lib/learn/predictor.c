@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "grade/format.h"
+#include "learn/step.h"
 
 static void make_grids(lg_follower *f)
 {
@@ -36,8 +36,7 @@ static void open_follower(lg_follower *f, const lg_model *model, const lg_plan *
     lg_network_open(n, plan->device, plan->cpu_level, 1);
     lg_network_bind(n, lg_engine_take_copy(e, model->weights, lg_model_bytes(model)), NULL,
                     model->base_size);
-    const int size = f->size =
-        model->base_size > LG_GLOBAL_SIZE ? model->base_size : LG_GLOBAL_SIZE;
+    const int size = f->size = lg_model_table_size(model);
     make_grids(f);
     if (!lg_engine_ok(e))
         return;
@@ -54,39 +53,32 @@ static void open_follower(lg_follower *f, const lg_model *model, const lg_plan *
     lg_engine_wait(e);
 }
 
-static lg_lattice lattice_of(const lg_node *nodes, int size, lg_lookup lookup)
+/* Lists the plan's models, and the step that each is. Their order is that of the slots. */
+static void find_models(const lg_plan *plan, const lg_model **models, int *steps)
 {
-    const float last = (float)(size - 1);
-    const int side = lookup == LG_LOOKUP_CURVES ? 1 : size;
-    return (lg_lattice){nodes, .scale = {1, 1, 1}, .last = {last, last, last},
-                        .stride = {1, side, side * side}, .lookup = lookup};
-}
-
-static void lend_tables(const lg_follower *f, lg_step *step)
-{
-    step->tables[0] = lattice_of(f->curves, LG_TONE_NODES, LG_LOOKUP_CURVES);
-    step->tables[1] = lattice_of(f->table, f->size, LG_LOOKUP_TRILINEAR);
-    step->table_count = 1;
-    step->context = f->context;
-}
-
-static lg_status add_follower(lg_predictor *p, int index, lg_error *error)
-{
-    lg_follower *f = p->followers[index] = calloc(1, sizeof *f);
-    if (!f)
-        return lg_fail_memory(error);
-    open_follower(f, p->plan->models[index], p->plan);
-    lend_tables(f, &p->program.steps[index]);
-    return lg_engine_status(&f->network.tape.engine, error);
+    for (int s = 0, m = 0; s < plan->look->step_count; s++) {
+        const lg_model *model = lg_step_model(&plan->look->steps[s]);
+        if (model) {
+            models[m] = model;
+            steps[m++] = s;
+        }
+    }
 }
 
 static lg_status set_up(lg_predictor *p, lg_error *error)
 {
-    for (int s = 0; s < p->program.step_count; s++)
-        if (p->plan->models[s])
-            LG_TRY(add_follower(p, s, error));
-    lg_engine_open(&p->host, LG_DEVICE_CPU, p->plan->cpu_level);
-    lg_engine_open(&p->engine, p->plan->device, p->plan->cpu_level);
+    const lg_plan *plan = p->prediction.plan;
+    find_models(plan, p->models, p->steps);
+    for (int m = 0; m < plan->program.model_count; m++) {
+        lg_follower *f = p->followers[m] = calloc(1, sizeof *f);
+        if (!f)
+            return lg_fail_memory(error);
+        open_follower(f, p->models[m], plan);
+        LG_TRY(lg_engine_status(&f->network.tape.engine, error));
+        p->prediction.program.models[m] = (lg_model_slot){f->curves, f->table, f->context};
+    }
+    lg_engine_open(&p->host, LG_DEVICE_CPU, plan->cpu_level);
+    lg_engine_open(&p->engine, plan->device, plan->cpu_level);
     p->view = lg_engine_take(&p->engine, sizeof(float[3][LG_VIEW_AREA]));
     lg_engine_wait(&p->engine);
     return lg_engine_status(&p->engine, error);
@@ -99,9 +91,8 @@ lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor, lg_
     lg_predictor *p = calloc(1, sizeof *p);
     if (!p)
         return lg_fail_memory(error);
-    p->plan = plan;
-    p->program = plan->program;
-    const lg_status status = plan->program.adaptive ? set_up(p, error) : LG_OK;
+    p->prediction = (lg_prediction){plan, plan->program, .ready = false};
+    const lg_status status = plan->program.model_count ? set_up(p, error) : LG_OK;
     if (status == LG_OK)
         *predictor = p;
     else
@@ -109,36 +100,23 @@ lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor, lg_
     return status;
 }
 
-/* The first step from `step` on that is a model, or LG_MAX_STEPS. */
-static int next_model(const lg_plan *plan, int step)
-{
-    while (step < LG_MAX_STEPS && !plan->models[step])
-        step++;
-    return step;
-}
-
-/* Models are matched by their order, since the LUTs among them come and go with their strength. */
 lg_status lg_predictor_set_plan(lg_predictor *p, const lg_plan *plan, lg_error *error)
 {
     LG_REQUIRE(p, error);
     LG_REQUIRE(plan, error);
-    if (plan->device != p->plan->device)
+    if (plan->device != p->prediction.plan->device)
         return lg_fail(error, LG_ERROR_ARGUMENT,
                        "the plan is on another device than the predictor");
-    lg_predictor moved = *p;
-    moved.plan = plan;
-    moved.program = plan->program;
-    memset(moved.followers, 0, sizeof moved.followers);
-    int from = next_model(p->plan, 0), to = next_model(plan, 0);
-    while (from < LG_MAX_STEPS && to < LG_MAX_STEPS && p->plan->models[from] == plan->models[to]) {
-        moved.followers[to] = p->followers[from];
-        lend_tables(moved.followers[to], &moved.program.steps[to]);
-        from = next_model(p->plan, from + 1);
-        to = next_model(plan, to + 1);
-    }
-    if (from < LG_MAX_STEPS || to < LG_MAX_STEPS)
+    const lg_model *models[LG_MODEL_SLOTS] = {NULL};
+    int steps[LG_MODEL_SLOTS] = {0};
+    find_models(plan, models, steps);
+    if (memcmp(models, p->models, sizeof models) != 0)
         return lg_fail(error, LG_ERROR_ARGUMENT, "the plan has other models than the predictor");
-    *p = moved;
+    memcpy(p->steps, steps, sizeof steps);
+    lg_program program = plan->program;
+    memcpy(program.models, p->prediction.program.models, sizeof program.models);
+    p->prediction.plan = plan;
+    p->prediction.program = program;
     return LG_OK;
 }
 
@@ -146,10 +124,9 @@ void lg_predictor_destroy(lg_predictor *p)
 {
     if (!p)
         return;
-    for (int s = 0; s < LG_MAX_STEPS; s++) {
-        if (p->followers[s])
-            lg_network_close(&p->followers[s]->network);
-        free(p->followers[s]);
+    for (int m = 0; m < LG_MODEL_SLOTS && p->followers[m]; m++) {
+        lg_network_close(&p->followers[m]->network);
+        free(p->followers[m]);
     }
     lg_engine_close(&p->engine);
     lg_engine_close(&p->host);
@@ -185,29 +162,25 @@ static void follow(lg_follower *f, const float *view, bool first)
     lg_engine_run(e, sum, 1, LG_TOKENS, f->context, .a = v.context.value);
 }
 
-/* Takes a view, in place, through one step of `plan`. */
-static void grade_view(lg_engine *e, const lg_plan *plan, const lg_step *step, float *view)
+/* Grades a view in place with the plan's steps from `first` up to `end`. */
+static void grade_view(lg_engine *e, const lg_plan *plan, const lg_prediction *prediction,
+                       int first, int end, float *view)
 {
-    const lg_format planes = {sizeof planes, .layout = LG_LAYOUT_R_G_B, .sample = LG_SAMPLE_F32};
-    lg_program program = {.step_count = 1, .steps = {*step}, .adaptive = step->context != NULL};
-    if (!lg_engine_ok(e) || lg_format_compile(&planes, &program.in, &e->error) != LG_OK)
+    if (!lg_engine_ok(e))
         return;
-    program.out = program.in;
-    lg_job job = {.right = LG_VIEW_SIDE, .bottom = LG_VIEW_SIDE, .height = LG_VIEW_SIDE};
-    lg_job_place(&job, (lg_window){0, 0, LG_VIEW_SIDE, LG_VIEW_SIDE});
+    lg_image planes = {.width = LG_VIEW_SIDE, .height = LG_VIEW_SIDE};
     for (int c = 0; c < 3; c++) {
-        job.in.planes[c] = (uint8_t *)&view[c * LG_VIEW_AREA];
-        job.in.strides[c] = sizeof(float[LG_VIEW_SIDE]);
+        planes.planes[c] = &view[c * LG_VIEW_AREA];
+        planes.strides[c] = sizeof(float[LG_VIEW_SIDE]);
     }
-    job.out = job.in;
-    lg_plan_run(plan, &program, &job, e->on.stream, &e->error);
+    lg_plan_apply_steps(plan, prediction, first, end, &planes, e->on.stream, &e->error);
 }
 
 static lg_status take_view(lg_predictor *p, const lg_image *frame, const lg_plan *reader,
                            lg_error *error)
 {
-    const lg_plan *plan = reader ? reader : p->plan;
-    const bool elsewhere = plan->device != p->plan->device;
+    const lg_plan *plan = reader ? reader : p->prediction.plan;
+    const bool elsewhere = plan->device != p->prediction.plan->device;
     lg_frame pixels = {{NULL}, {0}};
     LG_TRY(lg_plan_take_input(plan, frame, &pixels, error));
     lg_engine *e = elsewhere ? &p->host : &p->engine;
@@ -215,30 +188,26 @@ static lg_status take_view(lg_predictor *p, const lg_image *frame, const lg_plan
     float *view = elsewhere ? lg_engine_take(e, sizeof(float[3][LG_VIEW_AREA])) : p->view;
     lg_engine_run(e, glance, LG_VIEW_SIDE, LG_VIEW_SIDE, view, plan->program.in, pixels,
                   frame->width, frame->height);
-    for (int s = 0; reader && s < reader->program.step_count; s++)
-        grade_view(e, reader, &reader->program.steps[s], view);
+    if (reader)
+        grade_view(e, reader, NULL, 0, reader->look->step_count, view);
     LG_TRY(lg_engine_status(e, error));
     if (elsewhere)
         lg_engine_copy(&p->engine, p->view, view, sizeof(float[3][LG_VIEW_AREA]));
     return lg_engine_status(&p->engine, error);
 }
 
+/* Each model sees the view as the steps before it leave it. */
 static lg_status predict(lg_predictor *p, lg_error *error)
 {
-    int last = p->program.step_count - 1;
-    while (!p->followers[last])
-        last--;
-    for (int s = 0; s <= last; s++) {
-        lg_follower *f = p->followers[s];
-        if (f) {
-            f->network.tape.engine.on.stream = p->engine.on.stream;
-            follow(f, p->view, !p->continues);
-            LG_TRY(lg_engine_status(&f->network.tape.engine, error));
-        }
-        if (s < last)
-            grade_view(&p->engine, p->plan, &p->program.steps[s], p->view);
+    const lg_plan *plan = p->prediction.plan;
+    for (int m = 0; m < plan->program.model_count; m++) {
+        lg_engine *e = &p->followers[m]->network.tape.engine;
+        grade_view(&p->engine, plan, &p->prediction, m ? p->steps[m - 1] : 0, p->steps[m], p->view);
+        e->on.stream = p->engine.on.stream;
+        follow(p->followers[m], p->view, !p->continues);
+        LG_TRY(lg_engine_status(e, error));
     }
-    p->has_frame = p->continues = true;
+    p->prediction.ready = p->continues = true;
     return lg_engine_status(&p->engine, error);
 }
 
@@ -249,10 +218,11 @@ lg_status lg_predictor_update(lg_predictor *p, const lg_image *frame,
     LG_REQUIRE(frame, error);
     lg_predict_options how;
     LG_TRY(lg_sized_read(&how, sizeof how, options, "lg_predict_options", error));
-    if (!p->program.adaptive)
+    if (!p->prediction.program.model_count)
         return LG_OK;
-    if (how.reader && (how.reader->program.adaptive ||
-                       (how.reader->device != LG_DEVICE_CPU && p->plan->device == LG_DEVICE_CPU)))
+    if (how.reader &&
+        (how.reader->program.model_count ||
+         (how.reader->device != LG_DEVICE_CPU && p->prediction.plan->device == LG_DEVICE_CPU)))
         return lg_fail(error, LG_ERROR_ARGUMENT,
                        "a reader has no model, and is on the CPU or the predictor's device");
     p->engine.on.stream = how.stream;

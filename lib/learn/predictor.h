@@ -1,12 +1,8 @@
 #ifndef LG_LEARN_PREDICTOR_H
 #define LG_LEARN_PREDICTOR_H
 
-#include "grade/plan.h"
 #include "learn/network.h"
-
-enum {
-    LG_TONE_NODES = 1021 /* so that 8-bit values fall on nodes */
-};
+#include "plan/plan.h"
 
 /* What one model of a plan keeps from frame to frame. The pointers are to the plan's device. */
 typedef struct lg_follower {
@@ -21,12 +17,14 @@ typedef struct lg_follower {
 } lg_follower;
 
 struct lg_predictor {
-    const lg_plan *plan;
-    lg_program program; /* the plan's, with the models' tables filled in */
-    lg_follower *followers[LG_MAX_STEPS];
+    lg_prediction prediction; /* must be first */
+    /* By slot: the model, its step in the plan's look, and its state. */
+    const lg_model *models[LG_MODEL_SLOTS];
+    int steps[LG_MODEL_SLOTS];
+    lg_follower *followers[LG_MODEL_SLOTS];
     lg_engine engine, host;
     float *view;
-    bool has_frame, continues;
+    bool continues; /* the next frame follows the last one */
 };
 
 #endif

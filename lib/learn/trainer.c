@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "grade/look.h"
 
 enum {
     MOST_HELD_OUT = 64,
@@ -34,9 +33,8 @@ enum {
 
 static lg_status resample_base(lg_model *model, const lg_look *base, lg_error *error)
 {
-    for (int s = 0; s < base->step_count; s++)
-        if (base->steps[s].model)
-            return lg_fail(error, LG_ERROR_ARGUMENT, "a base is made of LUTs, not of models");
+    if (lg_look_has_model(base))
+        return lg_fail(error, LG_ERROR_ARGUMENT, "a base is made of LUTs, not of models");
     const int side = LG_BASE_SIZE, count = side * side * side;
     const ptrdiff_t stride = side * side * (ptrdiff_t)sizeof(float);
     float *red = model->weights + lg_parameter_offset(LG_PARAMETERS);

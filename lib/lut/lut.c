@@ -113,23 +113,24 @@ void lg_lut_destroy(lg_lut *lut)
 {
     if (!lut || atomic_fetch_sub(&lut->references, 1) > 1)
         return;
-    for (int t = 0; t < lut->table_count; t++)
+    for (int t = 0; t < lut->table_count; t++) {
         free(lut->tables[t].nodes);
-    free(lut->edges);
-    free(lut->folded);
+        free(lut->tables[t].edges);
+        free(lut->tables[t].folded);
+    }
     free(lut);
 }
 
-lg_lattice lg_table_lattice(const lg_stored_table *table, const lg_node *nodes, lg_lookup lookup_3d)
+lg_lattice lg_table_lattice(const lg_stored_table *table, lg_lookup lookup_3d)
 {
     const int *size = table->size;
-    lg_lattice lattice = {.nodes = nodes, .stride = {1, 1, 1}, .lookup = LG_LOOKUP_CURVES};
+    lg_lattice lattice = {.nodes = table->nodes, .stride = {1, 1, 1}, .lookup = LG_LOOKUP_CURVES};
     if (table->dimensions == 3) {
         lattice.stride[1] = size[0];
         lattice.stride[2] = size[0] * size[1];
         lattice.lookup = lookup_3d;
     } else if (table->positions) {
-        lattice.positions = nodes + (table->positions - table->nodes);
+        lattice.positions = table->positions;
         lattice.lookup = LG_LOOKUP_UNEVEN_CURVES;
     }
     for (int axis = 0; axis < 3; axis++) {

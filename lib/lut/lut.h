@@ -15,6 +15,9 @@ typedef struct lg_stored_table {
     lg_node *nodes;     /* padded as lg_lattice demands */
     lg_node *positions; /* NULL, or within the allocation of `nodes` */
     size_t bytes;       /* of that allocation */
+    /* Integer copies, which lib/plan makes when a plan first needs them. */
+    struct lg_edge_table *_Atomic edges;
+    struct lg_folded_edges *_Atomic folded;
 } lg_stored_table;
 
 struct lg_lut {
@@ -24,16 +27,12 @@ struct lg_lut {
     int bits;
     int table_count;
     lg_stored_table tables[2];
-    /* Copies of the last table, which lib/grade makes when a plan first wants them. */
-    struct lg_edge_table *_Atomic edges;
-    struct lg_folded_edges *_Atomic folded;
 };
 
 /* Another reference, to be dropped with lg_lut_destroy. */
 lg_lut *lg_lut_share(const lg_lut *lut);
 
-/* Describes `table` to the kernels. `nodes` is its allocation, or a copy on a device. */
-lg_lattice lg_table_lattice(const lg_stored_table *table, const lg_node *nodes,
-                            lg_lookup lookup_3d);
+/* Describes `table` to the kernels. `lookup_3d` does not apply to curves. */
+lg_lattice lg_table_lattice(const lg_stored_table *table, lg_lookup lookup_3d);
 
 #endif

@@ -1,1 +1,4 @@
-add_suite(grade TARGETS c avx2 avx512 cuda SOURCES main.c accuracy.c colours.c contract.c windows.c)
+add_suite(grade TARGETS c avx2 avx512 cuda
+          SOURCES main.c accuracy.c colors.c contract.c shortcuts.c windows.c)
+# shortcuts.c looks inside plans.
+target_include_directories(test-grade PRIVATE ../../lib ../../kernels)

@@ -146,6 +146,42 @@ START_TEST(a_chain_spends_one_budget_of_error)
 }
 END_TEST
 
+/* On CUDA the shortest of these are kernel arguments, and the rest are in device memory. */
+START_TEST(a_joined_look_may_be_long)
+{
+    rng r = rng_start(_i);
+    recipe look = {0};
+    while (look.step_count < LG_MAX_JOINED_STEPS >> _i % 5) {
+        const float strength = look.step_count % 8 ? 0.1f : 1;
+        if (rng_int(&r, 0, 1))
+            recipe_add(&look, table_random(&r, rng_int(&r, 0, 1) ? 3 : 1, 5, 6, 7), strength);
+        else
+            recipe_add_matrix(&look, &r, strength);
+    }
+    const lg_format *format = &grade_cases[_i % grade_case_count].format;
+    picture in = picture_create(format, 64, 4, NULL), out = picture_clone(&in);
+    picture_randomize(&in, &r);
+    grade(&look, &in, &out);
+    assert_matches(&look, &in, &out);
+    picture_free(&in);
+    picture_free(&out);
+    recipe_free(&look);
+}
+END_TEST
+
+START_TEST(a_matrix_clamps_nothing)
+{
+    const lg_format format = {.layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32};
+    const recipe look = {
+        1, .steps = {{.matrix = {1, 2, 3, 4, 0, -5, 0, 0, 0, 0, 8, -1}, .strength = 1}}};
+    picture p = picture_create(&format, 1, 1, NULL);
+    memcpy(p.memory, (float[]){-1, 10, 100}, sizeof(float[3]));
+    grade(&look, &p, &p);
+    ck_assert_mem_eq(p.memory, ((float[]){323, -50, 799}), sizeof(float[3]));
+    picture_free(&p);
+}
+END_TEST
+
 START_TEST(premultiplied_colour_is_divided_first)
 {
     static const lg_sample samples[] = {LG_SAMPLE_U8, LG_SAMPLE_U16, LG_SAMPLE_F16, LG_SAMPLE_F32};
@@ -226,6 +262,8 @@ void add_accuracy_tests(Suite *suite)
     tcase_add_loop_test(tests, the_job_that_folds_meets_any_one_table, 0, 100);
     tcase_add_loop_test(tests, one_lut_serves_several_outputs_in_turn, 0, 10);
     tcase_add_loop_test(tests, a_chain_spends_one_budget_of_error, 0, 24);
+    tcase_add_loop_test(tests, a_joined_look_may_be_long, 0, 40);
+    tcase_add_test(tests, a_matrix_clamps_nothing);
     tcase_add_loop_test(tests, premultiplied_colour_is_divided_first, 0, 4);
     tcase_add_loop_test(tests, wild_floats_stay_inside_the_table, 0, 3);
     tcase_add_loop_test(tests, the_largest_tables_reach_their_last_node, 0, 2);

@@ -7,6 +7,7 @@
 void add_accuracy_tests(Suite *suite);
 void add_colour_tests(Suite *suite);
 void add_contract_tests(Suite *suite);
+void add_shortcut_tests(Suite *suite);
 void add_window_tests(Suite *suite);
 
 lg_format random_format(rng *r);

@@ -90,6 +90,68 @@ START_TEST(a_look_checks_strength_and_length)
 }
 END_TEST
 
+static const float halve[12] = {0.5f, 0, 0, 0, 0, 0.5f, 0, 0, 0, 0, 0.5f, 0};
+
+START_TEST(bad_matrices_and_interpolations_are_refused)
+{
+    const float infinite[12] = {[7] = INFINITY};
+    assert_refused(lg_look_add_matrix(look, infinite, 1, &error), LG_ERROR_ARGUMENT, "entry 7");
+    assert_refused(lg_look_add_matrix(look, NULL, 1, &error), LG_ERROR_ARGUMENT, "NULL");
+    assert_refused(lg_look_add_matrix(look, halve, 2, &error), LG_ERROR_ARGUMENT, "strength");
+    assert_refused(lg_look_set_interpolation(look, 0, LG_INTERPOLATION_TRILINEAR, &error),
+                   LG_ERROR_ARGUMENT, "no step 0");
+    assert_ok(lg_look_add_matrix(look, halve, 1, &error));
+    assert_refused(lg_look_set_interpolation(look, 0, 2, &error), LG_ERROR_ARGUMENT,
+                   "lg_interpolation");
+}
+END_TEST
+
+START_TEST(joining_has_its_own_limit)
+{
+    lg_look *joined, *refused = look;
+    for (int i = 0; i < LG_MAX_STEPS; i++)
+        assert_ok(lg_look_add_matrix(look, halve, 1, &error));
+    const lg_look *parts[] = {look, look, look, look, look};
+    assert_refused(lg_look_join(parts, 5, &refused, &error), LG_ERROR_LIMIT, "64 steps");
+    ck_assert_ptr_null(refused);
+    assert_ok(lg_look_join(parts, 4, &joined, &error));
+    assert_refused(lg_look_add_matrix(joined, halve, 1, &error), LG_ERROR_LIMIT, "16 steps");
+    assert_refused(lg_look_join(parts, -1, &refused, &error), LG_ERROR_ARGUMENT, "-1");
+    parts[1] = NULL;
+    assert_refused(lg_look_join(parts, 2, &refused, &error), LG_ERROR_ARGUMENT, "NULL");
+    lg_look_destroy(joined);
+}
+END_TEST
+
+static double grade_white(const lg_look *with)
+{
+    const lg_plan_options options = {sizeof options, .device = test_target.device,
+                                     .cpu_level = test_target.cpu_level};
+    lg_plan *plan;
+    picture p = picture_create(&floats, 1, 1, NULL);
+    picture_set(&p, 0, 0, 0, 1);
+    assert_ok(lg_plan_create(with, &floats, &floats, &options, &plan, &error));
+    assert_ok(picture_apply(&test_target, plan, &p, &p, NULL, &error));
+    const double red = picture_get(&p, 0, 0, 0);
+    picture_free(&p);
+    lg_plan_destroy(plan);
+    return red;
+}
+
+START_TEST(a_joined_look_has_strengths_of_its_own)
+{
+    lg_look *joined;
+    for (int i = 0; i < 10; i++)
+        assert_ok(lg_look_add_matrix(look, halve, 1, &error));
+    assert_ok(lg_look_join((const lg_look *[]){look, look}, 2, &joined, &error));
+    assert_ok(lg_look_set_strength(joined, 19, 0.5f, &error));
+    assert_ok(lg_look_set_strength(look, 0, 0, &error));
+    ck_assert_double_eq(grade_white(joined), 0.75 * 0x1p-19);
+    ck_assert_double_eq(grade_white(look), 0x1p-9);
+    lg_look_destroy(joined);
+}
+END_TEST
+
 START_TEST(a_plan_keeps_the_strength_that_it_was_made_with)
 {
     const lg_table invert = {sizeof invert, 1, {2}, .values = (float[]){1, 1, 1, 0, 0, 0}};
@@ -173,6 +235,9 @@ void add_contract_tests(Suite *suite)
     tcase_add_loop_test(tests, impossible_formats_are_refused, 0, COUNT(bad_formats));
     tcase_add_test(tests, bad_images_and_windows_are_refused);
     tcase_add_test(tests, a_look_checks_strength_and_length);
+    tcase_add_test(tests, bad_matrices_and_interpolations_are_refused);
+    tcase_add_test(tests, joining_has_its_own_limit);
+    tcase_add_test(tests, a_joined_look_has_strengths_of_its_own);
     tcase_add_test(tests, a_plan_keeps_the_strength_that_it_was_made_with);
     tcase_add_test(tests, structs_of_other_versions_are_understood);
     tcase_add_test(tests, cuda_works_or_says_why_not);

@@ -43,11 +43,15 @@ recipe random_recipe(rng *r)
 {
     recipe look = {.interpolation = rng_int(r, 0, 1), .dither = rng_int(r, 0, 5) == 0};
     for (int count = rng_int(r, 0, 3); count > 0; count--) {
-        const lg_table table = random_table(r, rng_int(r, 0, 3) ? 3 : 1);
+        const float strength = rng_int(r, 0, 1) ? 1 : (float)rng_int(r, 0, 9) / 10;
         recipe_step *step =
-            recipe_add(&look, table, rng_int(r, 0, 1) ? 1 : (float)rng_int(r, 0, 9) / 10);
-        if (rng_int(r, 0, 3) == 0)
+            rng_int(r, 0, 4)
+                ? recipe_add(&look, random_table(r, rng_int(r, 0, 3) ? 3 : 1), strength)
+                : recipe_add_matrix(&look, r, strength);
+        if (step->table.values && rng_int(r, 0, 3) == 0)
             step->shaper = random_table(r, 1);
+        step->has_interpolation = rng_int(r, 0, 3) == 0;
+        step->interpolation = rng_int(r, 0, 1);
     }
     return look;
 }
@@ -66,6 +70,7 @@ Suite *make_suite(void)
     add_accuracy_tests(suite);
     add_colour_tests(suite);
     add_contract_tests(suite);
+    add_shortcut_tests(suite);
     add_window_tests(suite);
     return suite;
 }

@@ -106,6 +106,43 @@ START_TEST(sees_what_earlier_steps_made)
 }
 END_TEST
 
+/* Ten matrices that each rotate the channels, so that together they rotate them once. */
+static lg_look *rotations(void)
+{
+    static const float rotate[12] = {0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0};
+    lg_look *look;
+    assert_ok(lg_look_create(&look, &error));
+    for (int i = 0; i < 10; i++)
+        assert_ok(lg_look_add_matrix(look, rotate, 1, &error));
+    return look;
+}
+
+START_TEST(predicts_and_freezes_within_a_joined_look)
+{
+    lg_look *turn = rotations(), *model = look_of(restless_model(2), 0.8f), *joined, *frozen[2];
+    assert_ok(lg_look_join((const lg_look *[]){turn, turn, model, turn}, 4, &joined, &error));
+    picture in = make_scene(&planar_floats, 96, 96, 1, 0, 0.7f), once = grade(turn, &in),
+            twice = grade(turn, &once), graded = grade(model, &twice);
+    ck_assert_double_le(distance_freeing(grade(joined, &in), grade(turn, &graded)), 1e-4);
+
+    const lg_image images[2] = {picture_image(&in, in.memory), picture_image(&twice, twice.memory)};
+    assert_ok(lg_look_freeze(joined, &planar_floats, &images[0], &frozen[0], &error));
+    assert_ok(lg_look_freeze(model, &planar_floats, &images[1], &frozen[1], &error));
+    ck_assert(lg_look_has_model(joined) && !lg_look_has_model(frozen[0]));
+    picture fixed = grade(frozen[1], &twice);
+    ck_assert_double_le(distance_freeing(grade(frozen[0], &in), grade(turn, &fixed)), 1e-4);
+    ck_assert_double_gt(distance_freeing(fixed, twice), 0.05);
+    picture_free(&in);
+    picture_free(&once);
+    picture_free(&graded);
+    lg_look_destroy(frozen[0]);
+    lg_look_destroy(frozen[1]);
+    lg_look_destroy(joined);
+    lg_look_destroy(model);
+    lg_look_destroy(turn);
+}
+END_TEST
+
 /* As a large photo is graded: read on the host, then taken to the target a band at a time. */
 START_TEST(grades_a_frame_in_parts)
 {
@@ -315,6 +352,7 @@ void add_predict_tests(Suite *suite)
     tcase_add_loop_test(tests, grades_as_it_was_trained, 0, 2);
     tcase_add_loop_test(tests, agrees_with_plain_c, 0, 2 * COUNT(formats));
     tcase_add_test(tests, sees_what_earlier_steps_made);
+    tcase_add_test(tests, predicts_and_freezes_within_a_joined_look);
     tcase_add_test(tests, grades_a_frame_in_parts);
     tcase_add_test(tests, remembers_a_shot_and_forgets_it_at_a_cut);
     tcase_add_loop_test(tests, leaves_blank_frames_and_title_cards_alone, 0,

@@ -25,6 +25,8 @@ const grade_case grade_cases[] = {
     {"yuv422p10, two steps", VIDEO(Y_CB_CR, 422, 10, 0), CHAIN, 33, false},
     {"yuva444p12", VIDEO(Y_CB_CR_A, 444, 12, 0), ONE_TABLE, 33, false},
     {"rgb, 8-bit", RGB(RGB, U8), ONE_TABLE, 33, false},
+    {"rgb, 8-bit, matrix", RGB(RGB, U8), MATRIX, 0, false},
+    {"rgb, 8-bit, converted", RGB(RGB, U8), CONVERTED, 33, false},
     {"rgba, 8-bit", RGB(RGBA, U8), ONE_TABLE, 33, false},
     {"rgb, 16-bit", RGB(RGB, U16), ONE_TABLE, 33, false},
     {"rgba, half", RGB(RGBA, F16), ONE_TABLE, 33, false},
@@ -34,9 +36,22 @@ const grade_case grade_cases[] = {
 
 const int grade_case_count = sizeof grade_cases / sizeof *grade_cases;
 
+static void add_conversion(recipe *look, rng *r)
+{
+    recipe_add(look, table_random(r, 1, 4096, 1, 1), 1);
+    recipe_add_matrix(look, r, 1);
+    recipe_add(look, table_random(r, 1, 4096, 1, 1), 1);
+}
+
 recipe grade_case_recipe(const grade_case *c, rng *r)
 {
     recipe look = {0};
+    if (c->look == MATRIX) {
+        recipe_add_matrix(&look, r, 1);
+        return look;
+    }
+    if (c->look == CONVERTED)
+        add_conversion(&look, r);
     recipe_step *step = recipe_add(&look, table_random(r, 3, c->size, c->size, c->size), 1);
     if (c->look == TRILINEAR)
         look.interpolation = LG_INTERPOLATION_TRILINEAR;
@@ -44,5 +59,7 @@ recipe grade_case_recipe(const grade_case *c, rng *r)
         step->shaper = table_random(r, 1, 1024, 1, 1);
     if (c->look == CHAIN)
         recipe_add(&look, table_random(r, 3, 33, 33, 33), 0.6f);
+    if (c->look == CONVERTED)
+        add_conversion(&look, r);
     return look;
 }

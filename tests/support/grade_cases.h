@@ -11,7 +11,9 @@ typedef struct grade_case {
         ONE_TABLE,
         TRILINEAR,
         WITH_SHAPER,
-        CHAIN /* the table, then a 33-node look at 60% */
+        CHAIN,     /* the table, then a 33-node look at 60% */
+        MATRIX,    /* no table */
+        CONVERTED, /* the table between two conversions, each of curves, a matrix and curves */
     } look;
     int size;
     bool noise; /* for timing: noise in place of a photograph */

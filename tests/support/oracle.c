@@ -73,13 +73,25 @@ static void look_up(const lg_table *table, lg_interpolation interpolation, doubl
     }
 }
 
+static void multiply(const float matrix[12], double rgb[3])
+{
+    const double x[4] = {rgb[0], rgb[1], rgb[2], 1};
+    memset(rgb, 0, sizeof(double[3]));
+    for (int i = 0; i < 12; i++)
+        rgb[i / 4] += matrix[i] * x[i % 4];
+}
+
 void oracle_look(const recipe *look, double rgb[3])
 {
     for (const recipe_step *step = look->steps; step < look->steps + look->step_count; step++) {
         double y[3] = {rgb[0], rgb[1], rgb[2]};
         if (step->shaper.values)
             look_up_curves(&step->shaper, y);
-        look_up(&step->table, look->interpolation, y);
+        if (step->table.values)
+            look_up(&step->table,
+                    step->has_interpolation ? step->interpolation : look->interpolation, y);
+        else
+            multiply(step->matrix, y);
         for (int c = 0; c < 3; c++)
             rgb[c] = step->strength == 1 ? y[c] : rgb[c] + step->strength * (y[c] - rgb[c]);
     }
@@ -178,14 +190,14 @@ static double allowance(const recipe *look, const lg_format *format, double want
            (format_top(format) < 4096 ? 0.25 : 4e-6 * format_top(format));
 }
 
-typedef struct tally {
+typedef struct running_sum {
     double sum, count;
-} tally;
+} running_sum;
 
 static void judge_band(const recipe *look, const picture *in, const picture *out, int top,
-                       verdict *v, tally errors[4])
+                       verdict *v, running_sum errors[4])
 {
-    tally *wanted = must_alloc(16 * (size_t)in->width, sizeof *wanted);
+    running_sum *wanted = must_alloc(16 * (size_t)in->width, sizeof *wanted);
 #define WANTED(c, x, y) wanted[(4 * (c) + (y) % 4) * in->width + (x)]
     const int bottom = top + 4 < in->height ? top + 4 : in->height;
     for (int y = top; y < bottom; y++) {
@@ -193,8 +205,8 @@ static void judge_band(const recipe *look, const picture *in, const picture *out
             double codes[4];
             grade_pixel(look, in, out, x, y, codes);
             for (int c = 0; c < 4; c++) {
-                tally *t = &WANTED(c, column_of(out, c, x), row_of(out, c, y));
-                *t = (tally){t->sum + codes[c], t->count + 1};
+                running_sum *t = &WANTED(c, column_of(out, c, x), row_of(out, c, y));
+                *t = (running_sum){t->sum + codes[c], t->count + 1};
             }
         }
     }
@@ -207,7 +219,7 @@ static void judge_band(const recipe *look, const picture *in, const picture *out
                     want = clamp(want, 0, format_top(&out->format));
                 const double error = picture_get(out, c, x, y) - want;
                 const double share = fabs(error) / allowance(look, &out->format, want);
-                errors[c] = (tally){errors[c].sum + error, errors[c].count + 1};
+                errors[c] = (running_sum){errors[c].sum + error, errors[c].count + 1};
                 if (!(share <= v->worst) && !isnan(v->worst))
                     *v = (verdict){.worst = share, .channel = c, .x = x, .y = y};
             }
@@ -219,7 +231,7 @@ static void judge_band(const recipe *look, const picture *in, const picture *out
 verdict oracle_judge(const recipe *look, const picture *in, const picture *out, int step)
 {
     verdict v = {0};
-    tally errors[4] = {{0}};
+    running_sum errors[4] = {{0}};
     for (int top = 0; top < in->height; top += 4 * step)
         judge_band(look, in, out, top, &v, errors);
     for (int c = 0; c < out->channels; c++)

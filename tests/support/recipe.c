@@ -51,6 +51,14 @@ recipe_step *recipe_add(recipe *look, lg_table table, float strength)
     return step;
 }
 
+recipe_step *recipe_add_matrix(recipe *look, rng *r, float strength)
+{
+    recipe_step *step = recipe_add(look, (lg_table){0}, strength);
+    for (int i = 0; i < 12; i++)
+        step->matrix[i] = (float)((i % 5 == 0) + rng_uniform(r, -0.1, 0.1));
+    return step;
+}
+
 void recipe_free(recipe *look)
 {
     for (recipe_step *step = look->steps; step < look->steps + look->step_count; step++) {
@@ -61,19 +69,35 @@ void recipe_free(recipe *look)
     }
 }
 
-lg_plan *recipe_plan(const recipe *look, const target *t, const lg_format *in, const lg_format *out)
+static lg_look *look_of_step(const recipe_step *step)
 {
     lg_error error;
-    lg_look *made;
-    must_succeed(lg_look_create(&made, &error), &error);
-    for (const recipe_step *step = look->steps; step < look->steps + look->step_count; step++) {
+    lg_look *look;
+    must_succeed(lg_look_create(&look, &error), &error);
+    if (step->table.values) {
         lg_lut *lut;
         must_succeed(
             lg_lut_create(step->shaper.values ? &step->shaper : NULL, &step->table, &lut, &error),
             &error);
-        must_succeed(lg_look_add_lut(made, lut, step->strength, &error), &error);
+        must_succeed(lg_look_add_lut(look, lut, step->strength, &error), &error);
         lg_lut_destroy(lut);
+    } else {
+        must_succeed(lg_look_add_matrix(look, step->matrix, step->strength, &error), &error);
     }
+    if (step->has_interpolation)
+        must_succeed(lg_look_set_interpolation(look, 0, step->interpolation, &error), &error);
+    return look;
+}
+
+lg_plan *recipe_plan(const recipe *look, const target *t, const lg_format *in, const lg_format *out)
+{
+    lg_error error;
+    lg_look *parts[LG_MAX_JOINED_STEPS] = {NULL}, *made;
+    for (int s = 0; s < look->step_count; s++)
+        parts[s] = look_of_step(&look->steps[s]);
+    must_succeed(lg_look_join((const lg_look **)parts, look->step_count, &made, &error), &error);
+    for (int s = 0; s < look->step_count; s++)
+        lg_look_destroy(parts[s]);
     const lg_plan_options options = {sizeof options, t->device, t->cpu_level, look->interpolation,
                                      look->dither};
     lg_plan *plan;

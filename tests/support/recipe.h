@@ -1,4 +1,4 @@
-/* A look as plain tables, which both the oracle and the library can be given. */
+/* A look as plain data, which both the oracle and the library can be given. */
 #ifndef TESTS_SUPPORT_RECIPE_H
 #define TESTS_SUPPORT_RECIPE_H
 
@@ -9,13 +9,16 @@
 
 typedef struct recipe_step {
     lg_table shaper; /* absent if it has no values */
-    lg_table table;
+    lg_table table;  /* if it has no values, the step is the matrix */
+    float matrix[12];
     float strength;
+    bool has_interpolation; /* of its own */
+    lg_interpolation interpolation;
 } recipe_step;
 
 typedef struct recipe {
     int step_count;
-    recipe_step steps[LG_MAX_STEPS];
+    recipe_step steps[LG_MAX_JOINED_STEPS];
     lg_interpolation interpolation;
     bool dither;
 } recipe;
@@ -28,6 +31,9 @@ lg_table table_random(rng *r, int dimensions, int red, int green, int blue);
 
 /* The recipe takes over the table's memory. */
 recipe_step *recipe_add(recipe *look, lg_table table, float strength);
+
+/* Adds a matrix that mixes the channels a little, and takes some colours out of 0..1. */
+recipe_step *recipe_add_matrix(recipe *look, rng *r, float strength);
 void recipe_free(recipe *look);
 
 /* An lg_write_function for a FILE. */

@@ -90,7 +90,7 @@ LG_API lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predict
 /* Moves a predictor, with all that it remembers, to another plan: after a change of strength, say.
  * The old plan may then be destroyed. Both need the same device and the same model handles in the
  * same order; otherwise this fails with LG_ERROR_ARGUMENT, and the predictor stays with the old
- * one. Their LUTs and strengths, 0 included, may differ. */
+ * one. Their other steps and strengths, 0 included, may differ. */
 LG_API lg_status lg_predictor_set_plan(lg_predictor *predictor, const lg_plan *plan,
                                        lg_error *error);
 
@@ -100,8 +100,8 @@ LG_API void lg_predictor_destroy(lg_predictor *predictor);
 typedef struct lg_predict_options {
     size_t struct_size;
     void *stream; /* CUDA: the stream that lg_plan_apply will be given */
-    /* For a frame that reaches the plan in parts: a plan of LUTs through which to read it. The
-     * frame then has that plan's input format and is on its device, which may be the CPU. */
+    /* For a frame that reaches the plan in parts: a plan with no model through which to read it.
+     * The frame then has that plan's input format and is on its device, which may be the CPU. */
     const lg_plan *reader;
 } lg_predict_options;
 
@@ -117,7 +117,7 @@ LG_API lg_status lg_predictor_update(lg_predictor *predictor, const lg_image *fr
 /* Makes the next frame stand alone, as for a photo or after a seek. Accepts NULL. */
 LG_API void lg_predictor_reset(lg_predictor *predictor);
 
-/* Makes a look of plain LUTs: each model is replaced by what it predicts for `picture`, which is in
+/* Copies a look, with each model replaced by a LUT: what it predicts for `picture`, which is in
  * host memory, less the part that varies across the picture. It runs on the CPU, and fails as
  * lg_plan_create does. The new look needs neither the old one nor the picture. */
 LG_API lg_status lg_look_freeze(const lg_look *look, const lg_format *format,

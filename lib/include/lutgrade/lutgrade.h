@@ -1,4 +1,4 @@
-/* Colour grading. A look (LUTs in order) and two pixel formats compile into a plan, which runs on
+/* Colour grading. A look (steps in order) and two pixel formats compile into a plan, which runs on
  * memory, threads and CUDA streams that the caller owns. base.h has the rules for every call.
  *
  *     lg_format rgba8 = {sizeof rgba8, LG_LAYOUT_RGBA, LG_SAMPLE_U8};
@@ -20,12 +20,14 @@ extern "C" {
 #endif
 
 #define LG_MAX_STEPS 16
+#define LG_MAX_JOINED_STEPS 64
 #define LG_MAX_IMAGE_SIDE 131072
 
 /* ---- Looks ---- */
 
-/* Steps that apply in order, each as y = x + strength * (LUT(x) - x). Values pass between them
- * unrounded and unclamped. A look with no steps only converts between formats. */
+/* Steps that apply in order, each as y = x + strength * (f(x) - x), where f is a LUT, a matrix
+ * or a model. Values pass between them unrounded and unclamped. A look with no steps only converts
+ * between formats. */
 typedef struct lg_look lg_look;
 
 /* Makes a look with no steps. */
@@ -37,6 +39,12 @@ LG_API void lg_look_destroy(lg_look *look);
 /* Appends a step with a strength from 0 to 1. The look keeps its own reference to `lut`.
  * However it is added, a step beyond LG_MAX_STEPS is LG_ERROR_LIMIT. */
 LG_API lg_status lg_look_add_lut(lg_look *look, const lg_lut *lut, float strength, lg_error *error);
+
+/* Appends a matrix of 3 rows and 4 columns, given row by row: the new red is
+ * matrix[0] * R + matrix[1] * G + matrix[2] * B + matrix[3]. Nothing is clamped. The entries are
+ * copied, and must be finite. */
+LG_API lg_status lg_look_add_matrix(lg_look *look, const float matrix[12], float strength,
+                                    lg_error *error);
 
 /* Appends the LUT or the model in a file, told apart by content. It fails as lg_lut_read_file or
  * lg_model_read_file does. */
@@ -52,6 +60,22 @@ LG_API int lg_look_has_model(const lg_look *look);
 
 /* Changes step `step`, counted from 0, for plans made from now on. */
 LG_API lg_status lg_look_set_strength(lg_look *look, int step, float strength, lg_error *error);
+
+typedef enum lg_interpolation {
+    LG_INTERPOLATION_TETRAHEDRAL = 0,
+    LG_INTERPOLATION_TRILINEAR = 1
+} lg_interpolation;
+
+/* Makes the 3D tables of step `step` use this interpolation in plans made from now on, whatever
+ * their options say. It has no effect on curves, matrices or models. */
+LG_API lg_status lg_look_set_interpolation(lg_look *look, int step, lg_interpolation interpolation,
+                                           lg_error *error);
+
+/* Makes a look with the steps of `count` looks, in order, and their strengths and interpolations.
+ * It shares their tables and models, and is not affected when those looks change or are destroyed.
+ * It may have more than LG_MAX_STEPS steps; more than LG_MAX_JOINED_STEPS is LG_ERROR_LIMIT. */
+LG_API lg_status lg_look_join(const lg_look *const *looks, int count, lg_look **joined,
+                              lg_error *error);
 
 /* ---- Formats ---- */
 
@@ -130,17 +154,12 @@ typedef struct lg_image {
 
 /* ---- Plans ---- */
 
-typedef enum lg_interpolation {
-    LG_INTERPOLATION_TETRAHEDRAL = 0,
-    LG_INTERPOLATION_TRILINEAR = 1
-} lg_interpolation;
-
 typedef struct lg_plan_options {
     size_t struct_size;
     lg_device device;
     lg_cpu_level cpu_level;
-    lg_interpolation interpolation;
-    int dither; /* nonzero for ordered dither on integer output */
+    lg_interpolation interpolation; /* for steps that have none of their own */
+    int dither;                     /* nonzero for ordered dither on integer output */
 } lg_plan_options;
 
 /* Immutable. On the CPU it shares or repacks the look's tables; on CUDA it holds a copy on the

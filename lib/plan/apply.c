@@ -1,9 +1,11 @@
 /* Checks the caller's images and window, and hands them to a device. */
+#include <string.h>
+
 #include "base/error.h"
 #include "base/sized.h"
 #include "device/cuda.h"
-#include "grade/plan.h"
-#include "learn/predictor.h"
+#include "plan/format.h"
+#include "plan/plan.h"
 
 static lg_status take_image(const lg_image *image, const lg_coding *coding, const char *side,
                             lg_frame *frame, lg_error *error)
@@ -70,15 +72,15 @@ lg_status lg_plan_take_input(const lg_plan *plan, const lg_image *image, lg_fram
     return take_image(image, &plan->program.in, "frame", frame, error);
 }
 
-void lg_job_place(lg_job *job, lg_window frame)
+static void place_frame(lg_job *job, lg_window frame)
 {
     const float across = 1 / (float)frame.width, down = 1 / (float)frame.height;
     job->across = (lg_placing){across, (0.5f - (float)frame.x) * across};
     job->down = (lg_placing){down, (0.5f - (float)frame.y) * down};
 }
 
-lg_status lg_plan_run(const lg_plan *plan, const lg_program *program, const lg_job *job,
-                      void *stream, lg_error *error)
+static lg_status run(const lg_plan *plan, const lg_program *program, const lg_job *job,
+                     void *stream, lg_error *error)
 {
 #if LG_HAVE_CUDA
     if (plan->device == LG_DEVICE_CUDA)
@@ -89,12 +91,13 @@ lg_status lg_plan_run(const lg_plan *plan, const lg_program *program, const lg_j
     return LG_OK;
 }
 
-static lg_status check_prediction(const lg_plan *plan, const lg_apply_options *how, lg_error *error)
+static lg_status check_prediction(const lg_plan *plan, const lg_prediction *prediction,
+                                  const lg_window *frame, lg_error *error)
 {
-    if (!how->predictor || how->predictor->plan != plan || !how->predictor->has_frame)
+    if (!prediction || prediction->plan != plan || !prediction->ready)
         return lg_fail(error, LG_ERROR_ARGUMENT,
                        "the look has a model, so it needs this plan's predictor, updated");
-    if (how->frame && (how->frame->width < 1 || how->frame->height < 1))
+    if (frame && (frame->width < 1 || frame->height < 1))
         return lg_fail(error, LG_ERROR_ARGUMENT, "the frame is empty");
     return LG_OK;
 }
@@ -121,10 +124,36 @@ lg_status lg_plan_apply(const lg_plan *plan, const lg_image *in, const lg_image 
                   .height = in->height};
     LG_TRY(take_image(in, &program->in, "input", &job.in, error));
     LG_TRY(take_image(out, &program->out, "output", &job.out, error));
-    if (program->adaptive) {
-        LG_TRY(check_prediction(plan, &how, error));
-        lg_job_place(&job, how.frame ? *how.frame : (lg_window){0, 0, in->width, in->height});
-        program = &how.predictor->program;
+    if (program->model_count) {
+        const lg_prediction *prediction = (const lg_prediction *)how.predictor;
+        LG_TRY(check_prediction(plan, prediction, how.frame, error));
+        place_frame(&job, how.frame ? *how.frame : (lg_window){0, 0, in->width, in->height});
+        program = &prediction->program;
     }
-    return lg_plan_run(plan, program, &job, how.stream, error);
+    return run(plan, program, &job, how.stream, error);
+}
+
+lg_status lg_plan_apply_steps(const lg_plan *plan, const lg_prediction *prediction, int first,
+                              int end, const lg_image *planes, void *stream, lg_error *error)
+{
+    const lg_format floats = {sizeof floats, .layout = LG_LAYOUT_R_G_B, .sample = LG_SAMPLE_F32};
+    const lg_program *whole = prediction ? &prediction->program : &plan->program;
+    const int start = plan->lowered.step_starts[first];
+    lg_program part = {.stage_count = plan->lowered.step_starts[end] - start};
+    if (part.stage_count == 0)
+        return LG_OK;
+    if (whole->stages)
+        part.stages = whole->stages + start;
+    else
+        memcpy(part.inline_stages, whole->inline_stages + start,
+               part.stage_count * sizeof(lg_stage));
+    memcpy(part.models, whole->models, sizeof part.models);
+    LG_TRY(lg_format_compile(&floats, &part.in, error));
+    part.out = part.in;
+
+    lg_job job = {.right = planes->width, .bottom = planes->height, .height = planes->height};
+    LG_TRY(take_image(planes, &part.in, "image", &job.in, error));
+    job.out = job.in;
+    place_frame(&job, (lg_window){0, 0, planes->width, planes->height});
+    return run(plan, &part, &job, stream, error);
 }

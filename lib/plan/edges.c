@@ -1,4 +1,4 @@
-#include "grade/edges.h"
+#include "plan/edges.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -134,40 +134,47 @@ static lg_edge_table *make_table(const lg_lattice *table)
 }
 
 /* Threads that race here make the same table, and the first one stays. */
-static const lg_edge_table *table_of(lg_lut *lut, const lg_lattice *table)
+static const lg_edge_table *table_of(lg_stored_table *stored, const lg_lattice *table)
 {
-    lg_edge_table *kept = atomic_load(&lut->edges);
+    lg_edge_table *kept = atomic_load(&stored->edges);
     if (kept)
         return kept;
     lg_edge_table *made = make_table(table);
-    if (!made || atomic_compare_exchange_strong(&lut->edges, &kept, made))
+    if (!made || atomic_compare_exchange_strong(&stored->edges, &kept, made))
         return made;
     free(made);
     return kept;
 }
 
-lg_status lg_program_use_edges(lg_program *program, lg_lut *const *luts, lg_error *error)
+/* Walks back from the output, until the budget is spent or a stage's gain is unknown. */
+lg_status lg_plan_use_edges(lg_plan *plan, lg_error *error)
 {
-    const lg_coding *out = &program->out;
+    const lg_coding *out = &plan->program.out;
     if (out->storage > LG_STORAGE_U16 || out->levels[0].top > FINEST_OUTPUT)
         return LG_OK;
-    float budget = program->dither ? 0.5f - LG_DITHER_REACH : LG_ERROR_BUDGET;
-    float codes = out->levels[0].top; /* how far a unit of error in this step moves the output */
-    for (int s = program->step_count - 1; s >= 0 && luts[s]; s--) {
-        lg_step *step = &program->steps[s];
-        const lg_lattice *table = &step->tables[step->table_count - 1];
-        if (!lg_edges_suit(table))
-            break;
-        const lg_edge_table *edges = table_of(luts[s], table);
-        if (!edges)
-            return lg_fail_memory(error);
-        budget -= edges->error * step->strength * codes;
-        if (!(budget >= 0))
-            break;
-        step->edges = edges;
-        if (step->table_count > 1) /* the gain of a shaper is not known */
-            break;
-        codes *= 1 - step->strength + step->strength * edges->gain;
+    float budget = plan->program.dither ? 0.5f - LG_DITHER_REACH : LG_ERROR_BUDGET;
+    float codes = out->levels[0].top; /* how far an error of 1 at this point moves the output */
+    float saved_codes = 0;            /* the same for the colour that a MIX blends back in */
+    for (int s = plan->lowered.count - 1; s >= 0 && isfinite(codes); s--) {
+        lg_stage *stage = &plan->lowered.stages[s];
+        const lg_stage_info *info = &plan->lowered.infos[s];
+        if (stage->type == LG_STAGE_MIX) {
+            saved_codes = codes * (1 - stage->strength);
+            codes *= stage->strength;
+        } else if (stage->type == LG_STAGE_SAVE) {
+            codes += saved_codes;
+        } else if (stage->type == LG_STAGE_TABLE && lg_edges_suit(&stage->table.lattice)) {
+            const lg_edge_table *edges = table_of(info->table, &stage->table.lattice);
+            if (!edges)
+                return lg_fail_memory(error);
+            budget -= edges->error * codes;
+            if (!(budget >= 0))
+                break;
+            stage->table.edges = edges;
+            codes *= edges->gain;
+        } else {
+            codes *= info->gain;
+        }
     }
     return LG_OK;
 }

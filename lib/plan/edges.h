@@ -1,9 +1,8 @@
 /* Makes the tables of kernels/edges.h, and decides where they are exact enough. */
-#ifndef LG_GRADE_EDGES_H
-#define LG_GRADE_EDGES_H
+#ifndef LG_PLAN_EDGES_H
+#define LG_PLAN_EDGES_H
 
-#include "grade.h"
-#include "lut/lut.h"
+#include "plan/plan.h"
 
 /* The most that a shortcut may move a result, in codes. Under a whole one, the result stays within
  * one of the rounded reference. */
@@ -22,8 +21,8 @@ size_t lg_edges_bytes(const lg_lattice *table);
 lg_survey lg_edges_survey(const lg_lattice *table, const lg_node_map *map);
 void lg_edges_fill(const lg_lattice *table, const lg_node_map *map, lg_edge *edges);
 
-/* Gives edges to each step whose error the output has room for. `luts` has each step's LUT, or NULL
- * for a model. A LUT keeps its edges, so that a change of strength costs nothing. */
-lg_status lg_program_use_edges(lg_program *program, lg_lut *const *luts, lg_error *error);
+/* Gives edges to each table stage whose error fits the budget. A table keeps its edges, so that a
+ * new plan after a change of strength is cheap. */
+lg_status lg_plan_use_edges(lg_plan *plan, lg_error *error);
 
 #endif

@@ -1,20 +1,16 @@
-/* Decides everything once, so that lg_plan_apply only reads. */
-#include "grade/plan.h"
+/* Compiles a look and two formats into a program, so that lg_plan_apply has nothing to decide. */
+#include "plan/plan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/sized.h"
 #include "device/cpu.h"
 #include "device/cuda.h"
-#include "grade/edges.h"
-#include "grade/folded.h"
-#include "grade/format.h"
-#include "grade/look.h"
-#include "learn/model.h"
-#include "lut/lut.h"
-
-_Static_assert(LG_MAX_STEPS <= LG_PROGRAM_STEPS, "a program must hold any look");
+#include "plan/edges.h"
+#include "plan/folded.h"
+#include "plan/format.h"
 
 static lg_status choose_kernels(lg_plan *plan, const lg_plan_options *options, lg_error *error)
 {
@@ -49,30 +45,47 @@ static lg_status take_format(const lg_format *theirs, lg_program *program, lg_co
     return LG_OK;
 }
 
-static lg_status add_step(lg_plan *plan, const lg_look_step *from, lg_lookup lookup_3d,
-                          lg_error *error)
+/* Copies each table to the GPU, and points its stage at the copy. */
+static lg_status upload_tables(lg_plan *plan, lg_error *error)
 {
-    const int index = plan->program.step_count++;
-    lg_step *step = &plan->program.steps[index];
-    step->strength = from->strength;
-    if (from->model) {
-        plan->models[index] = lg_model_share(from->model);
-        plan->program.adaptive = true;
-        return LG_OK;
+    plan->cuda_tables = calloc(plan->lowered.count + 1, sizeof *plan->cuda_tables);
+    if (!plan->cuda_tables)
+        return lg_fail_memory(error);
+    for (int s = 0; s < plan->lowered.count; s++) {
+        const lg_stored_table *table = plan->lowered.infos[s].table;
+        if (!table)
+            continue;
+        LG_TRY(lg_cuda_upload(table->nodes, table->bytes, &plan->cuda_tables[s], error));
+        lg_lattice *lattice = &plan->lowered.stages[s].table.lattice;
+        lattice->nodes = plan->cuda_tables[s];
+        if (table->positions)
+            lattice->positions = lattice->nodes + (table->positions - table->nodes);
     }
-    step->table_count = from->lut->table_count;
-    if (plan->device == LG_DEVICE_CPU)
-        plan->luts[index] = lg_lut_share(from->lut);
+    return LG_OK;
+}
 
-    for (int t = 0; t < step->table_count; t++) {
-        const lg_stored_table *table = &from->lut->tables[t];
-        const lg_node *nodes = table->nodes;
-        if (plan->device == LG_DEVICE_CUDA) {
-            LG_TRY(lg_cuda_upload(table->nodes, table->bytes, &plan->copies[index][t], error));
-            nodes = plan->copies[index][t];
-        }
-        step->tables[t] = lg_table_lattice(table, nodes, lookup_3d);
+static lg_status prepare_for_cuda(lg_plan *plan, lg_error *error)
+{
+    lg_program *program = &plan->program;
+    const lg_stage *stages = plan->lowered.stages;
+    const size_t bytes = program->stage_count * sizeof *stages;
+    LG_TRY(upload_tables(plan, error));
+    if (program->model_count || bytes > sizeof program->inline_stages) {
+        LG_TRY(lg_cuda_upload(stages, bytes, &plan->cuda_stages, error));
+        program->stages = plan->cuda_stages;
+    } else if (bytes) {
+        memcpy(program->inline_stages, stages, bytes);
     }
+    return lg_plan_fold(plan, error);
+}
+
+static lg_status prepare_for_cpu(lg_plan *plan, lg_error *error)
+{
+    plan->program.stages = plan->lowered.stages;
+    if (plan->kernels.grade_folded)
+        LG_TRY(lg_plan_fold(plan, error));
+    if (plan->kernels.look_up_edges && !plan->program.folded.table)
+        return lg_plan_use_edges(plan, error);
     return LG_OK;
 }
 
@@ -82,30 +95,18 @@ static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in
     lg_program *program = &plan->program;
     lg_plan_options options;
     LG_TRY(lg_sized_read(&options, sizeof options, theirs, "lg_plan_options", error));
-    if ((unsigned)options.interpolation > LG_INTERPOLATION_TRILINEAR)
-        return lg_fail(error, LG_ERROR_ARGUMENT, "%d is not an lg_interpolation",
-                       (int)options.interpolation);
+    LG_TRY(lg_check_interpolation(options.interpolation, error));
     LG_TRY(take_format(in, program, &program->in, error));
     LG_TRY(take_format(out, program, &program->out, error));
     LG_TRY(choose_kernels(plan, &options, error));
     program->dither = options.dither && program->out.storage <= LG_STORAGE_U16;
 
-    const lg_lookup lookup_3d = options.interpolation == LG_INTERPOLATION_TRILINEAR
-                                    ? LG_LOOKUP_TRILINEAR
-                                    : LG_LOOKUP_TETRAHEDRAL;
-    lg_lut *last = NULL;
-    for (int s = 0; s < look->step_count; s++) {
-        /* A model stays at any strength, so that it goes on following the shot. */
-        if (look->steps[s].strength > 0 || look->steps[s].model) {
-            LG_TRY(add_step(plan, &look->steps[s], lookup_3d, error));
-            last = look->steps[s].lut;
-        }
-    }
-    if (last && (plan->device == LG_DEVICE_CUDA || plan->kernels.grade_folded))
-        LG_TRY(lg_plan_fold(plan, last, error));
-    if (plan->kernels.look_up_edges && !program->folded.table)
-        return lg_program_use_edges(program, plan->luts, error);
-    return LG_OK;
+    LG_TRY(lg_look_join(&look, 1, &plan->look, error));
+    LG_TRY(lg_look_lower(plan->look, options.interpolation, &plan->lowered, error));
+    program->stage_count = plan->lowered.count;
+    program->model_count = plan->lowered.model_count;
+    return plan->device == LG_DEVICE_CUDA ? prepare_for_cuda(plan, error)
+                                          : prepare_for_cpu(plan, error);
 }
 
 lg_status lg_plan_create(const lg_look *look, const lg_format *in, const lg_format *out,
@@ -132,11 +133,11 @@ void lg_plan_destroy(lg_plan *plan)
         return;
     free(plan->folded_edges);
     lg_cuda_free(plan->folded_cells);
-    for (int s = 0; s < plan->program.step_count; s++) {
-        lg_lut_destroy(plan->luts[s]);
-        lg_model_destroy(plan->models[s]);
-        lg_cuda_free(plan->copies[s][0]);
-        lg_cuda_free(plan->copies[s][1]);
-    }
+    lg_cuda_free(plan->cuda_stages);
+    for (int s = 0; plan->cuda_tables && s < plan->lowered.count; s++)
+        lg_cuda_free(plan->cuda_tables[s]);
+    free(plan->cuda_tables);
+    lg_stage_list_free(&plan->lowered);
+    lg_look_destroy(plan->look);
     free(plan);
 }

@@ -1,5 +1,5 @@
-#ifndef LG_GRADE_FORMAT_H
-#define LG_GRADE_FORMAT_H
+#ifndef LG_PLAN_FORMAT_H
+#define LG_PLAN_FORMAT_H
 
 #include <lutgrade/lutgrade.h>
 

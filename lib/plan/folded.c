@@ -1,11 +1,11 @@
-#include "grade/folded.h"
+#include "plan/folded.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "device/cuda.h"
-#include "grade/edges.h"
+#include "plan/edges.h"
 
 /* How far a position is off, at most. The CPU rounds coordinates, and CUDA parts of a cell. */
 #define CPU_COORDINATE_ERROR (2.125f / LG_EDGE_FULL_WEIGHT)
@@ -17,12 +17,12 @@ static bool is_plain_420(const lg_coding *coding)
            coding->slot_of[1] == 0;
 }
 
-static bool suits(const lg_program *program)
+static bool suits(const lg_plan *plan)
 {
-    const lg_step *step = &program->steps[0];
-    const lg_lattice *table = &step->tables[0];
-    if (program->step_count != 1 || step->strength != 1 || step->table_count != 1)
+    const lg_program *program = &plan->program;
+    if (plan->lowered.count != 1 || plan->lowered.stages[0].type != LG_STAGE_TABLE)
         return false;
+    const lg_lattice *table = &plan->lowered.stages[0].table.lattice;
     for (int c = 0; c < 3; c++)
         if (table->scale[c] != 1 || table->offset[c] != 0 || table->last[c] != table->last[0])
             return false;
@@ -89,13 +89,14 @@ static bool maps_match(const lg_node_map *a, const lg_node_map *b)
     return match;
 }
 
-/* A LUT keeps the first edges that are folded from it, since its plans mostly share their output's
- * matrix: a folder of photos makes one for each. Any others belong to their plan. */
-static lg_status fold_for_cpu(lg_plan *plan, lg_lut *lut, const lg_node_map *map, lg_error *error)
+/* The table caches its first folded copy, because plans usually share one output matrix, and a
+ * folder of photos makes a plan for each. A copy for any other matrix belongs to its plan. */
+static lg_status fold_for_cpu(lg_plan *plan, lg_stored_table *stored, const lg_node_map *map,
+                              lg_error *error)
 {
     lg_program *program = &plan->program;
-    const lg_lattice *table = &program->steps[0].tables[0];
-    struct lg_folded_edges *folded = atomic_load(&lut->folded), *none = NULL;
+    const lg_lattice *table = &plan->lowered.stages[0].table.lattice;
+    struct lg_folded_edges *folded = atomic_load(&stored->folded), *none = NULL;
     if (!folded || !maps_match(&folded->map, map)) {
         const lg_survey survey = lg_edges_survey(table, map);
         if (!is_exact_enough(&survey, 0.5f, CPU_COORDINATE_ERROR * table->last[0]))
@@ -105,7 +106,7 @@ static lg_status fold_for_cpu(lg_plan *plan, lg_lut *lut, const lg_node_map *map
             return lg_fail_memory(error);
         folded->map = *map;
         lg_edges_fill(table, map, folded->edges);
-        if (!atomic_compare_exchange_strong(&lut->folded, &none, folded))
+        if (!atomic_compare_exchange_strong(&stored->folded, &none, folded))
             plan->folded_edges = folded;
     }
     program->folded = fold_input(&program->in);
@@ -115,26 +116,25 @@ static lg_status fold_for_cpu(lg_plan *plan, lg_lut *lut, const lg_node_map *map
 }
 
 #if LG_HAVE_CUDA
-typedef struct cell_order {
+typedef struct fold_arguments {
     const lg_lattice *table;
     const lg_node_map *map;
     int step;
-} cell_order;
+} fold_arguments;
 
 static int write_cells(void *cells, size_t bytes, const void *context, void *stream)
 {
-    const cell_order *order = context;
+    const fold_arguments *arguments = context;
     (void)bytes;
-    return lg_fold_cuda(order->table, order->map, order->step, cells, stream);
+    return lg_fold_cuda(arguments->table, arguments->map, arguments->step, cells, stream);
 }
 
-static lg_status fold_for_cuda(lg_plan *plan, const lg_lut *lut, const lg_node_map *map,
+static lg_status fold_for_cuda(lg_plan *plan, const lg_stored_table *stored, const lg_node_map *map,
                                lg_error *error)
 {
     lg_program *program = &plan->program;
-    const lg_lattice *table = &program->steps[0].tables[0];
-    const lg_lattice on_host =
-        lg_table_lattice(&lut->tables[0], lut->tables[0].nodes, LG_LOOKUP_TETRAHEDRAL);
+    const lg_lattice *table = &plan->lowered.stages[0].table.lattice;
+    const lg_lattice on_host = lg_table_lattice(stored, LG_LOOKUP_TETRAHEDRAL);
     const lg_survey survey = lg_edges_survey(&on_host, map);
     float steepest = 0;
     for (int i = 0; i < 9; i++)
@@ -143,22 +143,22 @@ static lg_status fold_for_cuda(lg_plan *plan, const lg_lut *lut, const lg_node_m
     if (!is_exact_enough(&survey, (step + 1) / 2, CUDA_PART_ERROR))
         return LG_OK;
     const size_t size = (size_t)table->last[0] + 1;
-    const cell_order order = {table, map, (int)step};
-    LG_TRY(lg_cuda_produce(size * size * size * LG_FOLDED_CELL_BYTES, write_cells, &order,
+    const fold_arguments arguments = {table, map, (int)step};
+    LG_TRY(lg_cuda_produce(size * size * size * LG_FOLDED_CELL_BYTES, write_cells, &arguments,
                            &plan->folded_cells, error));
-    program->folded = (lg_folded){plan->folded_cells, (int)size, .step = order.step};
+    program->folded = (lg_folded){plan->folded_cells, (int)size, .step = arguments.step};
     return LG_OK;
 }
 #endif
 
-lg_status lg_plan_fold(lg_plan *plan, lg_lut *lut, lg_error *error)
+lg_status lg_plan_fold(lg_plan *plan, lg_error *error)
 {
-    if (!suits(&plan->program))
+    if (!suits(plan))
         return LG_OK;
     const lg_node_map map = fold_output(&plan->program.out);
 #if LG_HAVE_CUDA
     if (plan->device == LG_DEVICE_CUDA)
-        return fold_for_cuda(plan, lut, &map, error);
+        return fold_for_cuda(plan, plan->lowered.infos[0].table, &map, error);
 #endif
-    return fold_for_cpu(plan, lut, &map, error);
+    return fold_for_cpu(plan, plan->lowered.infos[0].table, &map, error);
 }

@@ -1,4 +1,4 @@
-#include "grade/format.h"
+#include "plan/format.h"
 
 #include "base/error.h"
 

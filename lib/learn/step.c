@@ -1,0 +1,46 @@
+/* A model as a step: one stage, which reads the tables that a predictor puts in its slot. */
+#include "learn/step.h"
+
+#include <math.h>
+
+#include "base/error.h"
+
+_Static_assert(LG_MAX_JOINED_STEPS <= LG_MODEL_SLOTS, "every step may be a model");
+
+typedef struct model_step {
+    lg_model *model;
+} model_step;
+
+int lg_model_table_size(const lg_model *model)
+{
+    return model->base_size > LG_GLOBAL_SIZE ? model->base_size : LG_GLOBAL_SIZE;
+}
+
+static lg_status lower(const void *data, lg_interpolation interpolation, lg_stage_list *list,
+                       lg_error *error)
+{
+    (void)interpolation;
+    const int size = lg_model_table_size(((const model_step *)data)->model);
+    const lg_stage stage = {.type = LG_STAGE_MODEL, .model = {list->model_count++, size}};
+    return lg_stage_list_add(list, stage, (lg_stage_info){.gain = INFINITY}, error);
+}
+
+static void release(const void *data)
+{
+    lg_model_destroy(((const model_step *)data)->model);
+}
+
+static const lg_step_kind model_kind = {lower, release, .needs_predictor = true};
+
+lg_status lg_look_add_model(lg_look *look, const lg_model *model, float strength, lg_error *error)
+{
+    LG_REQUIRE(look, error);
+    LG_REQUIRE(model, error);
+    const model_step data = {lg_model_share(model)};
+    return lg_look_add_step(look, &model_kind, &data, sizeof data, strength, error);
+}
+
+const lg_model *lg_step_model(const lg_step *step)
+{
+    return step->kind == &model_kind ? ((const model_step *)step->data)->model : NULL;
+}

@@ -1,0 +1,10 @@
+#ifndef LG_PLAN_FOLDED_H
+#define LG_PLAN_FOLDED_H
+
+#include "plan/plan.h"
+
+/* Sets program.folded if the whole program can be folded within the error budget. On CUDA, the
+ * plan's tables must have been uploaded. */
+lg_status lg_plan_fold(lg_plan *plan, lg_error *error);
+
+#endif

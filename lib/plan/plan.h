@@ -1,0 +1,35 @@
+#ifndef LG_PLAN_PLAN_H
+#define LG_PLAN_PLAN_H
+
+#include "look/look.h"
+#include "strip.h"
+
+struct lg_plan {
+    lg_device device;
+    lg_cpu_level cpu_level;
+    lg_strip_kernels kernels;
+    lg_program program; /* its model slots are empty; see lg_prediction */
+    /* The rest owns what the program points to. */
+    lg_look *look;
+    lg_stage_list lowered;
+    void **cuda_tables; /* by stage */
+    void *cuda_stages, *folded_edges, *folded_cells;
+};
+
+/* What a plan with models needs for each frame. An lg_predictor begins with one. */
+typedef struct lg_prediction {
+    const lg_plan *plan;
+    lg_program program; /* the plan's, with the model slots filled in */
+    bool ready;         /* the slots hold a frame's tables */
+} lg_prediction;
+
+/* Checks that an image is not empty and has the plan's input format. */
+lg_status lg_plan_take_input(const lg_plan *plan, const lg_image *image, lg_frame *frame,
+                             lg_error *error);
+
+/* Applies only the steps from `first` up to `end`, in place, to float planes of R, G and B on the
+ * plan's device. `prediction` may be NULL if none of those steps is a model. */
+lg_status lg_plan_apply_steps(const lg_plan *plan, const lg_prediction *prediction, int first,
+                              int end, const lg_image *planes, void *stream, lg_error *error);
+
+#endif
