@@ -77,28 +77,3 @@ const char *lg_scan_number(const char *at, const char *end, bool decimal_comma, 
     *number = (float)(negative ? -size : size);
     return at;
 }
-
-static inline const char *add_digits(const char *at, const char *end, uint64_t *digits)
-{
-    for (unsigned digit; at < end && (digit = (unsigned char)*at - '0') < 10; at++)
-        *digits = *digits * 10 + digit;
-    return at;
-}
-
-bool lg_scan_plain_row(const char *at, const char *end, int count, float *numbers)
-{
-    for (int i = 0; i < count; i++) {
-        if (at == end || (i && *at++ != ' '))
-            return false;
-        const bool negative = at < end && *at == '-';
-        uint64_t digits = 0;
-        const char *start = at + negative, *point = add_digits(start, end, &digits);
-        const char *fraction = point + (point < end && *point == '.');
-        at = add_digits(fraction, end, &digits);
-        if (point == start || at - start > EXACT_POWERS)
-            return false;
-        const float size = (float)((double)(int64_t)digits / exact[at - fraction]);
-        numbers[i] = negative ? -size : size;
-    }
-    return at == end;
-}

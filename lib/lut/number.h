@@ -1,4 +1,4 @@
-/* Decimal numbers. strtod follows the locale, needs a terminator, and is several times slower. */
+/* Decimal numbers. With strtof_l, a .cube of 65 nodes a side takes four times as long to read. */
 #ifndef LG_LUT_NUMBER_H
 #define LG_LUT_NUMBER_H
 
@@ -13,9 +13,5 @@ static inline bool lg_is_digit(char c)
  * `decimal_comma`, a comma before a digit may be the decimal mark, and sets *used_comma. */
 const char *lg_scan_number(const char *at, const char *end, bool decimal_comma, float *number,
                            bool *used_comma);
-
-/* The usual row, quickly: true if the text is exactly `count` short decimals with one space between
- * them. They get the same values as from lg_scan_number. */
-bool lg_scan_plain_row(const char *at, const char *end, int count, float *numbers);
 
 #endif

@@ -1,7 +1,9 @@
 #include "lut/text.h"
 
+#include <iconv.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,33 +15,51 @@ enum {
     MOST_WARNINGS = 8
 };
 
-/* Keywords and numbers are ASCII, so the rest of UTF-16 need not survive. */
-static lg_status narrow_utf16(lg_text *text, const unsigned char *data, size_t size,
-                              bool big_endian)
+/* `encoding` is UCS-2, which glibc has built in, so that a statically linked program can use it. */
+static lg_status convert_to_utf8(lg_text *text, const char *encoding)
 {
-    char *to = text->converted = malloc(size / 2 + 1);
-    if (!to)
-        return lg_fail_memory(text->error);
-    for (size_t i = 0; i + 1 < size; i += 2) {
-        const unsigned unit = data[i + big_endian] | data[i + !big_endian] << 8;
-        if (unit != 0xfeff)
-            *to++ = (char)(unit < 0x80 ? unit : unit == 0xa0 ? ' ' : '?');
+    char *from = (char *)text->rest.at + 2;
+    size_t left = text->rest.end - from, room = left / 2 * 3 + 1;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return lg_fail(text->error, LG_ERROR_UNAVAILABLE, "%s: this system cannot convert UTF-16",
+                       text->name);
+    char *to = text->converted = malloc(room);
+    /* UCS-2 has no surrogates. They can only be in a title or a comment, so each becomes '?'. */
+    while (to && iconv(converter, &from, &left, &to, &room) == (size_t)-1 && left >= 2) {
+        *to++ = '?';
+        room--;
+        from += 2;
+        left -= 2;
     }
+    iconv_close(converter);
     text->rest = (lg_span){text->converted, to};
-    return LG_OK;
+    return to ? LG_OK : lg_fail_memory(text->error);
+}
+
+/* NULs at the end do not count: a caller may pass a C string with its terminator. */
+static bool has_nul(const char *bytes, size_t size)
+{
+    while (size && !bytes[size - 1])
+        size--;
+    return memchr(bytes, '\0', size) != NULL;
 }
 
 lg_status lg_text_open(lg_text *text, const void *data, size_t size, const char *name,
                        const lg_read_options *options, lg_error *error)
 {
-    const unsigned char *bytes = data;
     *text = (lg_text){name, options, error, .rest = {data, (const char *)data + size}};
     if (size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0)
         text->rest.at += 3;
-    else if (size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || (bytes[0] && !bytes[1])))
-        LG_TRY(narrow_utf16(text, bytes, size, false));
-    else if (size >= 2 && (memcmp(data, "\xfe\xff", 2) == 0 || (!bytes[0] && bytes[1])))
-        LG_TRY(narrow_utf16(text, bytes, size, true));
+    else if (size >= 2 && memcmp(data, "\xff\xfe", 2) == 0)
+        LG_TRY(convert_to_utf8(text, "UCS-2LE"));
+    else if (size >= 2 && memcmp(data, "\xfe\xff", 2) == 0)
+        LG_TRY(convert_to_utf8(text, "UCS-2BE"));
+    else if (has_nul(data, size))
+        return lg_fail(error, LG_ERROR_DATA,
+                       "%s: it has NUL bytes, so it is not a LUT, or is UTF-16 with no byte order "
+                       "mark and must be saved as UTF-8",
+                       name);
     text->loose = text->rest.at != data;
     return LG_OK;
 }
@@ -206,10 +226,6 @@ static bool take_comma_separated(lg_text *text, int count, float *numbers)
 lg_status lg_text_numbers(lg_text *text, int count, float *numbers)
 {
     const lg_span whole = text->line;
-    if (lg_scan_plain_row(whole.at, whole.end, count, numbers)) {
-        text->line.at = whole.end;
-        return LG_OK;
-    }
     const int found = take_spaced(text, count, numbers);
     if (found == count)
         return LG_OK;

@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdio.h>
+#include <uchar.h>
 
 #include "lut/cases.h"
 #include "support/random.h"
@@ -32,14 +33,24 @@ START_TEST(every_spelling_reads_the_same)
 }
 END_TEST
 
-START_TEST(utf16_reads_the_same)
+START_TEST(utf16_reads_the_same_if_it_is_marked)
 {
-    const bool big_endian = _i % 2, marked = _i / 2;
-    char wide[2 * sizeof PLAIN] = {big_endian ? '\xfe' : '\xff', big_endian ? '\xff' : '\xfe'};
-    for (size_t i = 0; i < strlen(PLAIN); i++)
-        wide[2 + 2 * i + big_endian] = PLAIN[i];
-    assert_reads("a.cube", wide + 2 * !marked, sizeof wide - 2 * !marked, RGB(0.2f, 0.5f, 0.9f),
-                 RGB(0.5f, 0.9f, 0.1f));
+    static const char16_t text[] = u"\ufeffTITLE \"\u00e9t\u00e9 \U0001f3ac\"\n"
+                                   u"DOMAIN_MIN\u00a00 \u22120 0\n" PLAIN;
+    char wide[sizeof text - 2];
+    for (size_t i = 0; i < sizeof wide; i++)
+        wide[i] = (char)(text[i / 2] >> (i % 2 == (size_t)_i ? 0 : 8));
+    assert_reads("a.cube", wide, sizeof wide, RGB(0.2f, 0.5f, 0.9f), RGB(0.5f, 0.9f, 0.1f));
+    ck_assert_str_eq(warning, "");
+    lg_lut *lut;
+    assert_refused(read_bytes("a.cube", wide + 2, sizeof wide - 2, &lut), LG_ERROR_DATA,
+                   "UTF-16 with no byte order mark");
+}
+END_TEST
+
+START_TEST(a_terminating_nul_is_accepted)
+{
+    assert_reads("a.cube", PLAIN, sizeof PLAIN, RGB(0.2f, 0.5f, 0.9f), RGB(0.5f, 0.9f, 0.1f));
 }
 END_TEST
 
@@ -131,7 +142,8 @@ void add_cube_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "cube");
     tcase_add_loop_test(tests, every_spelling_reads_the_same, 0, COUNT(spellings));
-    tcase_add_loop_test(tests, utf16_reads_the_same, 0, 4);
+    tcase_add_loop_test(tests, utf16_reads_the_same_if_it_is_marked, 0, 2);
+    tcase_add_test(tests, a_terminating_nul_is_accepted);
     tcase_add_loop_test(tests, keywords_have_their_meaning, 0, COUNT(meanings));
     tcase_add_loop_test(tests, faults_are_named, 0, COUNT(faults));
     tcase_add_test(tests, an_unknown_keyword_is_a_warning);
