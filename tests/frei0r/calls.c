@@ -26,7 +26,7 @@ static int saved_stderr;
 
 static void open_plugin(void)
 {
-    module = dlopen(must("echo \"$BUILD/frei0r/lutgrade.so\""), RTLD_NOW);
+    module = dlopen(must("echo \"$BUILD/plugins/frei0r/lutgrade.so\""), RTLD_NOW);
     ck_assert_msg(module, "%s", dlerror());
     ck_assert_int_eq(CALL(f0r_init), 1);
     instance = CALL(f0r_construct, SIDE, SIDE);

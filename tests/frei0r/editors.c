@@ -2,7 +2,7 @@
 #include "frei0r/cases.h"
 #include "support/files.h"
 
-#define HOST "FREI0R_PATH=$BUILD/frei0r "
+#define HOST "FREI0R_PATH=$BUILD/plugins/frei0r "
 #define RAW "-f rawvideo -pix_fmt rgba"
 
 /* Exposure flickers, so that a model's memory shows. */
