@@ -4,5 +4,6 @@
 #include "support/shell.h"
 
 void add_lut_tool_tests(Suite *suite);
+void add_resume_tests(Suite *suite);
 
 #endif
