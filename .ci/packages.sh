@@ -6,7 +6,7 @@ build_packages=(build-essential cmake pkg-config libcairo2-dev libcjson-dev
     libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev frei0r-plugins-dev)
 test_packages=(check ffmpeg zlib1g-dev locales melt git dpkg-dev file groff-base)
 ci_packages=(abigail-tools clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck
-    gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+    gcc-aarch64-linux-gnu libc6-dev-arm64-cross libopencolorio-dev)
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then

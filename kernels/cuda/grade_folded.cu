@@ -46,7 +46,7 @@ static __global__ void fold_cells(const __grid_constant__ lg_lattice table,
     }
     uint32_t words[3];
     for (int c = 0; c < 3; c++)
-        words[c] = lg_round_to_word(corner.channel[c] + LG_FOLDED_CODE / 2);
+        words[c] = lg_round_to_word(corner.channel[c] + 0.5f * LG_FOLDED_CODE);
     t.rises[1] |= words[0] << 24;
     t.rises[2] |= words[0] >> 8 << 24;
     t.chroma = words[1] | words[2] << 16;
