@@ -20,7 +20,7 @@ typedef struct __attribute__((aligned(16))) lg_edge {
     uint32_t ends[4];
 } lg_edge;
 
-/* R'G'B' to R'G'B', for any step of a program. */
+/* A table stage's nodes as edges, from R'G'B' to R'G'B'. */
 typedef struct lg_edge_table {
     float centre, unit; /* an end stands for centre + unit * end */
     float error;        /* the most by which a result differs from the float table's */

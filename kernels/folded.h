@@ -1,14 +1,15 @@
-/* The commonest program, in integers: 8-bit 4:2:0 through one tetrahedral table on the domain 0..1.
- * The output's matrix is folded into the table, whose nodes are Y', Cb and Cr as codes less 128. */
+/* An integer fast path for the commonest program: 8-bit 4:2:0 through one tetrahedral table on the
+ * domain 0..1. The output's matrix is folded into the table, whose nodes are then Y', Cb and Cr
+ * codes minus 128. */
 #ifndef LG_KERNELS_FOLDED_H
 #define LG_KERNELS_FOLDED_H
 
 #include <stdint.h>
 
 enum {
-    LG_FOLDED_CODE_BITS = 6, /* the fraction of an output code */
+    LG_FOLDED_CODE_BITS = 6, /* fractional bits of an output code */
     LG_FOLDED_CODE = 1 << LG_FOLDED_CODE_BITS,
-    LG_FOLDED_FARTHEST = 400, /* from code 128, so that the sum of four pixels fits 32 bits */
+    LG_FOLDED_FARTHEST = 400, /* the most codes from 128, so that four pixels' sum fits 32 bits */
     LG_FOLDED_CELL_BYTES = 128
 };
 

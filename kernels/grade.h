@@ -21,7 +21,7 @@ typedef struct lg_job {
     lg_frame in, out;
     int left, top, right, bottom; /* right and bottom are excluded */
     int height;                   /* of the whole picture */
-    lg_placing across, down;      /* where pixels lie in a model's context map */
+    lg_axis_map across, down;     /* where pixels lie in a model's context map */
 } lg_job;
 
 /* Returns a cudaError_t. The job's frames are in device memory. */

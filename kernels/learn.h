@@ -18,16 +18,16 @@ extern "C" {
     X(tone)                   \
     X(stiffness)              \
     X(adam)                   \
-    X(glance)                 \
+    X(downsample)             \
     X(patches)                \
     X(lines)                  \
     X(histogram)              \
     X(statistics)             \
-    X(substance)              \
+    X(content)                \
     X(refill)                 \
     X(pack)
 
-/* ...and these for each row, by all the lanes that share it. */
+/* ...and these for each row, by all the lanes that share the row. */
 #define LG_ROW_KERNELS(X) \
     X(normalize)          \
     X(normalize_gradient) \
@@ -141,44 +141,44 @@ enum {
     LG_BINS = 4 * 255 + 1,
     LG_QUANTILES = 16,
     LG_MEDIAN = 6, /* among the quantiles */
-    /* The last statistic: 1 for a picture, and 0 for a blank frame or a title card. */
-    LG_SUBSTANCE = 2 * LG_MEASURES * LG_QUANTILES,
-    LG_STATISTICS = LG_SUBSTANCE + 1
+    /* The last statistic: 1 for a picture, and 0 for a blank frame or a title. */
+    LG_HAS_CONTENT = 2 * LG_MEASURES * LG_QUANTILES,
+    LG_STATISTICS = LG_HAS_CONTENT + 1
 };
 
-/* Samples a frame into a view. */
-typedef struct lg_glance_job {
+/* Downsamples a frame to a view, the small picture that a model reads. */
+typedef struct lg_downsample_job {
     int rows, columns;
     float *view;
     lg_coding coding;
     lg_frame frame;
     int width, height;
-} lg_glance_job;
+} lg_downsample_job;
 
-/* Counts that start at zero. Rows and columns that are all black, as bars are, are not lit, and
- * their samples are in no histogram. */
-typedef struct lg_census {
-    int lit[2][LG_VIEW_SIDE]; /* rows, then columns */
-    int lit_count[2];
+/* Must start zeroed. A row or column that is all black, as in a letterbox bar, is not active, and
+ * its samples are left out of the histograms. */
+typedef struct lg_view_counts {
+    int active[2][LG_VIEW_SIDE]; /* rows, then columns */
+    int active_count[2];
     int histograms[LG_MEASURES][LG_BINS];
-} lg_census;
+} lg_view_counts;
 
-/* The kernels that describe a view, in their order. */
-typedef struct lg_describe_job {
+/* The kernels that extract features from a view, in the order in which they run. */
+typedef struct lg_features_job {
     int rows, columns;
     const float *view;
     float *tokens; /* [LG_TOKENS, LG_TOKEN_FEATURES] */
-    lg_census *census;
+    lg_view_counts *counts;
     float *quantiles;  /* [LG_MEASURES, LG_QUANTILES] */
     float *statistics; /* [LG_STATISTICS] */
 } lg_patches_job, lg_lines_job, lg_histogram_job, lg_quantiles_job, lg_statistics_job,
-    lg_substance_job;
+    lg_content_job;
 
 typedef struct lg_shot {
-    float colours[LG_TOKENS * 3]; /* of the last frame */
-    float motion;                 /* how much recent frames differed */
-    float rise;                   /* how much the last one brightened as a whole */
-    float forgetting; /* the share of the past that the last frame displaces; 1 at a cut */
+    float colors[LG_TOKENS * 3]; /* of the last frame */
+    float motion;                /* how much recent frames differed */
+    float rise;                  /* how much the last one brightened as a whole */
+    float forgetting;            /* the share of the history that this frame replaces; 1 at a cut */
 } lg_shot;
 
 /* Compares a frame with the one before. */
@@ -189,7 +189,7 @@ typedef struct lg_cut_job {
     bool first;
 } lg_cut_job;
 
-/* Moves each row of `history` towards that row's element of `x`, as far as the shot forgets. */
+/* Moves each row of `history` towards that row's element of `x`, by shot->forgetting. */
 typedef struct lg_refill_job {
     int rows, columns;
     float *history;

@@ -1,6 +1,6 @@
 /* Grading on the CPU. A picture is taken in short strips of one row, or two for 4:2:0, each read,
- * graded and written while it is in the first-level cache. Reading, the matrices and the tables are
- * separate kernels on float arrays, so any layout meets any look at full speed. */
+ * graded and written while it is in the first-level cache. Reading, each stage and writing are
+ * separate kernels on float arrays, so every layout and look runs at vector speed. */
 #ifndef LG_KERNELS_STRIP_H
 #define LG_KERNELS_STRIP_H
 
@@ -27,7 +27,7 @@ typedef void lg_read_kernel(const lg_coding *coding, const lg_plane *plane, cons
 typedef void lg_write_kernel(const lg_coding *coding, const lg_plane *plane, uint8_t *pixels,
                              float *const values[4], int count);
 
-/* `from` and `to` differ. */
+/* `from` and `to` must differ. */
 typedef void lg_ycbcr_kernel(const lg_coding *coding, const lg_strip *from, lg_strip *to,
                              lg_strip_shape shape);
 

@@ -1,12 +1,12 @@
-/* Camera recordings to Rec.709: decode to scene light, change the primaries, bring in what is out
- * of gamut, roll off the highlights, and apply the BT.709 curve. The curves and primaries are the
- * makers' published ones. */
+/* Camera recordings to Rec.709: decode to scene light, change the primaries, compress the gamut,
+ * roll off the highlights, and apply the BT.709 curve. The curves and primaries are the makers'
+ * published ones. */
 #include <math.h>
 
 #include "looks.h"
 
 #define KNEE 0.35       /* light above this is rolled off; a stop over grey is untouched */
-#define GAMUT_EDGE 0.92 /* colours more saturated than this are brought in */
+#define GAMUT_EDGE 0.92 /* colours more saturated than this are compressed */
 
 enum {
     LARGEST_SIZE = 65

@@ -47,7 +47,7 @@ typedef struct tile {
     bool *keep;
 } tile;
 
-/* The most steps that any buffer holds: a tile and the reach of the taps to both sides. */
+/* The most steps that any buffer holds: a tile, plus the filter's width on both sides. */
 static size_t reach(const lg_conv1d_job *job)
 {
     return lg_span_min(STEPS, job->length) + 2 * job->width;

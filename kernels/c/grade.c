@@ -12,7 +12,7 @@ typedef struct walk {
     const lg_program *program;
     const lg_job *job;
     int height, widest; /* of strips */
-    int x, width;       /* the strip in hand */
+    int x, width;       /* of the current strip */
     int y[2];
     int pair; /* its row of 4:2:0 chroma */
     lg_strip_shape shape;
@@ -46,7 +46,7 @@ LG_INLINE run run_of(walk *w, const lg_coding *coding, const lg_frame *frame, in
     };
 }
 
-/* The table's loads leave the processor no time to notice these few short streams by itself. */
+/* The hardware prefetcher misses these short streams among the table's loads. */
 static void prefetch_below(const run *r)
 {
     for (int at = 0; at < r->bytes; at += CACHE_LINE)
@@ -98,8 +98,8 @@ static void write_strip(walk *w, lg_strip *strip)
     }
 }
 
-/* lg_context_at along a row. That is a straight line from each of the map's columns to the next,
- * and flat beyond the outer ones. */
+/* Computes lg_context_at along a row: linear between the map's columns, and constant beyond the
+ * outer ones. */
 static void fill_context(const walk *w, const float *map, int y, float *restrict values)
 {
     const float last = LG_CONTEXT_SIDE - 1, count = (float)w->shape.pitch;
@@ -229,7 +229,7 @@ static void grade_rows(walk *w)
 static void grade_strips(const lg_strip_kernels *kernels, const lg_program *program,
                          const lg_job *job)
 {
-    /* A strip's prefetches overlap its arithmetic only while they fit the processor's queue. */
+    /* Float strips are shorter, so that their prefetches fit the processor's queue. */
     const bool bulky = program->in.storage == LG_STORAGE_F32;
     const int pixels = bulky ? LG_STRIP_PIXELS / 4 : LG_STRIP_PIXELS;
     const int height = program->in.shift_y || program->out.shift_y ? 2 : 1;

@@ -1,5 +1,5 @@
-/* The loops around the kernels that both devices share. Each takes a copy of its job, which its
- * stores then cannot alias. */
+/* The CPU loops around the kernels that both devices share. Each copies its job, so the compiler
+ * knows that its stores do not alias it. */
 #include "math/network.h"
 #include "math/view.h"
 

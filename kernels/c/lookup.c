@@ -5,8 +5,8 @@
 
 #include "c/spans.h"
 
-/* The table gradient is summed this many pixels at a time, or one for each node if that is more.
- * A running f32 sum over a whole photograph would stop growing on its most popular nodes. */
+/* The table gradient is summed in batches of this many pixels, or of one for each node if that is
+ * more. Over a whole photograph, an f32 sum would stop growing on the most used nodes. */
 enum {
     PIXELS_PER_SUM = 1 << 15
 };

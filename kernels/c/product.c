@@ -1,5 +1,5 @@
-/* Matrix products on the CPU, a panel of `b` at a time. The matrices are small enough for the
- * caches, so only a panel whose columns are apart or too few is copied. */
+/* Matrix products on the CPU, a panel of `b` at a time. The matrices fit the caches, so a panel is
+ * copied only if it is narrow or its columns are not adjacent. */
 #include <string.h>
 
 #include "c/spans.h"

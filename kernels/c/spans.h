@@ -116,13 +116,13 @@ static inline lg_span lg_span_at(const void *tensor, lg_op_type type, int64_t at
     return (lg_span){count ? (char *)tensor + at * LG_OP_SIZE(type) : NULL, type, stride, count};
 }
 
-/* Where to compute a span: in place if it is dense f32, and otherwise in `buffer`. */
+/* Where to compute a span: in place if it is dense f32, otherwise in `buffer`. */
 static inline float *lg_span_place(lg_span span, float *buffer)
 {
     return span.data && span.type == LG_OP_F32 && span.stride == 1 ? span.data : buffer;
 }
 
-/* The span's values, in its place. */
+/* Returns the span's values as floats, where lg_span_place puts them. */
 static inline float *lg_span_read(const lg_spans *spans, lg_span span, float *buffer)
 {
     float *values = lg_span_place(span, buffer);

@@ -124,9 +124,10 @@ static void to_ycbcr(const lg_coding *coding, const lg_strip *restrict from, lg_
     }
 }
 
-/* Each takes a copy of the table's description, which its stores then cannot alias. */
+/* Each table kernel copies its lg_lattice, so the compiler knows that its stores do not alias
+ * it. */
 
-/* The first loop vectorises, which also rids it of branches that no CPU could predict. */
+/* Two loops, so that the first vectorises and has no unpredictable branches. */
 static void tetrahedral(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
 {
     const lg_lattice copy = *table;

@@ -21,7 +21,7 @@ template <lg_op_type TYPE_, layout LAYOUT_> struct patch {
     static constexpr int CHANNELS = LAYOUT == CHANNEL_LAST ? 2 : 1;
     static constexpr int STEPS = LAYOUT == CHANNEL_FIRST ? WIDE<TYPE> : 8;
     static constexpr int SIZE = STEPS * CHANNELS;
-    /* How many patches ahead to prefetch. Pairs of f32 keep enough in flight without. */
+    /* How many patches ahead to prefetch. Pairs of f32 keep enough loads in flight without it. */
     static constexpr int AHEAD_FORWARD = LAYOUT != CHANNEL_LAST || TYPE != LG_OP_F32;
     static constexpr int AHEAD_BACKWARD = LAYOUT == CHANNEL_FIRST ? 2 : AHEAD_FORWARD;
     /* Steps -HALO to STEPS + HALO - 1. Here and in results, the channels are fastest. */

@@ -71,8 +71,8 @@ LG_INLINE void write_sample(const lg_program &program, int channel, site s, floa
     }
 }
 
-/* A thread takes one pixel or, where either side has subsampled chroma, 2x2. At the picture's edge
- * such a block repeats its last row or column, which gives the mean the right weights. */
+/* A thread takes one pixel, or 2x2 if either format has subsampled chroma. At the picture's edge a
+ * block repeats its last row or column, which keeps the chroma mean right. */
 template <int SIDE, bool GENERAL>
 static __global__ void grade_samples(const __grid_constant__ lg_program program,
                                      const __grid_constant__ lg_job job)

@@ -96,10 +96,10 @@ static inline int launch(grade_kernel *kernel, const lg_program *program, const 
     return cudaLaunchKernel(kernel, grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT), arguments, 0, stream);
 }
 
-/* Takes as many of the job's leading columns as it can, and leaves it the rest. */
+/* Grades as many of the job's leading columns as it can, and shrinks the job to the rest. */
 int lg_grade_video_cuda(const lg_program *program, lg_job *job, cudaStream_t stream);
 
-/* Takes a job of whole, aligned words through program->folded. */
+/* Grades a job of whole, aligned words with program->folded. */
 int lg_grade_folded_cuda(const lg_program *program, const lg_job *job, cudaStream_t stream);
 
 #endif

@@ -9,7 +9,7 @@
 enum {
     PART_BITS = 8,
     SLOTS = 8,     /* of a cell: 3 * the first axis of the walk + the last; 0 and 4 are spare */
-    SUM_BITS = 22, /* the fraction of a code */
+    SUM_BITS = 22, /* fractional bits of a code */
     FOLD_THREADS = 256
 };
 

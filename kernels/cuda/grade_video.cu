@@ -12,7 +12,7 @@ LG_INLINE word<T, COUNT> &word_at(const lg_frame &frame, int plane, unsigned x, 
     return *(word<T, COUNT> *)(frame.planes[plane] + y * frame.strides[plane] + x * sizeof(T));
 }
 
-/* Cb and Cr in turn, however the frame keeps them. */
+/* Returns Cb and Cr interleaved, whether the frame has them in one plane or two. */
 template <typename T>
 LG_INLINE word<T, WORD_PIXELS> read_chroma(const lg_coding &coding, const lg_frame &frame,
                                            unsigned x, int y)

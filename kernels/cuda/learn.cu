@@ -40,8 +40,8 @@ LG_ROW_KERNELS(EACH_ROW)
 
 constexpr int TILE = 32, TILE_THREADS = 256, ROWS_AT_ONCE = TILE_THREADS / TILE;
 
-/* A gradient's sum is long and its result small, so blocks take this much of it each. They add
- * atomically, in no fixed order. */
+/* A gradient is a long sum with a small result, so each block takes this many of its terms. The
+ * blocks add atomically, in no fixed order. */
 constexpr int SPLIT_DEPTH = 128;
 
 /* Neighbouring threads read along whichever axis is adjacent in memory. */

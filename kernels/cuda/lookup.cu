@@ -6,7 +6,7 @@
 #include "cuda/operators.cuh"
 
 constexpr int FEWEST_THREADS = 128, MOST_THREADS = 1024;
-constexpr int PIXELS = 4; /* a thread at a time; a block's are a tile */
+constexpr int PIXELS = 4; /* for each thread at a time; a block's pixels make a tile */
 
 typedef pack<LG_OP_F32, PIXELS> pixels;
 
@@ -45,11 +45,11 @@ LG_INLINE int padded_offset(const lg_lookup_grid &grid, unsigned node)
            context * grid.pitch[3];
 }
 
-struct card {
+struct gpu_limits {
     int processors, shared_bytes;
 };
 
-static int describe_card(card *c)
+static int query_limits(gpu_limits *c)
 {
     int device;
     CUDA_TRY(cudaGetDevice(&device));
@@ -58,8 +58,9 @@ static int describe_card(card *c)
                                   device);
 }
 
-/* Deals the pixels out to about this many blocks, and makes them smaller if some would go idle. */
-static split deal(split s, const lg_lookup_job &job, int blocks, int fewest_threads)
+/* Divides the pixels among about this many blocks, with fewer threads each if some would be
+ * idle. */
+static split assign_workers(split s, const lg_lookup_job &job, int blocks, int fewest_threads)
 {
     const int workers = max(blocks / s.parts, 1);
     s.threads =
@@ -68,7 +69,7 @@ static split deal(split s, const lg_lookup_job &job, int blocks, int fewest_thre
     return s;
 }
 
-static split split_table(const lg_lookup_job &job, const card &c, int fewest_threads)
+static split split_table(const lg_lookup_job &job, const gpu_limits &c, int fewest_threads)
 {
     const int room = c.shared_bytes / 4;
     split s = {padded(job.grid), 3, 1, 0, 0, 0, 0};
@@ -78,18 +79,18 @@ static split split_table(const lg_lookup_job &job, const card &c, int fewest_thr
     }
     s.slab = (int)divide_up(s.grid.size, s.slabs);
     s.parts = 3 / s.channels * s.slabs;
-    return deal(s, job, c.processors, fewest_threads);
+    return assign_workers(s, job, c.processors, fewest_threads);
 }
 
 /* For a kernel that keeps nothing in shared memory. */
 static split unsplit(const lg_lookup_job &job, int blocks)
 {
-    return deal({job.grid, 3, 1, 0, 1, 0, 0}, job, blocks, FEWEST_THREADS);
+    return assign_workers({job.grid, 3, 1, 0, 1, 0, 0}, job, blocks, FEWEST_THREADS);
 }
 
 template <typename... Parameters>
 static int launch_split(void (*kernel)(lg_lookup_job, split, Parameters...),
-                        const lg_lookup_job &job, const split &s, const card &c,
+                        const lg_lookup_job &job, const split &s, const gpu_limits &c,
                         const lg_op_context *context, Parameters... arguments)
 {
     if (s.slab > 0)
@@ -231,13 +232,14 @@ static __global__ void __launch_bounds__(MOST_THREADS)
 
 typedef void table_reader(lg_lookup_job, split);
 
-/* Reads the table from shared memory if it needs at most `most_parts` parts there and the pixels
- * repay the copy, and otherwise from where it is. `kernels` is indexed by [axes - 3][staged]. */
+/* Stages the table in shared memory if it fits in `most_parts` parts and there are enough pixels to
+ * pay for the copy. Otherwise it reads global memory. `kernels` is indexed by [axes -
+ * 3][staged]. */
 static int read_table(table_reader *const kernels[2][2], int most_parts, const lg_lookup_job &job,
                       const lg_op_context *context)
 {
-    card c;
-    CUDA_TRY(describe_card(&c));
+    gpu_limits c;
+    CUDA_TRY(query_limits(&c));
     split s = split_table(job, c, MOST_THREADS);
     const bool staged = s.parts <= most_parts && job.batch * job.pixels >= 4 * (int64_t)s.slab;
     if (!staged)
@@ -316,8 +318,8 @@ static __device__ __noinline__ void scatter_special(const lg_lookup_job &job, in
                   weight[k]);
 }
 
-/* Neighbouring pixels tend to share a cell, and additions to one address take turns. So each lane
- * mirrors the cell in its own way, and the lanes of a warp go round the corners out of step. */
+/* Neighbouring pixels tend to share a cell, and atomic additions to one address are serialised. So
+ * each lane of a warp visits the cell's corners in a different order. */
 template <int AXES>
 LG_INLINE void scatter(int *low, unsigned long long *sum, const split &s, int slab_start,
                        const lg_lookup_cell &cell, float amount)
@@ -411,8 +413,8 @@ static int table_gradient(const void *opaque, const lg_op_context *context)
 {
     const lg_lookup_job &job = *(const lg_lookup_job *)opaque;
     const totals t = {(unsigned *)context->scratch, (unsigned long long *)context->scratch + 2};
-    card c;
-    CUDA_TRY(describe_card(&c));
+    gpu_limits c;
+    CUDA_TRY(query_limits(&c));
     const split s = split_table(job, c, 2 * FEWEST_THREADS);
     CUDA_TRY(
         cudaMemsetAsync(context->scratch, 0, totals_bytes(&job), (cudaStream_t)context->stream));

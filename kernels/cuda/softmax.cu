@@ -82,7 +82,7 @@ static int forward(const void *opaque, const lg_op_context *context)
 constexpr int WARPS = 8, ROWS = 8, COLUMNS = 8;
 constexpr int TILE_ROWS = WARPS * ROWS, TILE_COLUMNS = WARP * COLUMNS;
 constexpr int DEPTH = 32;        /* of `dim`, in shared memory at a time */
-constexpr int PITCH = DEPTH + 4; /* so that 16-byte reads of successive rows meet no bank twice */
+constexpr int PITCH = DEPTH + 4; /* avoids bank conflicts in 16-byte reads of successive rows */
 
 /* Copies `depth` elements of `rows` rows to shared memory, with zeros up to COUNT by DEPTH. */
 template <lg_op_type TYPE, int COUNT>
@@ -189,7 +189,7 @@ static __global__ void __launch_bounds__(WARPS *WARP, 2)
         const strip at = {address<TYPE>(job.p, (group * job.rows + own) * job.columns + column),
                           job.columns * LG_OP_SIZE(TYPE), (int)min(job.rows - own, (int64_t)ROWS),
                           (int)min(job.columns - column, (int64_t)TILE_COLUMNS)};
-        /* p travels to L2, a 128-byte line a request, while the product is computed. */
+        /* Prefetches p to L2, one 128-byte line a request, while the product is computed. */
         for (int line = threadIdx.x % WARP; line < ROWS * 8; line += WARP)
             if (line / 8 < at.rows && line % 8 * 128 < at.columns * LG_OP_SIZE(TYPE))
                 prefetch(at.data + line / 8 * at.pitch + line % 8 * 128);

@@ -12,7 +12,7 @@ endif()
 
 find_package(CUDAToolkit 11.8 REQUIRED)
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code runs on its whole major version; the last entry adds PTX for later cards.
+    # Machine code runs on its whole major version; the last entry adds PTX for later GPUs.
     if(CUDAToolkit_VERSION VERSION_LESS 12.8)
         set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
     else()

@@ -21,17 +21,17 @@ LG_INLINE lg_lattice lg_predicted_lattice(const lg_node *nodes, int size, lg_loo
     return table;
 }
 
-/* Takes a pixel's number on one axis to its place, from 0 to 1 across the frame. */
-typedef struct lg_placing {
+/* Maps a pixel's index on one axis to its position in the frame, from 0 to 1. */
+typedef struct lg_axis_map {
     float scale, offset;
-} lg_placing;
+} lg_axis_map;
 
-LG_INLINE float lg_place(lg_placing placing, int pixel)
+LG_INLINE float lg_place(lg_axis_map map, int pixel)
 {
-    return (float)pixel * placing.scale + placing.offset;
+    return (float)pixel * map.scale + map.offset;
 }
 
-/* The first of the two map values around a place. */
+/* The index of the map value before a position, and how far the position is towards the next. */
 LG_INLINE int lg_context_cell(float place, float *part)
 {
     const float at = place * LG_CONTEXT_SIDE - 0.5f;

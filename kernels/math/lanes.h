@@ -20,8 +20,8 @@ LG_INLINE float lg_sum_lanes(float x)
     return x;
 }
 
-/* Counts in memory that other elements of the job count in too. */
-LG_INLINE void lg_tally(int *count)
+/* Adds 1 to a counter that the job's other threads share. */
+LG_INLINE void lg_atomic_increment(int *count)
 {
 #ifdef __CUDACC__
     atomicAdd(count, 1);

@@ -27,8 +27,8 @@ LG_INLINE float lg_lookup_clamp(float t, float last)
 #endif
 }
 
-/* Values are continuous, so for them a product with the density serves. Slopes jump at the nodes,
- * and to fall on the right side they need the `exact` quotient. */
+/* Multiplying by the density is accurate enough for values, which are continuous. Slopes jump at
+ * the nodes, so they need the `exact` division to land in the right cell. */
 LG_INLINE lg_lookup_cell lg_lookup_locate(const lg_lookup_grid *grid, int axes, const float *x,
                                           bool exact)
 {

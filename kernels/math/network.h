@@ -49,7 +49,7 @@ LG_INLINE void lg_normalize_gradient_row(const lg_normalize_job *job, int row, i
         job->dx[i] += scale * (job->dout[i] - along * job->out[i]);
 }
 
-/* The power turns about middle grey, so that it changes contrast and leaves exposure. */
+/* The power pivots about middle grey, so that it changes contrast but not exposure. */
 #define LG_TONE_PIVOT 0.46f
 
 LG_INLINE float lg_tone_log(float x)
@@ -80,8 +80,7 @@ LG_INLINE void lg_tone_gradient_row(const lg_tone_job *job, int row, int lane)
     }
 }
 
-/* The log of the mean square: PSNR but for a factor, so an easy picture counts as a hard one does.
- */
+/* The log of the mean squared error. Like PSNR, it weighs easy and hard pictures equally. */
 LG_INLINE void lg_log_error_row(const lg_log_error_job *job, int row, int lane)
 {
     const int n = job->columns, start = row * n;
@@ -126,13 +125,13 @@ typedef struct lg_neighbours {
     int before, after;
 } lg_neighbours;
 
-LG_INLINE float lg_bulge(const float *x, lg_neighbours n)
+LG_INLINE float lg_second_difference(const float *x, lg_neighbours n)
 {
     return 2 * x[0] - x[n.before] - x[n.after];
 }
 
-/* The faces are free: only second differences that lie wholly inside the cube count, so a table
- * carries on straight where nothing holds it. */
+/* Free boundaries: only second differences wholly inside the cube count, so a table extrapolates
+ * linearly where it has no data. */
 LG_INLINE void lg_stiffness_at(const lg_stiffness_job *job, int row, int column)
 {
     const int size = job->columns, at[3] = {column, row % size, row / size % size};
@@ -148,13 +147,16 @@ LG_INLINE void lg_stiffness_at(const lg_stiffness_job *job, int row, int column)
     LG_UNROLL
     for (int a = 0; a < 3; a++) {
         const lg_neighbours along = n[a], across = n[(a + 1) % 3];
-        const float here = lg_bulge(x, along);
+        const float here = lg_second_difference(x, along);
         stretched += here;
         bent += along.before && along.after ? 2 * here : 0;
-        bent -= at[a] > 1 ? lg_bulge(x - step[a], (lg_neighbours){-step[a], step[a]}) : 0;
-        bent -= at[a] < size - 2 ? lg_bulge(x + step[a], (lg_neighbours){-step[a], step[a]}) : 0;
-        bent +=
-            2 * (2 * here - lg_bulge(x + across.before, along) - lg_bulge(x + across.after, along));
+        bent -=
+            at[a] > 1 ? lg_second_difference(x - step[a], (lg_neighbours){-step[a], step[a]}) : 0;
+        bent -= at[a] < size - 2
+                    ? lg_second_difference(x + step[a], (lg_neighbours){-step[a], step[a]})
+                    : 0;
+        bent += 2 * (2 * here - lg_second_difference(x + across.before, along) -
+                     lg_second_difference(x + across.after, along));
     }
     job->out[row * size + column] += job->bending * bent + job->stretching * stretched;
 }

@@ -1,5 +1,4 @@
-/* Takes a table's nodes to the units of an integer table. An affine map changes no interpolation.
- */
+/* Maps a table's nodes to the units of an integer table. Affine maps commute with interpolation. */
 #ifndef LG_MATH_NODE_MAP_H
 #define LG_MATH_NODE_MAP_H
 

@@ -41,7 +41,7 @@ LG_INLINE uint32_t lg_quantize(const lg_levels *levels, float value)
     return (lg_float_to_bits(code + 0x1p23f) & 0xffff) << levels->shift;
 }
 
-#define LG_DITHER_REACH 0.48f /* short of half a code, so that exact codes do not move */
+#define LG_DITHER_REACH 0.48f /* under half a code, so that exact codes do not move */
 
 /* A 16x16 Bayer pattern, in codes. */
 LG_INLINE float lg_dither(int x, int y)

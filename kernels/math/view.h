@@ -8,7 +8,7 @@
 #include "learn.h"
 #include "math/lanes.h"
 
-LG_INLINE float lg_frame_sample(const lg_glance_job *job, int channel, int x, int y)
+LG_INLINE float lg_frame_sample(const lg_downsample_job *job, int channel, int x, int y)
 {
     const lg_coding *coding = &job->coding;
     const int index = coding->plane_of[channel];
@@ -30,7 +30,7 @@ LG_INLINE float lg_frame_sample(const lg_glance_job *job, int channel, int x, in
                                              : lg_dequantize(&coding->levels[channel], word);
 }
 
-LG_INLINE lg_rgb lg_frame_colour(const lg_glance_job *job, int x, int y)
+LG_INLINE lg_rgb lg_frame_color(const lg_downsample_job *job, int x, int y)
 {
     lg_rgb v = {lg_frame_sample(job, 0, x, y), lg_frame_sample(job, 1, x, y),
                 lg_frame_sample(job, 2, x, y)};
@@ -41,14 +41,14 @@ LG_INLINE lg_rgb lg_frame_colour(const lg_glance_job *job, int x, int y)
     return v;
 }
 
-/* Tap `tap` of `taps` across one pixel of the picture as it would be at LG_SHARP_SIDE. */
+/* The frame position of one of `taps` taps, which span one pixel at a size of LG_SHARP_SIDE. */
 LG_INLINE int lg_tap_position(int sample, int tap, int taps, int length)
 {
     return ((2 * sample + 1) * 2 * taps + 2 * tap + 1) * length / (2 * taps * LG_SHARP_SIDE);
 }
 
-/* A few taps keep the grain of a large picture from passing for its highlights. */
-LG_INLINE void lg_glance_at(const lg_glance_job *job, int row, int column)
+/* A large picture averages a few taps, so that its grain is not mistaken for highlights. */
+LG_INLINE void lg_downsample_at(const lg_downsample_job *job, int row, int column)
 {
     const int shorter = job->width < job->height ? job->width : job->height;
     const int taps = shorter < 2 * LG_SHARP_SIDE ? 1 : shorter < 3 * LG_SHARP_SIDE ? 2 : 3;
@@ -57,7 +57,7 @@ LG_INLINE void lg_glance_at(const lg_glance_job *job, int row, int column)
         const int y = lg_tap_position(row, down, taps, job->height);
         for (int across = 0; across < taps; across++) {
             const int x = lg_tap_position(column, across, taps, job->width);
-            sum = lg_rgb_add_scaled(sum, lg_frame_colour(job, x, y), 1 / (float)(taps * taps));
+            sum = lg_rgb_add_scaled(sum, lg_frame_color(job, x, y), 1 / (float)(taps * taps));
         }
     }
     float *to = job->view + row * LG_VIEW_SIDE + column;
@@ -117,7 +117,7 @@ LG_INLINE void lg_patches_at(const lg_patches_job *job, int row, int column)
 }
 
 enum {
-    LG_NOISE_BINS = 10 /* 2.5 of 255: what coding leaves on a plain colour */
+    LG_NOISE_BINS = 10 /* 2.5 of 255: the compression noise on a flat colour */
 };
 
 LG_INLINE void lg_lines_at(const lg_lines_job *job, int axis, int line)
@@ -127,21 +127,21 @@ LG_INLINE void lg_lines_at(const lg_lines_job *job, int axis, int line)
     const float *at = job->view + line * (axis ? 1 : LG_VIEW_SIDE);
     for (int i = 0; i < LG_VIEW_SIDE; i++, at += along) {
         if (at[0] > noise || at[LG_VIEW_AREA] > noise || at[2 * LG_VIEW_AREA] > noise) {
-            job->census->lit[axis][line] = 1;
-            lg_tally(&job->census->lit_count[axis]);
+            job->counts->active[axis][line] = 1;
+            lg_atomic_increment(&job->counts->active_count[axis]);
             return;
         }
     }
 }
 
-LG_INLINE int lg_lit_samples(const lg_census *census)
+LG_INLINE int lg_active_samples(const lg_view_counts *counts)
 {
-    return census->lit_count[0] * census->lit_count[1];
+    return counts->active_count[0] * counts->active_count[1];
 }
 
 LG_INLINE void lg_histogram_at(const lg_histogram_job *job, int row, int column)
 {
-    if (!job->census->lit[0][row] || !job->census->lit[1][column])
+    if (!job->counts->active[0][row] || !job->counts->active[1][column])
         return;
     const float *at = job->view + row * LG_VIEW_SIDE + column;
     const float r = lg_saturate(at[0]), g = lg_saturate(at[LG_VIEW_AREA]);
@@ -154,17 +154,17 @@ LG_INLINE void lg_histogram_at(const lg_histogram_job *job, int row, int column)
                                          (b + 0.03f) / (b + g + 0.06f)};
     LG_UNROLL
     for (int m = 0; m < LG_MEASURES; m++)
-        lg_tally(job->census->histograms[m] + (int)(measures[m] * (LG_BINS - 1) + 0.5f));
+        lg_atomic_increment(job->counts->histograms[m] + (int)(measures[m] * (LG_BINS - 1) + 0.5f));
 }
 
-/* The ranks crowd at the top, where a picture shows what was once white. */
+/* The quantiles are densest in the highlights, which say most about exposure and white balance. */
 LG_INLINE void lg_quantiles_row(const lg_quantiles_job *job, int row, int lane)
 {
     const float above[LG_QUANTILES] = {0.9995f, 0.995f, 0.98f,   0.93f, 0.82f, 0.67f,
                                        0.5f,    0.35f,  0.22f,   0.12f, 0.06f, 0.025f,
                                        0.01f,   0.003f, 0.0008f, 0};
-    const int *histogram = job->census->histograms[row];
-    const int samples = lg_lit_samples(job->census);
+    const int *histogram = job->counts->histograms[row];
+    const int samples = lg_active_samples(job->counts);
     int bin = 0, seen = histogram[0];
     for (int q = lane; q < LG_QUANTILES; q += LG_ROW_LANES) {
         const int rank = samples - (int)(above[q] * (float)samples);
@@ -174,7 +174,8 @@ LG_INLINE void lg_quantiles_row(const lg_quantiles_job *job, int row, int lane)
     }
 }
 
-/* Two for each quantile: where it is, mostly against green's, and how far from the next. */
+/* Two features for each quantile: its level, mostly relative to green's, and the gap to the
+ * next. */
 LG_INLINE void lg_statistics_at(const lg_statistics_job *job, int row, int column)
 {
     const float *own = job->quantiles + row * LG_QUANTILES;
@@ -199,25 +200,25 @@ LG_INLINE float lg_samples_near(const int *histogram, int middle)
 
 /* Falls from 1 to 0 as the share of one plain colour goes from 80% to 90%: of black in the whole
  * view, or of any colour between the bars. */
-LG_INLINE void lg_substance_at(const lg_substance_job *job, int row, int column)
+LG_INLINE void lg_content_at(const lg_content_job *job, int row, int column)
 {
     (void)row;
     (void)column;
-    const float samples = (float)lg_lit_samples(job->census);
+    const float samples = (float)lg_active_samples(job->counts);
     float black = samples, plain = samples;
     for (int c = 0; c < 3; c++) {
-        const int *histogram = job->census->histograms[c];
+        const int *histogram = job->counts->histograms[c];
         const float median = job->quantiles[c * LG_QUANTILES + LG_MEDIAN];
         black = lg_min(black, lg_samples_near(histogram, 0));
         plain = lg_min(plain, lg_samples_near(histogram, (int)(median * (LG_BINS - 1) + 0.5f)));
     }
     const float share = lg_max(1 - (samples - black) / LG_VIEW_AREA, plain / lg_max(samples, 1));
-    job->statistics[LG_SUBSTANCE] = lg_saturate(9 - 10 * share);
+    job->statistics[LG_HAS_CONTENT] = lg_saturate(9 - 10 * share);
 }
 
-/* A cut is a change well beyond what the shot's own motion has been making. A blank frame is one
- * too, so that the shot which faded into it leaves no trace. While the whole picture brightens
- * frame after frame, as in a fade-in, the past is let go by degrees: its gain would overshoot. */
+/* A cut is a change much larger than the shot's recent motion. A blank frame also counts as one, so
+ * that the shot which faded into it is forgotten. While the whole picture keeps brightening, as in
+ * a fade-in, the history is gradually replaced, since its gain would overshoot. */
 LG_INLINE void lg_cut_row(const lg_cut_job *job, int row, int lane)
 {
     (void)row;
@@ -225,15 +226,15 @@ LG_INLINE void lg_cut_row(const lg_cut_job *job, int row, int lane)
     float change = 0, rise = 0;
     for (int i = lane; i < 3 * LG_TOKENS; i += LG_ROW_LANES) {
         const float now = job->tokens[i / 3 * LG_TOKEN_FEATURES + i % 3];
-        const float step = now - shot->colours[i];
+        const float step = now - shot->colors[i];
         change += fabsf(step) * (i % 3 ? 0.25f : 1);
         rise += i % 3 ? 0 : lg_min(step, 2 * step); /* in motion, the falls outweigh the rises */
-        shot->colours[i] = now;
+        shot->colors[i] = now;
     }
     change = lg_sum_lanes(change) / LG_TOKENS;
     rise = lg_sum_lanes(rise) / LG_TOKENS;
     if (lane == 0) {
-        const bool begins = job->first || job->statistics[LG_SUBSTANCE] == 0 ||
+        const bool begins = job->first || job->statistics[LG_HAS_CONTENT] == 0 ||
                             change > lg_min(0.15f + 2 * shot->motion, 0.8f);
         shot->forgetting = begins ? 1 : lg_saturate(25 * lg_min(rise, shot->rise) - 0.05f);
         shot->rise = job->first ? 0 : rise;

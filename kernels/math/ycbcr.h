@@ -40,9 +40,9 @@ LG_INLINE float lg_cr(const lg_ycbcr *m, lg_rgb x)
     return (x.r - lg_luma(m, x)) * m->r_to_cr;
 }
 
-/* The two luma rows that row `pair` of 4:2:0 chroma covers. They are the same row at the foot of
- * an odd picture. Interlaced rows pair up within their field, except for one or two left over at
- * the foot, which have only one chroma row between them. */
+/* The two luma rows that row `pair` of 4:2:0 chroma covers. At the bottom of a picture of odd
+ * height they are the same row. Interlaced rows pair up within their field, except for one or two
+ * left over at the bottom, which share one chroma row. */
 LG_INLINE void lg_paired_rows(int pair, int height, int interlaced, int rows[2])
 {
     const int group = (pair & ~1) * 2;

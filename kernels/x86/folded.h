@@ -162,7 +162,7 @@ static void copy_pixels(rows to, rows from, int count)
         memcpy(to.cr, from.cr, blocks);
 }
 
-/* Less than a group goes through a buffer, with its last pixel repeated for the mean. */
+/* A partial group goes through a buffer, with its last pixel repeated for the chroma mean. */
 static void grade_rest(const lg_folded *table, const rows *in, const rows *out, int x, int count)
 {
     uint8_t buffer[4][GROUP] = {{0}};

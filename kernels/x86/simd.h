@@ -1,5 +1,5 @@
-/* One vocabulary for AVX2 and AVX-512, so that a kernel is written once and compiled twice.
- * The compiler's flags pick the width. Loads and stores need no alignment. */
+/* Common names for AVX2 and AVX-512, so that a kernel is written once and compiled twice. The
+ * compiler's flags pick the width. Loads and stores need no alignment. */
 #ifndef LG_X86_SIMD_H
 #define LG_X86_SIMD_H
 
@@ -102,7 +102,7 @@ LG_INLINE void vstore_u8_words(void *at, vint a)
 
 #endif
 
-/* Has `a` computed here. GCC would otherwise make the loads of several results first, and spill. */
+/* Forces `a` to be computed here. GCC would otherwise hoist several results' loads, and spill. */
 LG_INLINE vfloat vsettle(vfloat a)
 {
     __asm__ volatile("" : "+v"(a));

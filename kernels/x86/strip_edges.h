@@ -11,8 +11,7 @@
 typedef struct edge_lookup {
     vfloat scale[3], offset[3], top[3];
     vint stride[3], origin;
-    /* Sorting carries these with each axis: which edge is the last if this axis is, and the axis.
-     */
+    /* Packed into each axis's sort key: the last edge's offset if it sorts last, and the axis. */
     vint tag[3];
     vfloat centre, unit;
     const lg_edge *edges;

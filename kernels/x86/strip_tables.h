@@ -137,8 +137,7 @@ LG_INLINE __m256 mix_pairs(__m256 from, __m256 to, float amount)
     return _mm256_fmadd_ps(to - from, _mm256_set1_ps(amount), from);
 }
 
-/* With sixteen corners it pays to take one pixel at a time, and both ends of a red edge in a load.
- */
+/* With sixteen corners it is faster to take a pixel at a time, loading two nodes at once. */
 LG_INLINE __m128 blend_slices(const lg_lattice *table, const lg_node *corner, lg_rgb part,
                               float depth)
 {

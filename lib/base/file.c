@@ -26,7 +26,7 @@ static lg_status read_all(FILE *file, const char *path, size_t limit, void **dat
     struct stat facts;
     if (fstat(fileno(file), &facts) != 0)
         return fail_errno(path, error);
-    /* One byte more than is known to be there, so that a short read proves the end. */
+    /* Asks for one byte more than the known size, so that a short read shows the end. */
     for (size_t known = (size_t)facts.st_size; known <= limit;) {
         char *grown = realloc(*data, known + 1);
         if (!grown)

@@ -1,5 +1,5 @@
-/* Structs that begin with their size, passed by callers built against any version.
- * An older caller's tail padding can hold anything, so a new field must begin past the old size. */
+/* Copies structs that begin with their size, from and to callers built against any version. An
+ * older caller's tail padding can hold anything, so a new field must begin past the old size. */
 #ifndef LG_BASE_SIZED_H
 #define LG_BASE_SIZED_H
 

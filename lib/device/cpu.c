@@ -5,7 +5,7 @@
 lg_cpu_level lg_cpu_best_level(void)
 {
 #if LG_HAVE_X86
-    /* These also ask whether the system saves the registers. F16C is older than AVX2 everywhere. */
+    /* These also check that the OS saves the registers. Every CPU with AVX2 has F16C. */
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
         return LG_CPU_C;
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&

@@ -19,8 +19,8 @@ lg_status lg_cuda_produce(size_t bytes, lg_cuda_filler *fill, const void *contex
 /* The same, with a copy of host memory. */
 lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error *error);
 
-/* Frees what those two made, or NULL, and waits for nothing: the work that reads it must have
- * finished. */
+/* Frees memory from lg_cuda_produce or lg_cuda_upload, or NULL. It does not wait, so the work that
+ * reads the memory must have finished. */
 void lg_cuda_free(void *device);
 
 #endif

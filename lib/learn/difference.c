@@ -14,9 +14,9 @@ static double compress(double x)
     return x > 216.0 / 24389 ? cbrt(x) : (x * 24389 / 27 + 16) / 116;
 }
 
-static void to_lab(lg_rgb colour, double lab[3])
+static void to_lab(lg_rgb color, double lab[3])
 {
-    const double r = decode(colour.r), g = decode(colour.g), b = decode(colour.b);
+    const double r = decode(color.r), g = decode(color.g), b = decode(color.b);
     const double x = compress((0.4124 * r + 0.3576 * g + 0.1805 * b) / 0.9505);
     const double y = compress(0.2126 * r + 0.7152 * g + 0.0722 * b);
     const double z = compress((0.0193 * r + 0.1192 * g + 0.9505 * b) / 1.089);

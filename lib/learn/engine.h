@@ -1,5 +1,5 @@
-/* Runs kernels and owns memory on one device, for one thread. The first failure sticks and makes
- * every later call do nothing, so that a computation is written straight and checked at its end. */
+/* Runs kernels and owns memory on one device, for one thread. After the first failure every call
+ * does nothing, so a computation needs only one check, at its end. */
 #ifndef LG_LEARN_ENGINE_H
 #define LG_LEARN_ENGINE_H
 
@@ -29,7 +29,7 @@ static inline bool lg_engine_ok(const lg_engine *e)
     return e->error.status == LG_OK;
 }
 
-/* Hands over the failure, if there was one. */
+/* Returns the first failure, if any, and copies it to `error`. */
 lg_status lg_engine_status(const lg_engine *e, lg_error *error);
 
 /* Memory comes from a stack: lowering e->taken gives the latest blocks back. They stay allocated,
@@ -40,12 +40,12 @@ void *lg_engine_take_copy(lg_engine *e, const void *host, size_t bytes);
 
 void lg_engine_zero(lg_engine *e, void *memory, size_t bytes);
 
-/* Either side may be on the host, which is then free to use on return. */
+/* Either side may be host memory, which can be used as soon as this returns. */
 void lg_engine_copy(lg_engine *e, void *to, const void *from, size_t bytes);
 
 void lg_engine_wait(lg_engine *e);
 
-/* Calls an operator of ops.h, less its last two arguments. */
+/* Calls an operator of ops.h, supplying its options and error arguments. */
 #define lg_engine_call(e, operator, ...) \
     (void)(lg_engine_ok(e) && operator(__VA_ARGS__, &(e)->on, &(e)->error))
 

@@ -16,10 +16,10 @@ enum {
     EDGE_SIDE = 128
 };
 
-#define LEAST_LIKENESS 0.55f
+#define MIN_SIMILARITY 0.55f
 
-/* Pixel i of `length` lies in cell `cell` of `side` by this share of the cell, and in the next by
- * the rest of its own size. */
+/* Finds which of `side` cells pixel i of `length` begins in. Returns the share of that cell that
+ * the pixel covers; the rest of the pixel lies in the next cell. */
 static float share_of_cell(int i, int length, int side, int *cell)
 {
     *cell = (int)((int64_t)i * side / length);
@@ -106,15 +106,15 @@ static lg_status reduce(lg_pixel *to, int side, const lg_format *format, const l
     return status;
 }
 
-/* The slope of brightness across a block of `step` pixels, with its angle doubled and its length
- * compressed. A grade changes the strength of an edge, even its sign, but not its direction. */
-static void find_edge(const lg_pixel *pixels, int side, int way, int x, int y, int step,
+/* The brightness gradient across a block of `step` pixels, with its angle doubled and its length
+ * compressed. A grade may change the strength or the sign of an edge, but not its direction. */
+static void find_edge(const lg_pixel *pixels, int side, int orientation, int x, int y, int step,
                       double edge[2])
 {
     double across = 0, down = 0;
     for (int j = 0; j < 2 * step; j++) {
         for (int i = 0; i < 2 * step; i++) {
-            const uint16_t *rgb = pixels[lg_turned(x + i, y + j, side, way)].rgb;
+            const uint16_t *rgb = pixels[lg_oriented_index(x + i, y + j, side, orientation)].rgb;
             const int level = rgb[0] + 2 * rgb[1] + rgb[2];
             across += i < step ? -level : level;
             down += j < step ? -level : level;
@@ -127,8 +127,8 @@ static void find_edge(const lg_pixel *pixels, int side, int way, int x, int y, i
     edge[1] = 2 * across * down * scale;
 }
 
-/* 1 if the edges of the two run alike, about 0 if they are unrelated. */
-static float likeness(const lg_example *e, const lg_pixel *after, int way)
+/* The correlation of the two pictures' edge directions: 1 if they match, about 0 if unrelated. */
+static float similarity(const lg_example *e, const lg_pixel *after, int orientation)
 {
     const int step = (e->side + EDGE_SIDE - 1) / EDGE_SIDE;
     double both = 1, first = 1, second = 1; /* so that pictures with no edges agree */
@@ -136,7 +136,7 @@ static float likeness(const lg_example *e, const lg_pixel *after, int way)
         for (int x = 0; x + 2 * step <= e->side; x += step) {
             double a[2], b[2];
             find_edge(e->before, e->side, 0, x, y, step, a);
-            find_edge(after, e->side, way, x, y, step, b);
+            find_edge(after, e->side, orientation, x, y, step, b);
             both += a[0] * b[0] + a[1] * b[1];
             first += a[0] * a[0] + a[1] * a[1];
             second += b[0] * b[0] + b[1] * b[1];
@@ -145,25 +145,25 @@ static float likeness(const lg_example *e, const lg_pixel *after, int way)
     return (float)(both / sqrt(first * second));
 }
 
-/* Stripes and horizons run alike in several turns, so a good match does not end the search. */
+/* Stripes and horizons match in several orientations, so a good match does not end the search. */
 static lg_status line_up(lg_example *e, const lg_pixel *after, lg_error *error)
 {
-    int best_way = 0;
-    float best = likeness(e, after, 0);
-    for (int way = 1; way < 8 && best < 0.995f; way++) {
-        const float turned = likeness(e, after, way);
+    int best_orientation = 0;
+    float best = similarity(e, after, 0);
+    for (int orientation = 1; orientation < 8 && best < 0.995f; orientation++) {
+        const float turned = similarity(e, after, orientation);
         if (1 - turned < 0.8f * (1 - best)) {
             best = turned;
-            best_way = way;
+            best_orientation = orientation;
         }
     }
-    if (best < LEAST_LIKENESS)
+    if (best < MIN_SIMILARITY)
         return lg_fail(error, LG_ERROR_DATA,
                        "they do not line up (their edges agree by %d%%, and %d%% is needed): is "
                        "the edit cropped, or of another picture?",
-                       (int)(100 * lg_max(best, 0)), (int)(100 * LEAST_LIKENESS + 0.5f));
+                       (int)(100 * lg_max(best, 0)), (int)(100 * MIN_SIMILARITY + 0.5f));
     for (int i = 0; i < e->side * e->side; i++)
-        e->after[i] = after[lg_turned(i % e->side, i / e->side, e->side, best_way)];
+        e->after[i] = after[lg_oriented_index(i % e->side, i / e->side, e->side, best_orientation)];
     return LG_OK;
 }
 

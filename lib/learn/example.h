@@ -11,7 +11,7 @@ typedef struct lg_pixel {
     uint16_t rgb[3];
 } lg_pixel;
 
-/* Both pictures are squeezed into the same square. */
+/* Both pictures are resampled to the same square, whatever their aspect ratio. */
 struct lg_example {
     int side;
     lg_pixel *after; /* NULL, or within this allocation */
@@ -21,12 +21,13 @@ struct lg_example {
 /* Checks an array of examples, and finds whether all have edits or none has. */
 lg_status lg_examples_check(lg_example *const *examples, int count, bool *edited, lg_error *error);
 
-/* The index of (x, y) in a square that is turned or mirrored in one of eight ways, 0 for none. */
-static inline int lg_turned(int x, int y, int side, int way)
+/* The index of (x, y) in a square that is rotated or mirrored. `orientation` is from 0, for no
+ * change, to 7. */
+static inline int lg_oriented_index(int x, int y, int side, int orientation)
 {
-    x = way & 1 ? side - 1 - x : x;
-    y = way & 2 ? side - 1 - y : y;
-    return way & 4 ? x * side + y : y * side + x;
+    x = orientation & 1 ? side - 1 - x : x;
+    y = orientation & 2 ? side - 1 - y : y;
+    return orientation & 4 ? x * side + y : y * side + x;
 }
 
 #endif

@@ -1,6 +1,5 @@
-/* One LUT from pairs. The pixels are dealt into folds and binned by colour, each fold in turn
- * judges the smoothing of a table solved from the others, and the winner is solved from them all.
- */
+/* Fits one LUT to pairs of pictures. Pixels are split into folds and binned by colour.
+ * Cross-validation chooses the smoothing, and the final table is solved from all the folds. */
 #include "learn/fit.h"
 
 #include <math.h>
@@ -11,14 +10,14 @@
 #include "base/sized.h"
 
 enum {
-    DRAFT_SIZE = 9,
-    TRUST_PIXELS = 2000,
+    COARSE_SIZE = 9,
+    WEIGHT_SAMPLES = 2000,
     TRIAL_SIZE = 17 /* at most, while the smoothing is chosen */
 };
 
 /* ---- From pixels to clouds ---- */
 
-/* Resizing, sharpening and compression all spoil edges, so flat parts count for more. */
+/* Resizing, sharpening and compression all distort edges, so flat areas get more weight. */
 static double flatness(const lg_example *e, int pixel)
 {
     const int side = e->side, x = pixel % side, y = pixel / side;
@@ -33,7 +32,7 @@ static double flatness(const lg_example *e, int pixel)
     return 1 / (1 + square / (edge * edge));
 }
 
-static void bin_example(fitting *f, int index, double trust)
+static void bin_example(fitting *f, int index, double importance)
 {
     const lg_example *e = f->examples[index];
     const int area = e->side * e->side;
@@ -43,10 +42,10 @@ static void bin_example(fitting *f, int index, double trust)
         for (int c = 2; c >= 0; c--)
             cell = cell * BIN_SIDE + (from[c] * BIN_SIDE >> 16);
         bin *b = &f->bins[fold_of(f, index, i)][cell];
-        const double weight = trust * flatness(e, i) / area;
+        const double weight = importance * flatness(e, i) / area;
         b->weight += weight;
         for (int c = 0; c < 3; c++) {
-            b->colour[c] += weight * from[c] / LG_EXAMPLE_WHITE;
+            b->color[c] += weight * from[c] / LG_EXAMPLE_WHITE;
             b->change[c] += weight * (to[c] - from[c]) / LG_EXAMPLE_WHITE;
         }
     }
@@ -61,7 +60,7 @@ static bin merged_bin(const fitting *f, int cell, int left_out)
             continue;
         sum.weight += b->weight;
         for (int c = 0; c < 3; c++) {
-            sum.colour[c] += b->colour[c];
+            sum.color[c] += b->color[c];
             sum.change[c] += b->change[c];
         }
     }
@@ -77,20 +76,19 @@ static lg_status make_cloud(fitting *f, int left_out, lg_error *error)
         count += weight > 0;
         total += weight;
     }
-    const int room =
-        count ? count : 1; /* a point of no weight keeps the tensors from being empty */
+    const int room = count ? count : 1; /* tensors must not be empty */
     float *values = calloc(7 * (size_t)room, sizeof *values);
     if (!values)
         return lg_fail_memory(error);
     lg_cloud *cloud = &f->clouds[left_out];
-    free(cloud->colours);
+    free(cloud->colors);
     *cloud = (lg_cloud){room, values, values + 3 * room, values + 6 * room};
     for (int cell = 0, i = 0; cell < BINS; cell++) {
         const bin b = merged_bin(f, cell, left_out);
         if (b.weight <= 0)
             continue;
         for (int c = 0; c < 3; c++) {
-            cloud->colours[c * room + i] = lg_saturate((float)(b.colour[c] / b.weight));
+            cloud->colors[c * room + i] = lg_saturate((float)(b.color[c] / b.weight));
             cloud->changes[c * room + i] = (float)(b.change[c] / b.weight);
         }
         cloud->weights[i++] = (float)(b.weight / total);
@@ -105,7 +103,7 @@ static float smoothing_number(int index)
     return 1e-9f * powf(7, (float)index);
 }
 
-static lg_rgb mean_colour(const double sum[3], double weight)
+static lg_rgb mean_color(const double sum[3], double weight)
 {
     return (lg_rgb){(float)(sum[0] / weight), (float)(sum[1] / weight), (float)(sum[2] / weight)};
 }
@@ -116,8 +114,8 @@ static double error_on_fold(const fitting *f, int fold, const float *table, int 
     for (const bin *b = f->bins[fold]; b < f->bins[fold] + BINS; b++) {
         if (b->weight <= 0)
             continue;
-        const lg_rgb x = mean_colour(b->colour, b->weight);
-        const lg_rgb wanted = lg_rgb_add_scaled(x, mean_colour(b->change, b->weight), 1);
+        const lg_rgb x = mean_color(b->color, b->weight);
+        const lg_rgb wanted = lg_rgb_add_scaled(x, mean_color(b->change, b->weight), 1);
         sum += b->weight * squared_distance(edited(table, size, x), wanted);
     }
     return sum;
@@ -141,31 +139,31 @@ static float *solve(const fitting *f, int left_out, float smoothing, int size, l
     return table;
 }
 
-static double trust_in(const lg_example *e, const float *draft)
+static double example_weight(const lg_example *e, const float *coarse)
 {
     double sum = 0;
-    for (int k = 0; k < TRUST_PIXELS; k++) {
+    for (int k = 0; k < WEIGHT_SAMPLES; k++) {
         const int i = scattered_pixel(e, k);
-        sum += squared_distance(edited(draft, DRAFT_SIZE, colour_of(e->before[i])),
-                                colour_of(e->after[i]));
+        sum += squared_distance(edited(coarse, COARSE_SIZE, color_of(e->before[i])),
+                                color_of(e->after[i]));
     }
-    return 1 / (sum / TRUST_PIXELS + 1e-3);
+    return 1 / (sum / WEIGHT_SAMPLES + 1e-3);
 }
 
-/* An example that is far from a draft of the look had an edit of its own, and counts for less. */
+/* Down-weights examples that a first, coarse fit explains badly: they were edited differently. */
 static lg_status weigh_examples(fitting *f, lg_error *error)
 {
     for (int i = 0; i < f->count; i++)
         bin_example(f, i, 1);
     LG_TRY(make_cloud(f, ALL_FOLDS, error));
     lg_error why;
-    float *draft = solve(f, ALL_FOLDS, 1e-3f, DRAFT_SIZE, &why);
-    if (!draft)
+    float *coarse = solve(f, ALL_FOLDS, 1e-3f, COARSE_SIZE, &why);
+    if (!coarse)
         return lg_fail(error, why.status, "%s", why.message);
     memset(f->bins, 0, FOLDS * sizeof *f->bins);
     for (int i = 0; i < f->count; i++)
-        bin_example(f, i, trust_in(f->examples[i], draft));
-    free(draft);
+        bin_example(f, i, example_weight(f->examples[i], coarse));
+    free(coarse);
     return LG_OK;
 }
 
@@ -197,7 +195,7 @@ static lg_status run(fitting *f, void (*work)(void *, int), int count, lg_error 
     return LG_OK;
 }
 
-/* Of those that do about equally well, the smoothest. */
+/* The strongest smoothing whose error is within 1% of the best. */
 static float best_smoothing(const fitting *f)
 {
     double totals[SMOOTHINGS] = {0}, least = INFINITY;
@@ -220,8 +218,8 @@ static float find_trend(const lg_cloud *cloud, float *middle)
 {
     double x = 0, y = 0, xy = 0;
     for (int i = 0, n = cloud->count; i < n; i++) {
-        const float *colour = cloud->colours + i, *change = cloud->changes + i;
-        const double before = (colour[0] + colour[n] + colour[2 * n]) / 3;
+        const float *color = cloud->colors + i, *change = cloud->changes + i;
+        const double before = (color[0] + color[n] + color[2 * n]) / 3;
         const double after = before + (change[0] + change[n] + change[2 * n]) / 3;
         x += cloud->weights[i] * before;
         y += cloud->weights[i] * after;
@@ -231,9 +229,9 @@ static float find_trend(const lg_cloud *cloud, float *middle)
     return xy - x * y > -1e-4 ? 1 : -1;
 }
 
-/* Walks the grey ramp outwards from where the examples are. Where a channel turns back it is
- * levelled, and every colour of that brightness moves alike, so that the table stays smooth. */
-static void mend_greys(float *values, int size, const lg_cloud *cloud)
+/* Walks the grey ramp outwards from the examples' mean brightness, and flattens any channel that
+ * reverses. All colours of that brightness get the same shift, so that the table stays smooth. */
+static void make_greys_monotone(float *values, int size, const lg_cloud *cloud)
 {
     float middle;
     const float sign = find_trend(cloud, &middle);
@@ -268,7 +266,7 @@ static lg_status make_lut(const fitting *f, lg_lut **lut, lg_error *error)
         for (int i = 0; i < count; i++)
             values[3 * i + c] = lg_saturate((float)(i / step % size) / (float)(size - 1) +
                                             f->tables[ALL_FOLDS][c * count + i]);
-    mend_greys(values, size, &f->clouds[ALL_FOLDS]);
+    make_greys_monotone(values, size, &f->clouds[ALL_FOLDS]);
     const lg_table table = {sizeof table, 3, {size, size, size}, .values = values};
     const lg_status status = lg_lut_create(NULL, &table, lut, error);
     free(values);
@@ -284,7 +282,7 @@ static lg_status fit(fitting *f, lg_lut **lut, lg_fit_report *report, lg_error *
     f->smoothing = best_smoothing(f);
     LG_TRY(run(f, solve_in_full, FOLDS + 1, error));
     if (report) {
-        const lg_fit_report ours = lg_fit_judge(f);
+        const lg_fit_report ours = lg_fit_evaluate(f);
         LG_TRY(lg_sized_write(report, &ours, sizeof ours, "lg_fit_report", error));
     }
     return make_lut(f, lut, error);
@@ -308,7 +306,7 @@ lg_status lg_fit(lg_example *const *examples, int count, const lg_fit_options *o
     f.bins = calloc(FOLDS, sizeof *f.bins);
     const lg_status status = f.bins ? fit(&f, lut, report, error) : lg_fail_memory(error);
     for (int fold = 0; fold <= ALL_FOLDS; fold++) {
-        free(f.clouds[fold].colours);
+        free(f.clouds[fold].colors);
         free(f.tables[fold]);
     }
     free(f.bins);

@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct bin {
-    double weight, colour[3], change[3];
+    double weight, color[3], change[3];
 } bin;
 
 typedef struct fitting {
@@ -26,11 +26,11 @@ typedef struct fitting {
     lg_cloud clouds[FOLDS + 1]; /* each without that fold */
     double errors[SMOOTHINGS][FOLDS];
     float smoothing;
-    float *tables[FOLDS + 1]; /* of changes, likewise */
+    float *tables[FOLDS + 1]; /* of changes; each is solved without that fold */
     lg_error failures[SMOOTHINGS * FOLDS];
 } fitting;
 
-/* Whole examples are held out, in runs, or else tiles of the few that there are. */
+/* A fold is a run of consecutive examples or, if there are too few, a set of tiles in each. */
 static inline int fold_of(const fitting *f, int example, int pixel)
 {
     const int side = f->examples[example]->side;
@@ -45,7 +45,7 @@ static inline int scattered_pixel(const lg_example *e, int k)
     return (int)(k * 1000003LL % (e->side * e->side));
 }
 
-static inline lg_rgb colour_of(lg_pixel p)
+static inline lg_rgb color_of(lg_pixel p)
 {
     return lg_rgb_scale((lg_rgb){p.rgb[0], p.rgb[1], p.rgb[2]}, 1 / LG_EXAMPLE_WHITE);
 }
@@ -69,6 +69,6 @@ static inline double squared_distance(lg_rgb a, lg_rgb b)
 }
 
 /* Needs the tables of all the folds. */
-lg_fit_report lg_fit_judge(const fitting *f);
+lg_fit_report lg_fit_evaluate(const fitting *f);
 
 #endif

@@ -1,4 +1,4 @@
-/* Judges each pixel by the table that was solved without its fold. */
+/* Cross-validation scores: each pixel is graded by the table that was solved without its fold. */
 #include <math.h>
 
 #include "learn/difference.h"
@@ -6,7 +6,7 @@
 
 enum {
     COVERAGE_SIDE = 16,
-    JUDGED_PIXELS = 100000,
+    EVALUATED_PIXELS = 100000,
     DELTA_E_BINS = 10000 /* of 0.01 */
 };
 
@@ -34,17 +34,17 @@ static float decibels(double sum, int pixels)
     return (float)(-10 * log10(fmax(sum / (3 * pixels), 1e-10)));
 }
 
-lg_fit_report lg_fit_judge(const fitting *f)
+lg_fit_report lg_fit_evaluate(const fitting *f)
 {
     lg_fit_report report = {.coverage = coverage(f), .smoothing = f->smoothing};
-    const int each = JUDGED_PIXELS / f->count;
+    const int each = EVALUATED_PIXELS / f->count;
     int differences[DELTA_E_BINS] = {0};
     for (int index = 0; index < f->count; index++) {
         const lg_example *e = f->examples[index];
         double error = 0, untouched = 0, difference = 0;
         for (int k = 0; k < each; k++) {
             const int i = scattered_pixel(e, k);
-            const lg_rgb x = colour_of(e->before[i]), wanted = colour_of(e->after[i]);
+            const lg_rgb x = color_of(e->before[i]), wanted = color_of(e->after[i]);
             const lg_rgb y = edited(f->tables[fold_of(f, index, i)], f->options.size, x);
             const double delta = lg_delta_e(y, wanted);
             error += squared_distance(y, wanted);

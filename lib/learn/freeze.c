@@ -4,8 +4,8 @@
 #include "learn/predictor.h"
 #include "look/lut.h"
 
-/* Fixing the context is exact. Its mean over the picture loses the least. */
-static lg_status freeze_model(const lg_follower *f, lg_step *step, lg_error *error)
+/* Takes one 3D slice of the 4D table, at the picture's mean context, which loses the least. */
+static lg_status freeze_model(const lg_model_state *f, lg_step *step, lg_error *error)
 {
     const int size = f->size, count = size * size * size;
     lg_rgb *values = malloc((count + LG_TONE_NODES) * sizeof *values);
@@ -47,7 +47,7 @@ lg_status lg_look_freeze(const lg_look *look, const lg_format *format, const lg_
     if (status == LG_OK)
         status = lg_look_join(&look, 1, &made, error);
     for (int m = 0; status == LG_OK && m < plan->program.model_count; m++)
-        status = freeze_model(predictor->followers[m], &made->steps[predictor->steps[m]], error);
+        status = freeze_model(predictor->states[m], &made->steps[predictor->steps[m]], error);
     if (status == LG_OK)
         *frozen = made;
     else

@@ -7,7 +7,7 @@ static lg_tensor flat(float *data, lg_var shape)
     return F32(data, shape.rows * shape.columns);
 }
 
-static void swiglu_backward(lg_tape *t, const lg_note *n)
+static void swiglu_backward(lg_tape *t, const lg_tape_entry *n)
 {
     const lg_tensor dinput = flat(n->a.gradient, n->a), dgate = flat(n->b.gradient, n->b);
     const lg_tensor input = flat(n->a.value, n->a), gate = flat(n->b.value, n->b);
@@ -20,7 +20,7 @@ lg_var lg_swiglu(lg_tape *t, lg_var input, lg_var gate)
     const lg_var out = lg_tape_result(t, input.rows, input.columns);
     const lg_tensor y = flat(out.value, out), a = flat(input.value, out), b = flat(gate.value, out);
     lg_engine_call(&t->engine, lg_swiglu_forward, &y, &a, &b);
-    return lg_tape_note(t, (lg_note){swiglu_backward, out, input, .b = gate});
+    return lg_tape_record(t, (lg_tape_entry){swiglu_backward, out, input, .b = gate});
 }
 
 /* ---- Attention ---- */
@@ -29,7 +29,7 @@ typedef struct attention {
     lg_tensor q, k, v, attn, out;
 } attention;
 
-static attention attention_views(float *qkv, float *attn, float *out, const lg_note *n)
+static attention attention_views(float *qkv, float *attn, float *out, const lg_tape_entry *n)
 {
     const int tokens = n->out.rows, heads = n->b.columns, dim = n->out.columns / heads;
     const lg_tensor all = F32(qkv, tokens, 3 * heads, dim);
@@ -38,7 +38,7 @@ static attention attention_views(float *qkv, float *attn, float *out, const lg_n
                        F32(out, tokens, heads, dim)};
 }
 
-static void attend_backward(lg_tape *t, const lg_note *n)
+static void attend_backward(lg_tape *t, const lg_tape_entry *n)
 {
     lg_engine *e = &t->engine;
     const attention x = attention_views(n->a.value, n->b.value, n->out.value, n);
@@ -53,17 +53,17 @@ lg_var lg_attend(lg_tape *t, lg_var qkv, int heads, const lg_pairs *pairs, int p
     lg_engine *e = &t->engine;
     const lg_var attn = lg_tape_result(t, pair_count, heads);
     const lg_var out = lg_tape_result(t, qkv.rows, qkv.columns / 3);
-    const lg_note note = {attend_backward, out, qkv, attn, .pairs = pairs};
-    const attention x = attention_views(qkv.value, attn.value, out.value, &note);
+    const lg_tape_entry entry = {attend_backward, out, qkv, attn, .pairs = pairs};
+    const attention x = attention_views(qkv.value, attn.value, out.value, &entry);
     lg_engine_call(e, lg_attention_scores_forward, &x.attn, &x.q, &x.k, pairs);
     lg_engine_call(e, lg_attention_softmax_forward, &x.attn, pairs);
     lg_engine_call(e, lg_attention_values_forward, &x.out, &x.attn, &x.v, pairs);
-    return lg_tape_note(t, note);
+    return lg_tape_record(t, entry);
 }
 
 /* ---- Pooling ---- */
 
-static void pool_backward(lg_tape *t, const lg_note *n)
+static void pool_backward(lg_tape *t, const lg_tape_entry *n)
 {
     const int groups = n->number, queries = n->a.rows / groups;
     const int keys = n->a.columns, dim = n->b.columns;
@@ -89,19 +89,20 @@ lg_var lg_pool(lg_tape *t, lg_var scores, lg_var values, int groups)
     lg_engine_call(e, lg_softmax_forward, &p);
     lg_engine_run(e, product, groups, queries, dim, keys, {out.value, queries * dim, dim, 1},
                   {shares, queries * keys, keys, 1}, .b = {values.value, keys * dim, dim, 1});
-    return lg_tape_note(
-        t, (lg_note){pool_backward, out, scores, values, .saved = shares, .number = groups});
+    return lg_tape_record(
+        t, (lg_tape_entry){pool_backward, out, scores, values, .saved = shares, .number = groups});
 }
 
 /* ---- Tables. The operators share a table among a batch, so each table takes a call. ---- */
 
-static lg_tensor images_of(float *data, lg_var shape, int channels, const lg_note *n, int table)
+static lg_tensor images_of(float *data, lg_var shape, int channels, const lg_tape_entry *n,
+                           int table)
 {
     const int count = shape.rows / n->b.rows;
     return F32(data + table * count * shape.columns, count, channels, shape.columns / channels);
 }
 
-static lg_tensor table_of(float *data, const lg_note *n, int table)
+static lg_tensor table_of(float *data, const lg_tape_entry *n, int table)
 {
     const int size = n->number;
     data += table * n->b.columns;
@@ -109,14 +110,14 @@ static lg_tensor table_of(float *data, const lg_note *n, int table)
                      : F32(data, 3, size, size, size);
 }
 
-static void look_up_backward(lg_tape *t, const lg_note *n)
+static void look_up_backward(lg_tape *t, const lg_tape_entry *n)
 {
     lg_engine *e = &t->engine;
     const float binsize = 1 / (float)(n->number - 1);
-    float *dcolours = lg_engine_take(e, lg_var_bytes(n->a));
+    float *dcolors = lg_engine_take(e, lg_var_bytes(n->a));
     for (int i = 0; i < n->b.rows && lg_engine_ok(e); i++) {
         const lg_tensor image = images_of(n->a.value, n->a, 3, n, i);
-        const lg_tensor dimage = images_of(dcolours, n->a, 3, n, i);
+        const lg_tensor dimage = images_of(dcolors, n->a, 3, n, i);
         const lg_tensor dout = images_of(n->out.gradient, n->out, 3, n, i);
         const lg_tensor table = table_of(n->b.value, n, i);
         const lg_tensor dtable = n->b.gradient ? table_of(n->b.gradient, n, i) : table;
@@ -131,17 +132,17 @@ static void look_up_backward(lg_tape *t, const lg_note *n)
                            binsize);
         }
     }
-    lg_accumulate(t, n->a.gradient, dcolours, n->a);
+    lg_accumulate(t, n->a.gradient, dcolors, n->a);
 }
 
-lg_var lg_look_up_in_context(lg_tape *t, lg_var colours, lg_var context, lg_var tables, int size)
+lg_var lg_look_up_in_context(lg_tape *t, lg_var colors, lg_var context, lg_var tables, int size)
 {
     lg_engine *e = &t->engine;
     const float binsize = 1 / (float)(size - 1);
-    const lg_var out = lg_tape_result(t, colours.rows, colours.columns);
-    const lg_note n = {look_up_backward, out, colours, tables, context, .number = size};
+    const lg_var out = lg_tape_result(t, colors.rows, colors.columns);
+    const lg_tape_entry n = {look_up_backward, out, colors, tables, context, .number = size};
     for (int i = 0; i < tables.rows && lg_engine_ok(e); i++) {
-        const lg_tensor x = images_of(colours.value, colours, 3, &n, i);
+        const lg_tensor x = images_of(colors.value, colors, 3, &n, i);
         const lg_tensor y = images_of(out.value, out, 3, &n, i);
         const lg_tensor table = table_of(tables.value, &n, i);
         if (context.rows) {
@@ -151,12 +152,12 @@ lg_var lg_look_up_in_context(lg_tape *t, lg_var colours, lg_var context, lg_var 
             lg_engine_call(e, lg_trilinear_forward, &y, &x, &table, binsize);
         }
     }
-    return lg_tape_note(t, n);
+    return lg_tape_record(t, n);
 }
 
-lg_var lg_look_up(lg_tape *t, lg_var colours, lg_var tables, int size)
+lg_var lg_look_up(lg_tape *t, lg_var colors, lg_var tables, int size)
 {
-    return lg_look_up_in_context(t, colours, (lg_var){.rows = 0}, tables, size);
+    return lg_look_up_in_context(t, colors, (lg_var){.rows = 0}, tables, size);
 }
 
 /* ---- Time ---- */
@@ -174,7 +175,7 @@ static lg_tensor first_frame_repeated(lg_var x, int count)
     return history;
 }
 
-static void steady_backward(lg_tape *t, const lg_note *n)
+static void smooth_backward(lg_tape *t, const lg_tape_entry *n)
 {
     lg_engine *e = &t->engine;
     const int frames = n->a.rows, channels = n->a.columns, past = n->b.columns - 1;
@@ -194,7 +195,7 @@ static void steady_backward(lg_tape *t, const lg_note *n)
                   {.data = t->one}, {dpast, 0, channels, 1}, .accumulate = true);
 }
 
-lg_var lg_steady(lg_tape *t, lg_var x, lg_var taps)
+lg_var lg_smooth(lg_tape *t, lg_var x, lg_var taps)
 {
     const lg_var out = lg_tape_result(t, x.rows, x.columns);
     const lg_tensor from = sequence(x.value, x.rows, x.columns);
@@ -203,10 +204,10 @@ lg_var lg_steady(lg_tape *t, lg_var x, lg_var taps)
     const lg_tensor history = first_frame_repeated(x, taps.columns - 1);
     const lg_conv1d_inputs inputs = {sizeof inputs, &from, &weight, .initial_states = &history};
     lg_engine_call(&t->engine, lg_conv1d_forward, &to, NULL, &inputs);
-    return lg_tape_note(t, (lg_note){steady_backward, out, x, .b = taps});
+    return lg_tape_record(t, (lg_tape_entry){smooth_backward, out, x, .b = taps});
 }
 
-lg_var lg_steady_next(lg_tape *t, lg_var x, lg_var taps, float *history, const lg_shot *shot)
+lg_var lg_smooth_next(lg_tape *t, lg_var x, lg_var taps, float *history, const lg_shot *shot)
 {
     const lg_var out = lg_tape_result(t, 1, x.columns);
     const lg_tensor from = F32(x.value, 1, x.columns, 1), to = F32(out.value, 1, x.columns, 1);

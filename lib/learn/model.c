@@ -46,7 +46,7 @@ int lg_parameter_offset(int id)
     return offset;
 }
 
-void lg_cube_colours(float *planes, int size, int copies)
+void lg_cube_colors(float *planes, int size, int copies)
 {
     const int count = copies * CUBE(size);
     for (int c = 0, step = 1; c < 3; c++, step *= size)
@@ -71,7 +71,7 @@ lg_model *lg_model_allocate(int base_size)
         return NULL;
     atomic_init(&model->references, 1);
     model->base_size = base_size;
-    lg_cube_colours(model->weights + lg_parameter_offset(LG_PARAMETERS), base_size, 1);
+    lg_cube_colors(model->weights + lg_parameter_offset(LG_PARAMETERS), base_size, 1);
     return model;
 }
 
@@ -88,8 +88,8 @@ void lg_model_destroy(lg_model *model)
         free(model);
 }
 
-/* The bases start as tone curves, which the context scales in the local ones. A table and its
- * control could not both leave zero. */
+/* The basis tables start as tone curves, scaled by the context in the local ones. If a table and
+ * its control both started at zero, neither would get a gradient. */
 static void start_bases(lg_model *model, int id, int slices)
 {
     const lg_parameter *p = &lg_parameters[id];
@@ -116,9 +116,9 @@ static float *wire(lg_model *model, int id, int from, int to, float weight)
     return column;
 }
 
-/* The context starts as a measure of uneven light, which training is slow to find from chance. One
- * head hears the brightness of a token's own side of the picture, the other that of the far side,
- * and the context falls with their difference. */
+/* The context starts as a measure of uneven light, which training is slow to find from random
+ * weights. One head attends to the brightness of a token's own side of the picture, the other to
+ * that of the far side, and the context falls with their difference. */
 static void start_context(lg_model *model)
 {
     enum {

@@ -53,9 +53,9 @@ typedef enum lg_parameter_id {
 typedef struct lg_parameter {
     const char *name;
     int rows, columns;
-    float spread; /* of its first values, in units of 1 / sqrt(rows) */
-    float rate;   /* of learning, against the others */
-    int size;     /* if it is tables, their nodes a side */
+    float spread; /* of its initial values, in units of 1 / sqrt(rows) */
+    float rate;   /* multiplies the learning rate */
+    int size;     /* nodes a side, if it holds tables */
 } lg_parameter;
 
 extern const lg_parameter lg_parameters[LG_PARAMETERS];
@@ -74,13 +74,13 @@ struct lg_model {
 lg_model *lg_model_allocate(int base_size);
 lg_model *lg_model_share(const lg_model *model);
 
-/* The base included. */
+/* The size of `weights`, with the base. */
 size_t lg_model_bytes(const lg_model *model);
 
-/* Sets the weights of a model that changes nothing yet, and is ready to learn. */
+/* Sets the initial weights for training, with which the model changes no colour. */
 void lg_model_initialize(lg_model *model, uint64_t seed);
 
 /* Fills planes of R, G and B with the colours of a cube's nodes, `copies` times over. */
-void lg_cube_colours(float *planes, int size, int copies);
+void lg_cube_colors(float *planes, int size, int copies);
 
 #endif

@@ -75,13 +75,14 @@ size_t lg_model_write_memory(const lg_model *model, void *data, size_t capacity)
     return size;
 }
 
-static lg_status check_format(const lg_archive *a, const char *name, lg_error *error)
+static lg_status check_format(const lg_safetensors *a, const char *name, lg_error *error)
 {
     uint64_t version;
-    if (!lg_quote_is(lg_archive_note(a, "format"), FORMAT_NAME))
+    if (!lg_json_string_is(lg_safetensors_metadata(a, "format"), FORMAT_NAME))
         return lg_fail(error, LG_ERROR_DATA, "%s: it is safetensors, but not a lutgrade model",
                        name);
-    if (!lg_quote_number(lg_archive_note(a, "format_version"), &version) || version == 0)
+    if (!lg_json_string_number(lg_safetensors_metadata(a, "format_version"), &version) ||
+        version == 0)
         return lg_fail(error, LG_ERROR_DATA, "%s: its format version is missing or damaged", name);
     if (version > LG_MODEL_FORMAT_VERSION)
         return lg_fail(error, LG_ERROR_DATA,
@@ -91,14 +92,15 @@ static lg_status check_format(const lg_archive *a, const char *name, lg_error *e
     return LG_OK;
 }
 
-static lg_status read_tensor(lg_model *model, const lg_archive *a, int id, const char *name,
+static lg_status read_tensor(lg_model *model, const lg_safetensors *a, int id, const char *name,
                              lg_error *error)
 {
     const lg_parameter p = tensor_of(id, model->base_size);
-    const lg_archived_tensor *t = lg_archive_tensor(a, p.name);
+    const lg_safetensors_entry *t = lg_safetensors_tensor(a, p.name);
     const size_t count = (size_t)p.rows * p.columns;
-    if (!t || !lg_quote_is(t->dtype, "F32") || t->rank != 2 || t->shape[0] != (uint64_t)p.rows ||
-        t->shape[1] != (uint64_t)p.columns || t->span[1] - t->span[0] != count * sizeof(float))
+    if (!t || !lg_json_string_is(t->dtype, "F32") || t->rank != 2 ||
+        t->shape[0] != (uint64_t)p.rows || t->shape[1] != (uint64_t)p.columns ||
+        t->span[1] - t->span[0] != count * sizeof(float))
         return lg_fail(error, LG_ERROR_DATA, "%s: it is damaged: it has no F32 tensor %s of %dx%d",
                        name, p.name, p.rows, p.columns);
     float *values = model->weights + lg_parameter_offset(id);
@@ -111,20 +113,22 @@ static lg_status read_tensor(lg_model *model, const lg_archive *a, int id, const
     return LG_OK;
 }
 
-static int read_count(const lg_archive *a, const char *key)
+static int read_count(const lg_safetensors *a, const char *key)
 {
     uint64_t count;
-    return lg_quote_number(lg_archive_note(a, key), &count) && count <= MOST_STEPS ? (int)count : 0;
+    return lg_json_string_number(lg_safetensors_metadata(a, key), &count) && count <= MOST_STEPS
+               ? (int)count
+               : 0;
 }
 
-static lg_status read_weights(lg_model *model, const lg_archive *a, const char *name,
+static lg_status read_weights(lg_model *model, const lg_safetensors *a, const char *name,
                               lg_error *error)
 {
     for (int id = 0; id <= LG_PARAMETERS; id++)
         LG_TRY(read_tensor(model, a, id, name, error));
-    const lg_quote noted = lg_archive_note(a, "checksum");
+    const lg_json_string noted = lg_safetensors_metadata(a, "checksum");
     uint64_t sum;
-    if (noted.text && (!lg_quote_number(noted, &sum) || sum != checksum(model)))
+    if (noted.text && (!lg_json_string_number(noted, &sum) || sum != checksum(model)))
         return lg_fail(error, LG_ERROR_DATA,
                        "%s: it is damaged: its weights do not match their checksum", name);
     model->steps = read_count(a, "steps");
@@ -142,13 +146,13 @@ lg_status lg_model_read_memory(const void *data, size_t size, const char *name, 
     if (size > LG_MAX_MODEL_BYTES)
         return lg_fail(error, LG_ERROR_LIMIT, "%s: a model has at most %d MiB", name,
                        LG_MAX_MODEL_BYTES >> 20);
-    lg_archive archive;
-    const char *fault = lg_archive_open(&archive, data, size);
+    lg_safetensors archive;
+    const char *fault = lg_safetensors_open(&archive, data, size);
     if (fault)
         return lg_fail(error, LG_ERROR_DATA, "%s: %s", name, fault);
     LG_TRY(check_format(&archive, name, error));
 
-    const lg_archived_tensor *base = lg_archive_tensor(&archive, "base");
+    const lg_safetensors_entry *base = lg_safetensors_tensor(&archive, "base");
     lg_model *made = lg_model_allocate(base && base->shape[1] > 8 ? LG_BASE_SIZE : 2);
     if (!made)
         return lg_fail_memory(error);

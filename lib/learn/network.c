@@ -45,7 +45,7 @@ static void make_pairs(lg_network *n)
     free(queries);
 }
 
-/* The plain mean, then bells of growing length. Any blend of bells is itself smooth. */
+/* A box window, then Hann windows of growing length. Any blend of those is itself smooth. */
 static lg_var make_windows(lg_tape *t)
 {
     static const int lengths[LG_WINDOWS] = {16, 2, 4, 8, 12, 18, 24, LG_TAPS};
@@ -60,7 +60,7 @@ static lg_var make_windows(lg_tape *t)
     return lg_tape_constant(t, windows[0], LG_WINDOWS, LG_TAPS);
 }
 
-/* A bell over one axis of the map. Each row sums to 1. */
+/* A Gaussian over one axis of the map. Each row sums to 1. */
 static lg_var make_blur(lg_tape *t)
 {
     float weights[LG_CONTEXT_SIDE][LG_CONTEXT_SIDE];
@@ -114,17 +114,17 @@ void lg_network_bind(lg_network *n, float *weights, float *gradients, int base_s
     n->base_size = base_size;
 }
 
-void lg_describe(lg_engine *e, const float *view, float *tokens, float *statistics)
+void lg_extract_features(lg_engine *e, const float *view, float *tokens, float *statistics)
 {
-    lg_census *census = lg_engine_take_zeros(e, sizeof *census);
+    lg_view_counts *counts = lg_engine_take_zeros(e, sizeof *counts);
     float *quantiles = lg_engine_take(e, sizeof(float[LG_MEASURES][LG_QUANTILES]));
     lg_engine_run(e, patches, LG_CONTEXT_SIDE, LG_CONTEXT_SIDE, view, .tokens = tokens);
-    lg_engine_run(e, lines, 2, LG_VIEW_SIDE, view, .census = census);
-    lg_engine_run(e, histogram, LG_VIEW_SIDE, LG_VIEW_SIDE, view, .census = census);
-    lg_engine_run(e, quantiles, LG_MEASURES, .census = census, .quantiles = quantiles);
+    lg_engine_run(e, lines, 2, LG_VIEW_SIDE, view, .counts = counts);
+    lg_engine_run(e, histogram, LG_VIEW_SIDE, LG_VIEW_SIDE, view, .counts = counts);
+    lg_engine_run(e, quantiles, LG_MEASURES, .counts = counts, .quantiles = quantiles);
     lg_engine_run(e, statistics, LG_MEASURES, LG_QUANTILES, .quantiles = quantiles,
                   .statistics = statistics);
-    lg_engine_run(e, substance, 1, 1, .census = census, .quantiles = quantiles,
+    lg_engine_run(e, content, 1, 1, .counts = counts, .quantiles = quantiles,
                   .statistics = statistics);
 }
 
@@ -143,8 +143,8 @@ static lg_var add_attention(lg_network *n, lg_var x)
 {
     lg_tape *t = &n->tape;
     const lg_var qkv = layer(n, x, LG_ATTENTION_IN);
-    const lg_var heard = lg_attend(t, qkv, LG_HEADS, n->pairs, n->pair_count);
-    return lg_add(t, x, layer(n, heard, LG_ATTENTION_OUT));
+    const lg_var attended = lg_attend(t, qkv, LG_HEADS, n->pairs, n->pair_count);
+    return lg_add(t, x, layer(n, attended, LG_ATTENTION_OUT));
 }
 
 static lg_var add_gated(lg_network *n, lg_var x, int id)
@@ -159,30 +159,32 @@ static lg_var add_gated(lg_network *n, lg_var x, int id)
 static lg_var blurred(lg_network *n, lg_var maps)
 {
     for (int pass = 0; pass < 2; pass++)
-        maps = lg_match(&n->tape, n->blur, lg_reshape(maps, n->pictures * LG_CONTEXT_SIDE),
-                        n->pictures, true);
+        maps = lg_matmul_transposed(
+            &n->tape, n->blur, lg_reshape(maps, n->pictures * LG_CONTEXT_SIDE), n->pictures, true);
     return lg_reshape(maps, n->pictures);
 }
 
-lg_verdict lg_network_read(lg_network *n, lg_var tokens, lg_var statistics)
+lg_network_output lg_network_predict(lg_network *n, lg_var tokens, lg_var statistics)
 {
     lg_tape *t = &n->tape;
     const lg_var x = add_gated(n, add_attention(n, layer(n, tokens, LG_EMBED)), LG_TOKEN_MLP);
     const lg_var context = blurred(n, layer(n, x, LG_CONTEXT));
 
     const lg_var keys = lg_normalize(t, x);
-    const lg_var scores = lg_match(t, n->parameters[LG_POOL_QUERIES], keys, n->pictures, true);
+    const lg_var scores =
+        lg_matmul_transposed(t, n->parameters[LG_POOL_QUERIES], keys, n->pictures, true);
     const lg_var pooled = lg_reshape(lg_pool(t, scores, x, n->pictures), n->pictures);
     lg_var h = layer(n, pooled, LG_FROM_POOL);
     h = lg_add(t, h, layer(n, statistics, LG_FROM_STATISTICS));
     h = add_gated(n, add_gated(n, h, LG_HEAD_MLP_1), LG_HEAD_MLP_2);
 
-    /* One gate over all controls lets the model leave a good picture quite alone. It is shut
-     * for a frame that has no substance. */
-    const lg_var substance = lg_columns(t, statistics, LG_SUBSTANCE, 1);
-    const lg_var opening = lg_match(t, layer(n, h, LG_TO_GATE), substance, n->pictures, false);
+    /* One gate over all controls lets the model leave a good picture unchanged. It is closed for a
+     * blank frame or a title. */
+    const lg_var content = lg_columns(t, statistics, LG_HAS_CONTENT, 1);
+    const lg_var opening =
+        lg_matmul_transposed(t, layer(n, h, LG_TO_GATE), content, n->pictures, false);
     const lg_var gate = lg_linear(t, opening, ones(n, 1, LG_CONTROLS));
-    return (lg_verdict){lg_swiglu(t, layer(n, h, LG_TO_CONTROLS), gate), context};
+    return (lg_network_output){lg_swiglu(t, layer(n, h, LG_TO_CONTROLS), gate), context};
 }
 
 static lg_var taps(lg_network *n, int id, int channels)
@@ -191,15 +193,15 @@ static lg_var taps(lg_network *n, int id, int channels)
     return lg_linear(t, ones(n, channels, 1), lg_pool(t, n->parameters[id], n->windows, 1));
 }
 
-lg_verdict lg_network_taps(lg_network *n)
+lg_network_output lg_network_taps(lg_network *n)
 {
     const lg_var controls = taps(n, LG_CONTROL_TAPS, LG_CONTROLS);
-    return (lg_verdict){controls, taps(n, LG_CONTEXT_TAPS, LG_TOKENS)};
+    return (lg_network_output){controls, taps(n, LG_CONTEXT_TAPS, LG_TOKENS)};
 }
 
-lg_var lg_network_tone(lg_network *n, lg_var controls, lg_var colours)
+lg_var lg_network_tone(lg_network *n, lg_var controls, lg_var colors)
 {
-    return lg_tone(&n->tape, colours, lg_columns(&n->tape, controls, 0, LG_TONE_CONTROLS));
+    return lg_tone(&n->tape, colors, lg_columns(&n->tape, controls, 0, LG_TONE_CONTROLS));
 }
 
 lg_var lg_network_grade(lg_network *n, lg_var controls, lg_var toned, lg_var context,

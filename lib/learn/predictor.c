@@ -1,5 +1,5 @@
-/* A frame's tables are the trained computation itself, evaluated at their nodes. The base, the 3D
- * table and the 4D one all have nodes on the finest grid, so merging them into one is exact. */
+/* Predicts each frame's tables by evaluating the network at their nodes. The nodes of the base, the
+ * 3D table and the 4D table all lie on the finest grid, so merging the three is exact. */
 #include "learn/predictor.h"
 
 #include <stdlib.h>
@@ -9,7 +9,7 @@
 #include "base/sized.h"
 #include "learn/step.h"
 
-static void make_grids(lg_follower *f)
+static void make_grids(lg_model_state *f)
 {
     lg_tape *t = &f->network.tape;
     const int slice = f->size * f->size * f->size, nodes = LG_CONTEXT_SLICES * slice;
@@ -18,7 +18,7 @@ static void make_grids(lg_follower *f)
         (void)lg_fail_memory(&t->engine.error);
         return;
     }
-    lg_cube_colours(values, f->size, LG_CONTEXT_SLICES);
+    lg_cube_colors(values, f->size, LG_CONTEXT_SLICES);
     f->grid = lg_tape_constant(t, values, 1, 3 * nodes);
     for (int i = 0; i < nodes; i++)
         values[i] = (float)(i - i % slice) / (float)(nodes - slice);
@@ -29,7 +29,7 @@ static void make_grids(lg_follower *f)
     free(values);
 }
 
-static void open_follower(lg_follower *f, const lg_model *model, const lg_plan *plan)
+static void open_state(lg_model_state *f, const lg_model *model, const lg_plan *plan)
 {
     lg_network *n = &f->network;
     lg_engine *e = &n->tape.engine;
@@ -70,10 +70,10 @@ static lg_status set_up(lg_predictor *p, lg_error *error)
     const lg_plan *plan = p->prediction.plan;
     find_models(plan, p->models, p->steps);
     for (int m = 0; m < plan->program.model_count; m++) {
-        lg_follower *f = p->followers[m] = calloc(1, sizeof *f);
+        lg_model_state *f = p->states[m] = calloc(1, sizeof *f);
         if (!f)
             return lg_fail_memory(error);
-        open_follower(f, p->models[m], plan);
+        open_state(f, p->models[m], plan);
         LG_TRY(lg_engine_status(&f->network.tape.engine, error));
         p->prediction.program.models[m] = (lg_model_slot){f->curves, f->table, f->context};
     }
@@ -124,9 +124,9 @@ void lg_predictor_destroy(lg_predictor *p)
 {
     if (!p)
         return;
-    for (int m = 0; m < LG_MODEL_SLOTS && p->followers[m]; m++) {
-        lg_network_close(&p->followers[m]->network);
-        free(p->followers[m]);
+    for (int m = 0; m < LG_MODEL_SLOTS && p->states[m]; m++) {
+        lg_network_close(&p->states[m]->network);
+        free(p->states[m]);
     }
     lg_engine_close(&p->engine);
     lg_engine_close(&p->host);
@@ -139,7 +139,7 @@ void lg_predictor_reset(lg_predictor *p)
         p->continues = false;
 }
 
-static void follow(lg_follower *f, const float *view, bool first)
+static void predict_tables(lg_model_state *f, const float *view, bool first)
 {
     lg_network *n = &f->network;
     lg_tape *t = &n->tape;
@@ -147,12 +147,12 @@ static void follow(lg_follower *f, const float *view, bool first)
     lg_tape_begin(t, false);
     const lg_var tokens = lg_tape_result(t, LG_TOKENS, LG_TOKEN_FEATURES);
     const lg_var statistics = lg_tape_result(t, 1, LG_STATISTICS);
-    lg_describe(e, view, tokens.value, statistics.value);
+    lg_extract_features(e, view, tokens.value, statistics.value);
     lg_engine_run(e, cut, 1, 1, f->shot, tokens.value, statistics.value, first);
 
-    lg_verdict v = lg_network_read(n, tokens, statistics);
-    v.controls = lg_steady_next(t, v.controls, f->taps.controls, f->past_controls, f->shot);
-    v.context = lg_steady_next(t, v.context, f->taps.context, f->past_context, f->shot);
+    lg_network_output v = lg_network_predict(n, tokens, statistics);
+    v.controls = lg_smooth_next(t, v.controls, f->taps.controls, f->past_controls, f->shot);
+    v.context = lg_smooth_next(t, v.context, f->taps.context, f->past_context, f->shot);
 
     lg_var global;
     const lg_var curves = lg_network_tone(n, v.controls, f->ramp);
@@ -186,7 +186,7 @@ static lg_status take_view(lg_predictor *p, const lg_image *frame, const lg_plan
     lg_engine *e = elsewhere ? &p->host : &p->engine;
     p->host.taken = 0;
     float *view = elsewhere ? lg_engine_take(e, sizeof(float[3][LG_VIEW_AREA])) : p->view;
-    lg_engine_run(e, glance, LG_VIEW_SIDE, LG_VIEW_SIDE, view, plan->program.in, pixels,
+    lg_engine_run(e, downsample, LG_VIEW_SIDE, LG_VIEW_SIDE, view, plan->program.in, pixels,
                   frame->width, frame->height);
     if (reader)
         grade_view(e, reader, NULL, 0, reader->look->step_count, view);
@@ -201,10 +201,10 @@ static lg_status predict(lg_predictor *p, lg_error *error)
 {
     const lg_plan *plan = p->prediction.plan;
     for (int m = 0; m < plan->program.model_count; m++) {
-        lg_engine *e = &p->followers[m]->network.tape.engine;
+        lg_engine *e = &p->states[m]->network.tape.engine;
         grade_view(&p->engine, plan, &p->prediction, m ? p->steps[m - 1] : 0, p->steps[m], p->view);
         e->on.stream = p->engine.on.stream;
-        follow(p->followers[m], p->view, !p->continues);
+        predict_tables(p->states[m], p->view, !p->continues);
         LG_TRY(lg_engine_status(e, error));
     }
     p->prediction.ready = p->continues = true;

@@ -7,10 +7,10 @@ typedef struct parser {
     bool failed;
 } parser;
 
-bool lg_quote_is(lg_quote quote, const char *text)
+bool lg_json_string_is(lg_json_string string, const char *text)
 {
-    return quote.text && quote.length == strlen(text) &&
-           memcmp(quote.text, text, quote.length) == 0;
+    return string.text && string.length == strlen(text) &&
+           memcmp(string.text, text, string.length) == 0;
 }
 
 static bool is_digit(char c)
@@ -18,15 +18,15 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-bool lg_quote_number(lg_quote quote, uint64_t *number)
+bool lg_json_string_number(lg_json_string string, uint64_t *number)
 {
     *number = 0;
-    for (size_t i = 0; i < quote.length; i++) {
-        if (!is_digit(quote.text[i]) || i == 18)
+    for (size_t i = 0; i < string.length; i++) {
+        if (!is_digit(string.text[i]) || i == 18)
             return false;
-        *number = 10 * *number + (quote.text[i] - '0');
+        *number = 10 * *number + (string.text[i] - '0');
     }
-    return quote.length > 0;
+    return string.length > 0;
 }
 
 static void skip_space(parser *p)
@@ -50,8 +50,8 @@ static void expect(parser *p, char c)
         p->failed = true;
 }
 
-/* Whether item `index` of a list or an object follows. Takes the punctuation before it or the end.
- */
+/* Whether a list or an object has an item `index`. Consumes the bracket or comma before the item,
+ * or the closing bracket. */
 static bool more(parser *p, const char *brackets, int index)
 {
     if (index == 0)
@@ -63,20 +63,20 @@ static bool more(parser *p, const char *brackets, int index)
     return !p->failed;
 }
 
-static lg_quote read_string(parser *p)
+static lg_json_string read_string(parser *p)
 {
     expect(p, '"');
     const char *start = p->at;
     while (p->at < p->end && *p->at != '"')
         p->at += *p->at == '\\' && p->at + 1 < p->end ? 2 : 1;
-    const lg_quote quote = {start, p->at - start};
+    const lg_json_string string = {start, p->at - start};
     expect(p, '"');
-    return quote;
+    return string;
 }
 
-static lg_quote read_key(parser *p)
+static lg_json_string read_key(parser *p)
 {
-    const lg_quote key = read_string(p);
+    const lg_json_string key = read_string(p);
     expect(p, ':');
     return key;
 }
@@ -91,43 +91,43 @@ static int read_numbers(parser *p, uint64_t *numbers, int most)
         while (p->at < p->end && is_digit(*p->at))
             p->at++;
         uint64_t number;
-        p->failed |= !lg_quote_number((lg_quote){start, p->at - start}, &number);
+        p->failed |= !lg_json_string_number((lg_json_string){start, p->at - start}, &number);
         if (count < most)
             numbers[count] = number;
     }
     return count;
 }
 
-static lg_archived_tensor read_tensor(parser *p, lg_quote name)
+static lg_safetensors_entry read_tensor(parser *p, lg_json_string name)
 {
-    lg_archived_tensor tensor = {.name = name};
+    lg_safetensors_entry tensor = {.name = name};
     for (int i = 0; more(p, "{}", i); i++) {
-        const lg_quote key = read_key(p);
-        if (lg_quote_is(key, "dtype"))
+        const lg_json_string key = read_key(p);
+        if (lg_json_string_is(key, "dtype"))
             tensor.dtype = read_string(p);
-        else if (lg_quote_is(key, "shape"))
+        else if (lg_json_string_is(key, "shape"))
             tensor.rank = read_numbers(p, tensor.shape, LG_ARCHIVE_RANK);
-        else if (!lg_quote_is(key, "data_offsets") || read_numbers(p, tensor.span, 2) != 2)
+        else if (!lg_json_string_is(key, "data_offsets") || read_numbers(p, tensor.span, 2) != 2)
             p->failed = true;
     }
     return tensor;
 }
 
-static void read_notes(parser *p, lg_archive *a)
+static void read_metadata(parser *p, lg_safetensors *a)
 {
     for (int i = 0; more(p, "{}", i); i++) {
-        const lg_quote key = read_key(p), value = read_string(p);
-        if (a->note_count < LG_ARCHIVE_ENTRIES) {
-            a->notes[a->note_count][0] = key;
-            a->notes[a->note_count++][1] = value;
+        const lg_json_string key = read_key(p), value = read_string(p);
+        if (a->metadata_count < LG_SAFETENSORS_ENTRIES) {
+            a->metadata[a->metadata_count][0] = key;
+            a->metadata[a->metadata_count++][1] = value;
         }
     }
 }
 
-const char *lg_archive_open(lg_archive *a, const void *file, size_t size)
+const char *lg_safetensors_open(lg_safetensors *a, const void *file, size_t size)
 {
     const unsigned char *bytes = file;
-    *a = (lg_archive){.data = NULL};
+    *a = (lg_safetensors){.data = NULL};
     if (size < 10 || bytes[8] != '{')
         return "it is not a safetensors file";
     uint64_t length = 0, end = 0;
@@ -139,15 +139,15 @@ const char *lg_archive_open(lg_archive *a, const void *file, size_t size)
     a->data = bytes + 8 + length;
     parser p = {(const char *)bytes + 8, (const char *)a->data, false};
     for (int i = 0; more(&p, "{}", i); i++) {
-        const lg_quote key = read_key(&p);
-        if (lg_quote_is(key, "__metadata__")) {
-            read_notes(&p, a);
+        const lg_json_string key = read_key(&p);
+        if (lg_json_string_is(key, "__metadata__")) {
+            read_metadata(&p, a);
             continue;
         }
-        const lg_archived_tensor tensor = read_tensor(&p, key);
+        const lg_safetensors_entry tensor = read_tensor(&p, key);
         p.failed |= tensor.span[0] > tensor.span[1];
         end = tensor.span[1] > end ? tensor.span[1] : end;
-        if (a->tensor_count < LG_ARCHIVE_ENTRIES)
+        if (a->tensor_count < LG_SAFETENSORS_ENTRIES)
             a->tensors[a->tensor_count++] = tensor;
     }
     skip_space(&p);
@@ -158,18 +158,18 @@ const char *lg_archive_open(lg_archive *a, const void *file, size_t size)
     return end < size - 8 - length ? "it has bytes beyond its last tensor" : NULL;
 }
 
-const lg_archived_tensor *lg_archive_tensor(const lg_archive *a, const char *name)
+const lg_safetensors_entry *lg_safetensors_tensor(const lg_safetensors *a, const char *name)
 {
     for (int i = 0; i < a->tensor_count; i++)
-        if (lg_quote_is(a->tensors[i].name, name))
+        if (lg_json_string_is(a->tensors[i].name, name))
             return &a->tensors[i];
     return NULL;
 }
 
-lg_quote lg_archive_note(const lg_archive *a, const char *key)
+lg_json_string lg_safetensors_metadata(const lg_safetensors *a, const char *key)
 {
-    for (int i = 0; i < a->note_count; i++)
-        if (lg_quote_is(a->notes[i][0], key))
-            return a->notes[i][1];
-    return (lg_quote){NULL, 0};
+    for (int i = 0; i < a->metadata_count; i++)
+        if (lg_json_string_is(a->metadata[i][0], key))
+            return a->metadata[i][1];
+    return (lg_json_string){NULL, 0};
 }

@@ -8,40 +8,40 @@
 #include <lutgrade/base.h>
 
 enum {
-    LG_ARCHIVE_ENTRIES = 64,
+    LG_SAFETENSORS_ENTRIES = 64,
     LG_ARCHIVE_RANK = 4
 };
 
-/* Within the file, with its escapes as they stand. */
-typedef struct lg_quote {
+/* A string within the file. Its escapes are not decoded. */
+typedef struct lg_json_string {
     const char *text;
     size_t length;
-} lg_quote;
+} lg_json_string;
 
-typedef struct lg_archived_tensor {
-    lg_quote name, dtype;
+typedef struct lg_safetensors_entry {
+    lg_json_string name, dtype;
     int rank;
     uint64_t shape[LG_ARCHIVE_RANK];
-    uint64_t span[2]; /* of bytes within the data, which holds them all */
-} lg_archived_tensor;
+    uint64_t span[2]; /* its byte range, checked to lie within the data */
+} lg_safetensors_entry;
 
-typedef struct lg_archive {
+typedef struct lg_safetensors {
     const unsigned char *data;
-    int tensor_count, note_count; /* any beyond LG_ARCHIVE_ENTRIES are passed over */
-    lg_archived_tensor tensors[LG_ARCHIVE_ENTRIES];
-    lg_quote notes[LG_ARCHIVE_ENTRIES][2]; /* the metadata's keys and values */
-} lg_archive;
+    int tensor_count, metadata_count; /* any beyond LG_SAFETENSORS_ENTRIES are skipped */
+    lg_safetensors_entry tensors[LG_SAFETENSORS_ENTRIES];
+    lg_json_string metadata[LG_SAFETENSORS_ENTRIES][2]; /* the metadata's keys and values */
+} lg_safetensors;
 
-/* Returns NULL, or what is wrong in static words. The archive points into `file`. */
-const char *lg_archive_open(lg_archive *a, const void *file, size_t size);
+/* Returns NULL, or a static message that says what is wrong. The result points into `file`. */
+const char *lg_safetensors_open(lg_safetensors *a, const void *file, size_t size);
 
-/* NULL, and a NULL text, for what is absent. */
-const lg_archived_tensor *lg_archive_tensor(const lg_archive *a, const char *name);
-lg_quote lg_archive_note(const lg_archive *a, const char *key);
+/* A missing tensor gives NULL, and a missing key a string whose text is NULL. */
+const lg_safetensors_entry *lg_safetensors_tensor(const lg_safetensors *a, const char *name);
+lg_json_string lg_safetensors_metadata(const lg_safetensors *a, const char *key);
 
-bool lg_quote_is(lg_quote quote, const char *text);
+bool lg_json_string_is(lg_json_string string, const char *text);
 
 /* False unless it is all digits, and 18 at most. */
-bool lg_quote_number(lg_quote quote, uint64_t *number);
+bool lg_json_string_number(lg_json_string string, uint64_t *number);
 
 #endif

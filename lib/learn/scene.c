@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#define GAMMA 2.2f /* near enough to sRGB and to video, for making faults */
+#define GAMMA 2.2f /* near enough to sRGB and to video, for degrading a picture */
 #define MIDDLE_GREY 0.46f
-#define DARKEST_FAULT 0.39f /* -3 stops, as a share of each value; what is darker is a fade */
+#define DARKEST_EXPOSURE 0.39f /* -3 stops, as a gain on values; anything darker is a fade */
 
 enum {
     CURVE_CELLS = 255
@@ -28,9 +28,9 @@ static lg_crop random_crop(lg_random *r, float least, float most)
     return crop;
 }
 
-void lg_scene_vary(lg_scene *s, lg_random *r)
+void lg_scene_augment(lg_scene *s, lg_random *r)
 {
-    s->way = lg_random_below(r, 8);
+    s->orientation = lg_random_below(r, 8);
     s->crop = s->probed = random_crop(r, 0.5f, 1.1f);
     if (!s->example->after) {
         s->saturation = lg_random_within(r, 0.3f);
@@ -38,32 +38,32 @@ void lg_scene_vary(lg_scene *s, lg_random *r)
     }
 }
 
-void lg_scene_spoil(lg_scene *s, lg_random *r)
+void lg_scene_degrade(lg_scene *s, lg_random *r)
 {
-    lg_fault *f = &s->fault;
+    lg_degradation *f = &s->degradation;
     f->exposure = lg_random_below(r, 16) ? lg_random_within(r, 1.6f) : lg_random_between(r, -3, -1);
     f->red = lg_random_within(r, 0.45f);
     f->blue = lg_random_within(r, 0.45f);
     f->contrast = lg_random_within(r, 0.3f);
-    s->spoilt = true;
+    s->degraded = true;
 }
 
-void lg_scene_shade(lg_scene *s, lg_random *r)
+void lg_scene_light_unevenly(lg_scene *s, lg_random *r)
 {
-    s->fault.across = lg_random_within(r, 1.2f);
-    s->fault.down = lg_random_within(r, 1.2f);
-    s->fault.outward = lg_random_between(r, -1.2f, 0.4f);
+    s->degradation.across = lg_random_within(r, 1.2f);
+    s->degradation.down = lg_random_within(r, 1.2f);
+    s->degradation.outward = lg_random_between(r, -1.2f, 0.4f);
 }
 
 void lg_scene_fade(lg_scene *s, lg_random *r)
 {
     const bool white = lg_random_below(r, 2);
-    s->fade = (lg_fade){lg_random_between(r, 0, white ? 0.65f : DARKEST_FAULT), white};
+    s->fade = (lg_fade){lg_random_between(r, 0, white ? 0.65f : DARKEST_EXPOSURE), white};
     s->faded = true;
 }
 
 /* Black, white, a grey or any colour. */
-static void draw_colour(float *rgb, lg_random *r)
+static void draw_color(float *rgb, lg_random *r)
 {
     const int kind = lg_random_below(r, 4);
     const float grey = kind < 2 ? (float)kind : lg_random_between(r, 0, 1);
@@ -71,16 +71,16 @@ static void draw_colour(float *rgb, lg_random *r)
         rgb[c] = kind < 3 ? grey : lg_random_between(r, 0, 1);
 }
 
-void lg_scene_print(lg_scene *s, lg_random *r)
+void lg_scene_make_title(lg_scene *s, lg_random *r)
 {
-    s->card.level = lg_random_between(r, 0.15f, 0.6f);
-    draw_colour(s->card.ink, r);
-    draw_colour(s->card.paper, r);
-    s->printed = true;
+    s->title.level = lg_random_between(r, 0.15f, 0.6f);
+    draw_color(s->title.foreground, r);
+    draw_color(s->title.background, r);
+    s->is_title = true;
 }
 
 /* The probes stay between the bars, since no example says what an edit makes of those. */
-void lg_scene_box(lg_scene *s, lg_random *r)
+void lg_scene_letterbox(lg_scene *s, lg_random *r)
 {
     const int axis = lg_random_below(r, 2);
     s->bars[axis] = 1 + lg_random_below(r, axis ? LG_VIEW_SIDE / 4 : LG_VIEW_SIDE * 3 / 8);
@@ -96,10 +96,10 @@ static float mix(float from, float to, float amount)
     return from + amount * (to - from);
 }
 
-void lg_scene_film(const lg_scene *s, lg_random *r, lg_scene *frames, int count)
+void lg_scene_animate(const lg_scene *s, lg_random *r, lg_scene *frames, int count)
 {
     const lg_crop from = random_crop(r, 0.65f, 0.9f), to = random_crop(r, 0.65f, 0.9f);
-    const float drift = s->spoilt ? lg_random_within(r, 0.5f) : 0;
+    const float drift = s->degraded ? lg_random_within(r, 0.5f) : 0;
     lg_crop shared = {lg_max(from.left, to.left), lg_max(from.top, to.top), 0, 0};
     shared.width = lg_min(from.left + from.width, to.left + to.width) - shared.left;
     shared.height = lg_min(from.top + from.height, to.top + to.height) - shared.top;
@@ -109,7 +109,7 @@ void lg_scene_film(const lg_scene *s, lg_random *r, lg_scene *frames, int count)
         frames[i].crop = (lg_crop){mix(from.left, to.left, t), mix(from.top, to.top, t),
                                    mix(from.width, to.width, t), mix(from.height, to.height, t)};
         frames[i].probed = shared;
-        frames[i].fault.exposure += t * drift;
+        frames[i].degradation.exposure += t * drift;
         frames[i].rounded = false; /* or the rounding would be all of the flicker */
     }
 }
@@ -133,12 +133,14 @@ static grid grid_over(lg_crop crop, int side)
 static void sample(float *planes, const lg_scene *s, const lg_pixel *pixels, const grid *g)
 {
     const int side = s->example->side, area = g->side * g->side;
-    const int origin = lg_turned(0, 0, side, s->way);
+    const int origin = lg_oriented_index(0, 0, side, s->orientation);
     int across[LG_VIEW_SIDE];
     for (int x = 0; x < g->side; x++)
-        across[x] = lg_turned((int)(g->x[x] * (float)side), 0, side, s->way) - origin;
+        across[x] =
+            lg_oriented_index((int)(g->x[x] * (float)side), 0, side, s->orientation) - origin;
     for (int y = 0; y < g->side; y++) {
-        const lg_pixel *row = pixels + lg_turned(0, (int)(g->y[y] * (float)side), side, s->way);
+        const lg_pixel *row =
+            pixels + lg_oriented_index(0, (int)(g->y[y] * (float)side), side, s->orientation);
         for (int x = 0; x < g->side; x++)
             for (int c = 0; c < 3; c++)
                 planes[c * area + y * g->side + x] =
@@ -146,8 +148,8 @@ static void sample(float *planes, const lg_scene *s, const lg_pixel *pixels, con
     }
 }
 
-/* Scales and turns colours about the grey axis. */
-static void vary_colours(float *planes, int area, const lg_scene *s)
+/* Scales and rotates colours about the grey axis. */
+static void vary_colors(float *planes, int area, const lg_scene *s)
 {
     const float keep = expf(s->saturation) * cosf(s->hue);
     const float turn = expf(s->saturation) * sinf(s->hue) / sqrtf(3);
@@ -167,9 +169,9 @@ static float unevenness(float place, float slope, float outward)
     return exp2f((slope * x + outward * (x * x - 0.2f)) / GAMMA);
 }
 
-static void spoil(float *planes, const lg_scene *s, const grid *g, const float *curve)
+static void degrade(float *planes, const lg_scene *s, const grid *g, const float *curve)
 {
-    const lg_fault *f = &s->fault;
+    const lg_degradation *f = &s->degradation;
     const float stops[3] = {f->exposure + f->red, f->exposure, f->exposure + f->blue};
     float across[LG_VIEW_SIDE];
     for (int x = 0; x < g->side; x++)
@@ -194,20 +196,20 @@ static void fade(float *planes, int area, lg_fade f)
         planes[i] = mix(f.grey, planes[i], f.share);
 }
 
-/* A fade to black starts as underexposure does, so the mending has to let go by degrees. */
-static lg_fade mended(lg_fade f)
+/* A fade to black begins like underexposure, so the target's correction eases off gradually. */
+static lg_fade corrected(lg_fade f)
 {
     if (f.grey == 0)
-        f.share = lg_max(f.share, powf(f.share / DARKEST_FAULT, 1.5f));
+        f.share = lg_max(f.share, powf(f.share / DARKEST_EXPOSURE, 1.5f));
     return f;
 }
 
-static void print(float *planes, int area, const lg_card *card)
+static void draw_title(float *planes, int area, const lg_title *title)
 {
     for (int i = 0; i < area; i++) {
-        const float bare = lg_saturate(20 * (planes[area + i] - card->level));
+        const float bare = lg_saturate(20 * (planes[area + i] - title->level));
         for (int c = 0; c < 3; c++)
-            planes[c * area + i] = mix(card->ink[c], card->paper[c], bare);
+            planes[c * area + i] = mix(title->foreground[c], title->background[c], bare);
     }
 }
 
@@ -237,31 +239,31 @@ void lg_scene_render(const lg_scene *s, float *view, float *before, float *wante
     sample(before, s, e->before, &probed);
     sample(wanted, s, e->after ? e->after : e->before, &probed);
     if (s->saturation != 0 || s->hue != 0) {
-        vary_colours(view, LG_VIEW_AREA, s);
-        vary_colours(before, LG_PROBES, s);
-        vary_colours(wanted, LG_PROBES, s);
+        vary_colors(view, LG_VIEW_AREA, s);
+        vary_colors(before, LG_PROBES, s);
+        vary_colors(wanted, LG_PROBES, s);
     }
-    if (s->spoilt) {
-        const float power = exp2f(s->fault.contrast);
+    if (s->degraded) {
+        const float power = exp2f(s->degradation.contrast);
         float curve[CURVE_CELLS + 2];
         for (int i = 0; i < CURVE_CELLS + 2; i++)
             curve[i] = MIDDLE_GREY * powf((float)i / (CURVE_CELLS * MIDDLE_GREY), power);
-        spoil(view, s, &seen, curve);
-        spoil(before, s, &probed, curve);
+        degrade(view, s, &seen, curve);
+        degrade(before, s, &probed, curve);
     }
-    if (s->printed) {
-        print(view, LG_VIEW_AREA, &s->card);
-        print(before, LG_PROBES, &s->card);
-        print(wanted, LG_PROBES, &s->card);
+    if (s->is_title) {
+        draw_title(view, LG_VIEW_AREA, &s->title);
+        draw_title(before, LG_PROBES, &s->title);
+        draw_title(wanted, LG_PROBES, &s->title);
     }
     if (s->faded) {
         fade(view, LG_VIEW_AREA, s->fade);
         fade(before, LG_PROBES, s->fade);
-        fade(wanted, LG_PROBES, mended(s->fade));
+        fade(wanted, LG_PROBES, corrected(s->fade));
     }
     draw_bars(view, s->bars);
-    if (s->rounded) /* good photos too, or the rounding would give the faulty ones away */
+    if (s->rounded) /* good photos too, or rounding would reveal which are degraded */
         round_to_bytes(view, 3 * LG_VIEW_AREA);
-    if (s->rounded && s->spoilt)
+    if (s->rounded && s->degraded)
         round_to_bytes(before, 3 * LG_PROBES);
 }

@@ -1,4 +1,4 @@
-/* Makes what a model trains on out of examples: crops, faults, and clips that move over a still. */
+/* Turns examples into training scenes: crops, degradations, and clips that move over a still. */
 #ifndef LG_LEARN_SCENE_H
 #define LG_LEARN_SCENE_H
 
@@ -16,56 +16,56 @@ typedef struct lg_crop {
     float left, top, width, height;
 } lg_crop;
 
-/* In stops of light, but for the contrast, which is the log2 of a power. */
-typedef struct lg_fault {
+/* In stops of light, except `contrast`, which is the log2 of an exponent. */
+typedef struct lg_degradation {
     float exposure, red, blue, contrast;
     float across, down, outward; /* uneven light: a gradient, and a vignette or backlight */
-} lg_fault;
+} lg_degradation;
 
-/* Leaves `share` of a picture, and makes the rest this grey. */
+/* A blend of `share` of the picture with this grey. */
 typedef struct lg_fade {
     float share, grey;
 } lg_fade;
 
-/* Two plain colours: ink where the photo's green is below `level`, and paper elsewhere. */
-typedef struct lg_card {
-    float level, ink[3], paper[3];
-} lg_card;
+/* A synthetic title: the foreground where the photo's green is below `level`, else the
+ * background. */
+typedef struct lg_title {
+    float level, foreground[3], background[3];
+} lg_title;
 
 typedef struct lg_scene {
     const lg_example *example;
-    int way; /* see lg_turned */
+    int orientation; /* see lg_oriented_index */
     lg_crop crop;
     lg_crop probed;        /* where the probes lie: the crop, or a part that all frames show */
     float saturation, hue; /* changes that leave a good photo good; 0 for none */
-    lg_fault fault;
+    lg_degradation degradation;
     lg_fade fade;
-    lg_card card;
+    lg_title title;
     int bars[2]; /* black samples at the left and right of the view, and at its top and bottom */
-    bool spoilt, faded, printed;
+    bool degraded, faded, is_title;
     bool rounded; /* to 8 bits */
 } lg_scene;
 
 /* The whole example as it is. */
 lg_scene lg_scene_plain(const lg_example *example);
 
-/* Crops and turns it at random, and varies the colours of a photo that has no edit. */
-void lg_scene_vary(lg_scene *s, lg_random *r);
+/* Crops and orients it at random, and varies the colours of a photo that has no edit. */
+void lg_scene_augment(lg_scene *s, lg_random *r);
 
-/* Faults of the whole picture, and of uneven light on top of those. */
-void lg_scene_spoil(lg_scene *s, lg_random *r);
-void lg_scene_shade(lg_scene *s, lg_random *r);
+/* Degrade the whole picture, and add uneven light on top of that. */
+void lg_scene_degrade(lg_scene *s, lg_random *r);
+void lg_scene_light_unevenly(lg_scene *s, lg_random *r);
 
-/* What clips hold that is no fault: a fade to black or white, a title card, and black bars. */
+/* What clips contain and a model must not correct: fades, titles and black bars. */
 void lg_scene_fade(lg_scene *s, lg_random *r);
-void lg_scene_print(lg_scene *s, lg_random *r);
-void lg_scene_box(lg_scene *s, lg_random *r);
+void lg_scene_make_title(lg_scene *s, lg_random *r);
+void lg_scene_letterbox(lg_scene *s, lg_random *r);
 
 /* Fills `frames` with a pan, zoom and drift of exposure over `s`. */
-void lg_scene_film(const lg_scene *s, lg_random *r, lg_scene *frames, int count);
+void lg_scene_animate(const lg_scene *s, lg_random *r, lg_scene *frames, int count);
 
-/* Planes of R, G and B: the view that the model gets, and the probes before and as they should be.
- */
+/* Fills planes of R, G and B: the model's input, and the probes' inputs and targets. */
 void lg_scene_render(const lg_scene *s, float *view, float *before, float *wanted);
 
 #endif

@@ -5,7 +5,7 @@
 #include "learn/trainer.h"
 
 enum {
-    /* A photo with no edit is shown once as it is, then with faults, then in uneven light too. */
+    /* A photo with no edit is scored once as it is, then degraded, then unevenly lit as well. */
     FIRST_UNEVEN = 8,
     SCENES_EACH = 12,
     MOST_CLIPS = 8
@@ -51,9 +51,9 @@ static lg_scene held_out_scene(const lg_trainer *t, int number)
     lg_scene s = lg_scene_plain(t->examples[number % scored_examples(t)]);
     lg_random random = lg_random_stream(0, number);
     if (!t->edited && number >= scored_examples(t))
-        lg_scene_spoil(&s, &random);
+        lg_scene_degrade(&s, &random);
     if (!t->edited && number >= FIRST_UNEVEN * scored_examples(t))
-        lg_scene_shade(&s, &random);
+        lg_scene_light_unevenly(&s, &random);
     return s;
 }
 
@@ -63,13 +63,13 @@ static void score_stills(lg_trainer *t, lg_train_score *score)
     const int each = LG_BATCH / t->shard_count;
     mean loss = {0}, psnr = {0}, untouched = {0}, good = {0}, uneven = {0};
     for (int first = 0; first < total && lg_engine_ok(&t->engine); first += LG_BATCH) {
-        lg_marks marks[LG_SHARDS + 1] = {{0}};
+        lg_pass_metrics metrics[LG_SHARDS + 1] = {{0}};
         for (int i = 0; i < LG_BATCH; i++)
             t->stills.scenes[i] = held_out_scene(t, first + i);
         lg_trainer_prepare(t, &t->stills);
-        lg_trainer_run(t, t->average, 0, -1, marks);
+        lg_trainer_run(t, t->average, 0, -1, metrics);
         for (int i = 0; i < LG_BATCH && first + i < total; i++) {
-            const float error = marks[i / each].errors[i % each];
+            const float error = metrics[i / each].errors[i % each];
             const int round = (first + i) / scored_examples(t);
             mean *kind = round >= FIRST_UNEVEN ? &uneven : round || t->edited ? &psnr : &good;
             add(&loss, logf(error + LG_ERROR_FLOOR));
@@ -89,15 +89,15 @@ static void score_clips(lg_trainer *t, lg_train_score *score)
 {
     mean psnr = {0}, flicker = {0};
     for (int c = 0; c < scored_examples(t) && c < MOST_CLIPS && lg_engine_ok(&t->engine); c++) {
-        lg_marks marks[LG_SHARDS + 1] = {{0}};
+        lg_pass_metrics metrics[LG_SHARDS + 1] = {{0}};
         lg_random random = lg_random_stream(1, c);
         const lg_scene still = held_out_scene(t, scored_examples(t) + c);
-        lg_scene_film(&still, &random, t->clip.scenes, LG_BATCH);
+        lg_scene_animate(&still, &random, t->clip.scenes, LG_BATCH);
         lg_trainer_prepare(t, &t->clip);
-        lg_trainer_run(t, t->average, -1, 0, marks);
+        lg_trainer_run(t, t->average, -1, 0, metrics);
         for (int i = 0; i < LG_BATCH; i++)
-            add(&psnr, decibels(marks[t->shard_count].errors[i]));
-        add(&flicker, sqrtf(lg_max(marks[t->shard_count].flicker, 0)));
+            add(&psnr, decibels(metrics[t->shard_count].errors[i]));
+        add(&flicker, sqrtf(lg_max(metrics[t->shard_count].flicker, 0)));
     }
     score->clip_psnr = mean_of(psnr);
     score->flicker = mean_of(flicker);

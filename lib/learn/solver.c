@@ -1,6 +1,6 @@
 /* Conjugate gradients on the normal equations, whose matrix is the trilinear operator followed by
- * its own gradient. Each grid starts from the answer on one half as fine, which settles the long
- * reach into colours that no example has. */
+ * its transpose. Each grid starts from the solution on one half as fine, which quickly fills in
+ * colours that are far from any example. */
 #include "learn/solver.h"
 
 #include "learn/model.h"
@@ -11,14 +11,14 @@ enum {
     ITERATIONS = 40
 };
 
-/* Against the bending. It decides what bending cannot, such as colour when all examples are grey.
- */
+/* The weight of first differences, relative to the bending energy. It settles what bending leaves
+ * free, such as colour when all examples are grey. */
 #define STRETCHING 0.3f
 
 typedef struct problem {
     lg_engine *engine;
     const lg_cloud *cloud;
-    float *colours, *changes, *weights, *values; /* on the device */
+    float *colors, *changes, *weights, *values; /* on the device */
     float smoothing;
 } problem;
 
@@ -33,36 +33,36 @@ static float *take(const problem *p, int count)
     return lg_engine_take_zeros(p->engine, 3 * sizeof(float) * count);
 }
 
-static void look_up(lg_engine *e, float *out, float *colours, int count, float *table, int size)
+static void look_up(lg_engine *e, float *out, float *colors, int count, float *table, int size)
 {
     const lg_tensor to = LG_TENSOR(out, LG_DTYPE_F32, 1, 3, count);
-    const lg_tensor from = LG_TENSOR(colours, LG_DTYPE_F32, 1, 3, count);
+    const lg_tensor from = LG_TENSOR(colors, LG_DTYPE_F32, 1, 3, count);
     const lg_tensor nodes = LG_TENSOR(table, LG_DTYPE_F32, 3, size, size, size);
     lg_engine_call(e, lg_trilinear_forward, &to, &from, &nodes, 1 / (float)(size - 1));
 }
 
-/* Weighs p->values, and shares them out among the nodes. */
+/* Multiplies p->values by the points' weights, and scatters them onto the nodes. */
 static void scatter(const problem *p, const level *l, float *out)
 {
     const int count = p->cloud->count;
     const lg_tensor values = LG_TENSOR(p->values, LG_DTYPE_F32, 1, 3, count);
-    const lg_tensor colours = LG_TENSOR(p->colours, LG_DTYPE_F32, 1, 3, count);
+    const lg_tensor colors = LG_TENSOR(p->colors, LG_DTYPE_F32, 1, 3, count);
     const lg_tensor nodes = LG_TENSOR(out, LG_DTYPE_F32, 3, l->size, l->size, l->size);
     lg_engine_run(p->engine, scale, 3, count, p->values, p->weights);
     lg_engine_zero(p->engine, out, 3 * sizeof(float) * l->count);
-    lg_engine_call(p->engine, lg_trilinear_backward, NULL, &nodes, &values, &colours, NULL,
+    lg_engine_call(p->engine, lg_trilinear_backward, NULL, &nodes, &values, &colors, NULL,
                    1 / (float)(l->size - 1));
 }
 
 static void multiply(const problem *p, const level *l, float *out, float *x)
 {
-    look_up(p->engine, p->values, p->colours, p->cloud->count, x, l->size);
+    look_up(p->engine, p->values, p->colors, p->cloud->count, x, l->size);
     scatter(p, l, out);
     lg_engine_run(p->engine, stiffness, 3 * l->size * l->size, l->size, out, x, l->bending,
                   l->stretching);
 }
 
-/* The stiffness is taken as it is inside the cube. */
+/* The Jacobi preconditioner. It uses an interior node's stiffness for every node. */
 static float *inverse_diagonal(const problem *p, const level *l, float *host)
 {
     const lg_cloud *cloud = p->cloud;
@@ -71,8 +71,8 @@ static float *inverse_diagonal(const problem *p, const level *l, float *host)
     for (int i = 0; i < l->count; i++)
         host[i] = 42 * l->bending + 6 * l->stretching;
     for (int i = 0; i < count; i++) {
-        const float *at = cloud->colours + i, colour[3] = {at[0], at[count], at[2 * count]};
-        const lg_lookup_cell cell = lg_lookup_locate(&grid, 3, colour, false);
+        const float *at = cloud->colors + i, color[3] = {at[0], at[count], at[2 * count]};
+        const lg_lookup_cell cell = lg_lookup_locate(&grid, 3, color, false);
         float shares[8];
         lg_lookup_weights(shares, 3, cell.fraction, 1);
         for (int k = 0; k < 8; k++)
@@ -95,7 +95,7 @@ static level refine(const problem *p, const level *coarse, int size, float *host
     const int kept = e->taken;
     float *residual = take(p, l.count), *direction = take(p, l.count), *image = take(p, l.count);
     if (coarse->table) {
-        lg_cube_colours(host, size, 1);
+        lg_cube_colors(host, size, 1);
         lg_engine_copy(e, image, host, 3 * sizeof *host * l.count);
         look_up(e, l.table, image, l.count, coarse->table, coarse->size);
     }
@@ -115,7 +115,7 @@ void lg_solve(lg_engine *e, const lg_cloud *cloud, float smoothing, int size, fl
     const int kept = e->taken;
     const size_t bytes = cloud->count * sizeof(float);
     problem p = {e, cloud, .smoothing = smoothing};
-    p.colours = lg_engine_take_copy(e, cloud->colours, 3 * bytes);
+    p.colors = lg_engine_take_copy(e, cloud->colors, 3 * bytes);
     p.changes = lg_engine_take_copy(e, cloud->changes, 3 * bytes);
     p.weights = lg_engine_take_copy(e, cloud->weights, bytes);
     p.values = take(&p, cloud->count);

@@ -1,14 +1,14 @@
-/* The table that best takes colours to their edits, and bends least in doing so. */
+/* Solves for the smoothest table that maps colours to their edits. */
 #ifndef LG_LEARN_SOLVER_H
 #define LG_LEARN_SOLVER_H
 
 #include "learn/engine.h"
 
-/* On the host. A point stands for many pixels of nearly one colour. */
+/* A weighted point cloud in host memory. Each point stands for many pixels of nearly one colour. */
 typedef struct lg_cloud {
     int count;
-    float *colours, *changes; /* [3, count]; a change is the edit less the colour */
-    float *weights;           /* [count], with a sum of 1 */
+    float *colors, *changes; /* [3, count]; a change is the edit less the colour */
+    float *weights;          /* [count], with a sum of 1 */
 } lg_cloud;
 
 static inline lg_lookup_grid lg_cube_grid(int size)

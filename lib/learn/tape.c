@@ -20,14 +20,14 @@ void lg_tape_begin(lg_tape *t, bool learning)
 {
     t->engine.taken = t->kept;
     t->learning = learning;
-    t->note_count = 0;
+    t->entry_count = 0;
 }
 
 void lg_tape_backward(lg_tape *t)
 {
-    while (t->note_count > 0 && lg_engine_ok(&t->engine)) {
-        const lg_note *note = &t->notes[--t->note_count];
-        note->backward(t, note);
+    while (t->entry_count > 0 && lg_engine_ok(&t->engine)) {
+        const lg_tape_entry *entry = &t->entries[--t->entry_count];
+        entry->backward(t, entry);
     }
 }
 
@@ -39,13 +39,13 @@ lg_var lg_tape_result(lg_tape *t, int rows, int columns)
     return x;
 }
 
-lg_var lg_tape_note(lg_tape *t, lg_note note)
+lg_var lg_tape_record(lg_tape *t, lg_tape_entry entry)
 {
-    if (t->note_count == LG_TAPE_NOTES)
-        lg_error_set(&t->engine.error, LG_ERROR_LIMIT, "more than %d layers", LG_TAPE_NOTES);
+    if (t->entry_count == LG_TAPE_ENTRIES)
+        lg_error_set(&t->engine.error, LG_ERROR_LIMIT, "more than %d layers", LG_TAPE_ENTRIES);
     else if (t->learning)
-        t->notes[t->note_count++] = note;
-    return note.out;
+        t->entries[t->entry_count++] = entry;
+    return entry.out;
 }
 
 lg_var lg_tape_constant(lg_tape *t, const float *host, int rows, int columns)
@@ -67,7 +67,7 @@ void lg_accumulate(lg_tape *t, float *to, const float *from, lg_var x)
         sum(t, to, to, from, x);
 }
 
-static void add_backward(lg_tape *t, const lg_note *n)
+static void add_backward(lg_tape *t, const lg_tape_entry *n)
 {
     lg_accumulate(t, n->a.gradient, n->out.gradient, n->out);
     lg_accumulate(t, n->b.gradient, n->out.gradient, n->out);
@@ -77,7 +77,7 @@ lg_var lg_add(lg_tape *t, lg_var a, lg_var b)
 {
     const lg_var out = lg_tape_result(t, a.rows, a.columns);
     sum(t, out.value, a.value, b.value, out);
-    return lg_tape_note(t, (lg_note){add_backward, out, a, .b = b});
+    return lg_tape_record(t, (lg_tape_entry){add_backward, out, a, .b = b});
 }
 
 lg_var lg_subtract(lg_tape *t, lg_var a, lg_var constant)
@@ -85,7 +85,7 @@ lg_var lg_subtract(lg_tape *t, lg_var a, lg_var constant)
     const lg_var out = lg_tape_result(t, a.rows, a.columns);
     lg_engine_run(&t->engine, sum, 1, a.rows * a.columns, out.value, a.value, constant.value,
                   .subtract = true);
-    return lg_tape_note(t, (lg_note){add_backward, out, .a = a});
+    return lg_tape_record(t, (lg_tape_entry){add_backward, out, .a = a});
 }
 
 static lg_operand transposed(lg_operand x)
@@ -100,7 +100,8 @@ static lg_operand at(lg_operand x, float *data)
 }
 
 /* The two gradients of a product, each as a product. */
-static void product_backward(lg_tape *t, lg_product_job job, const lg_note *n, bool b_transposed)
+static void product_backward(lg_tape *t, lg_product_job job, const lg_tape_entry *n,
+                             bool b_transposed)
 {
     const lg_operand dout = at(job.out, n->out.gradient), db = at(job.b, n->b.gradient);
     if (n->a.gradient)
@@ -127,7 +128,7 @@ static lg_product_job linear_job(lg_var out, lg_var a, lg_var b)
                             whole(a), whole(b), bias,        false};
 }
 
-static void linear_backward(lg_tape *t, const lg_note *n)
+static void linear_backward(lg_tape *t, const lg_tape_entry *n)
 {
     const lg_product_job job = linear_job(n->out, n->a, n->b);
     product_backward(t, job, n, false);
@@ -142,10 +143,10 @@ lg_var lg_linear(lg_tape *t, lg_var x, lg_var layer)
     const lg_var out = lg_tape_result(t, x.rows, layer.columns);
     const lg_product_job job = linear_job(out, x, layer);
     lg_engine_launch(&t->engine, LG_KERNEL_PAIR(product), &job);
-    return lg_tape_note(t, (lg_note){linear_backward, out, x, .b = layer});
+    return lg_tape_record(t, (lg_tape_entry){linear_backward, out, x, .b = layer});
 }
 
-static lg_product_job match_job(const lg_note *n)
+static lg_product_job matmul_job(const lg_tape_entry *n)
 {
     const int groups = n->number, rows = n->out.rows / groups, columns = n->out.columns;
     const int depth = n->b.columns;
@@ -160,21 +161,21 @@ static lg_product_job match_job(const lg_note *n)
     };
 }
 
-static void match_backward(lg_tape *t, const lg_note *n)
+static void matmul_backward(lg_tape *t, const lg_tape_entry *n)
 {
-    product_backward(t, match_job(n), n, true);
+    product_backward(t, matmul_job(n), n, true);
 }
 
-lg_var lg_match(lg_tape *t, lg_var a, lg_var b, int groups, bool shared)
+lg_var lg_matmul_transposed(lg_tape *t, lg_var a, lg_var b, int groups, bool shared)
 {
     const lg_var out = lg_tape_result(t, shared ? groups * a.rows : a.rows, b.rows / groups);
-    const lg_note note = {match_backward, out, a, b, .number = groups};
-    const lg_product_job job = match_job(&note);
+    const lg_tape_entry entry = {matmul_backward, out, a, b, .number = groups};
+    const lg_product_job job = matmul_job(&entry);
     lg_engine_launch(&t->engine, LG_KERNEL_PAIR(product), &job);
-    return lg_tape_note(t, note);
+    return lg_tape_record(t, entry);
 }
 
-static void columns_backward(lg_tape *t, const lg_note *n)
+static void columns_backward(lg_tape *t, const lg_tape_entry *n)
 {
     if (!n->a.gradient)
         return;
@@ -189,10 +190,10 @@ lg_var lg_columns(lg_tape *t, lg_var x, int first, int count)
     if (lg_engine_ok(&t->engine))
         lg_engine_run(&t->engine, sum, x.rows, count, out.value, x.value + first,
                       .out_stride = count, .a_stride = x.columns);
-    return lg_tape_note(t, (lg_note){columns_backward, out, x, .number = first});
+    return lg_tape_record(t, (lg_tape_entry){columns_backward, out, x, .number = first});
 }
 
-static void normalize_backward(lg_tape *t, const lg_note *n)
+static void normalize_backward(lg_tape *t, const lg_tape_entry *n)
 {
     lg_engine_run(&t->engine, normalize_gradient, n->a.rows, n->a.columns, n->out.value,
                   n->a.gradient, n->a.value, n->out.gradient);
@@ -202,21 +203,21 @@ lg_var lg_normalize(lg_tape *t, lg_var x)
 {
     const lg_var out = lg_tape_result(t, x.rows, x.columns);
     lg_engine_run(&t->engine, normalize, x.rows, x.columns, out.value, .x = x.value);
-    return lg_tape_note(t, (lg_note){normalize_backward, out, .a = x});
+    return lg_tape_record(t, (lg_tape_entry){normalize_backward, out, .a = x});
 }
 
-static void tone_backward(lg_tape *t, const lg_note *n)
+static void tone_backward(lg_tape *t, const lg_tape_entry *n)
 {
     lg_engine_run(&t->engine, tone_gradient, 3 * n->a.rows, n->a.columns / 3, n->out.value,
                   n->b.gradient, n->a.value, n->b.value, n->out.gradient);
 }
 
-lg_var lg_tone(lg_tape *t, lg_var colours, lg_var controls)
+lg_var lg_tone(lg_tape *t, lg_var colors, lg_var controls)
 {
-    const lg_var out = lg_tape_result(t, colours.rows, colours.columns);
-    lg_engine_run(&t->engine, tone, 3 * out.rows, out.columns / 3, out.value, .x = colours.value,
+    const lg_var out = lg_tape_result(t, colors.rows, colors.columns);
+    lg_engine_run(&t->engine, tone, 3 * out.rows, out.columns / 3, out.value, .x = colors.value,
                   .controls = controls.value);
-    return lg_tape_note(t, (lg_note){tone_backward, out, colours, .b = controls});
+    return lg_tape_record(t, (lg_tape_entry){tone_backward, out, colors, .b = controls});
 }
 
 float *lg_log_error(lg_tape *t, lg_var x, float floor, float weight)

@@ -1,5 +1,5 @@
-/* Reverse-mode differentiation, just enough for the model. A layer computes its result at once and
- * notes on the tape how to take a gradient back through it. */
+/* Reverse-mode differentiation, just enough for the model. A layer computes its result at once, and
+ * records its backward pass on the tape. */
 #ifndef LG_LEARN_TAPE_H
 #define LG_LEARN_TAPE_H
 
@@ -13,16 +13,16 @@ typedef struct lg_var {
 
 typedef struct lg_tape lg_tape;
 
-typedef struct lg_note {
-    void (*backward)(lg_tape *t, const struct lg_note *n);
+typedef struct lg_tape_entry {
+    void (*backward)(lg_tape *t, const struct lg_tape_entry *n);
     lg_var out, a, b, c;
     float *saved;
     const lg_pairs *pairs;
     int number;
-} lg_note;
+} lg_tape_entry;
 
 enum {
-    LG_TAPE_NOTES = 80
+    LG_TAPE_ENTRIES = 80
 };
 
 struct lg_tape {
@@ -30,23 +30,23 @@ struct lg_tape {
     bool learning; /* whether results get gradients */
     int kept;      /* blocks of the engine that outlast a pass */
     float *one;
-    int note_count;
-    lg_note notes[LG_TAPE_NOTES];
+    int entry_count;
+    lg_tape_entry entries[LG_TAPE_ENTRIES];
 };
 
 /* Close its engine when done. */
 void lg_tape_open(lg_tape *t, lg_device device, lg_cpu_level level);
 
-/* Keeps all memory taken so far. Each lg_tape_begin gives back what is taken after it. */
+/* lg_tape_keep makes the memory taken so far permanent. lg_tape_begin frees the rest for reuse. */
 void lg_tape_keep(lg_tape *t);
 void lg_tape_begin(lg_tape *t, bool learning);
 
-/* Takes the gradients that the losses left back to the parameters, and adds to theirs. */
+/* Backpropagates from the losses, adding to the parameters' gradients. */
 void lg_tape_backward(lg_tape *t);
 
-/* For layers: a result, and the note that goes with it. lg_tape_note returns the result. */
+/* For layers: allocate a result, then record its entry. lg_tape_record returns the result. */
 lg_var lg_tape_result(lg_tape *t, int rows, int columns);
-lg_var lg_tape_note(lg_tape *t, lg_note note);
+lg_var lg_tape_record(lg_tape *t, lg_tape_entry entry);
 
 /* A constant with the values of `host`. */
 lg_var lg_tape_constant(lg_tape *t, const float *host, int rows, int columns);
@@ -67,20 +67,20 @@ void lg_accumulate(lg_tape *t, float *to, const float *from, lg_var x);
 lg_var lg_add(lg_tape *t, lg_var a, lg_var b);
 lg_var lg_subtract(lg_tape *t, lg_var a, lg_var constant);
 
-/* x layer. If `layer` has one row more than that needs, the last is a bias. */
+/* The product of `x` and `layer`. If `layer` has an extra row, that is a bias. */
 lg_var lg_linear(lg_tape *t, lg_var x, lg_var layer);
 
 /* a b^T for each of `groups` matrices, which lie one above another. With `shared`, one `a` serves
  * them all. */
-lg_var lg_match(lg_tape *t, lg_var a, lg_var b, int groups, bool shared);
+lg_var lg_matmul_transposed(lg_tape *t, lg_var a, lg_var b, int groups, bool shared);
 
 lg_var lg_columns(lg_tape *t, lg_var x, int first, int count);
 
 /* Scales each row to an RMS of 1. */
 lg_var lg_normalize(lg_tape *t, lg_var x);
 
-/* `colours` is [pictures, 3 * pixels], and `controls` is [pictures, 6]; see lg_tone_job. */
-lg_var lg_tone(lg_tape *t, lg_var colours, lg_var controls);
+/* `colors` is [pictures, 3 * pixels], and `controls` is [pictures, 6]; see lg_tone_job. */
+lg_var lg_tone(lg_tape *t, lg_var colors, lg_var controls);
 
 /* The losses return a value for each row, and give `x` the gradient of `weight` times their sum. */
 float *lg_log_error(lg_tape *t, lg_var x, float floor, float weight);

@@ -16,17 +16,17 @@ enum {
 #define LEARNING_RATE 2e-3f
 #define WEIGHT_DECAY 0.1f
 #define BENDING 0.02f
-#define CLIP_WEIGHT 0.25f /* of a whole clip, against a whole batch */
+#define CLIP_WEIGHT 0.25f /* of a whole clip, relative to a whole batch */
 
 /* How often a scene is of each kind. */
-#define GOOD_SHARE 0.1f /* shown with no fault */
+#define GOOD_SHARE 0.1f /* not degraded */
 #define FADE_SHARE 0.05f
-#define CARD_SHARE 0.02f
-#define BOXED_SHARE 0.12f
-#define UNEVEN_SHARE 0.5f /* of those with faults */
+#define TITLE_SHARE 0.02f
+#define LETTERBOX_SHARE 0.12f
+#define UNEVEN_SHARE 0.5f /* of those that are degraded */
 
-/* For this much of a first run every fault is uneven. Otherwise the model learns to shut its local
- * stage before that is good enough to pay. */
+/* For this share of a first run, every degraded scene is also unevenly lit. Otherwise the model
+ * learns to turn its local tables off before they are good enough to help. */
 #define UNEVEN_START 0.15f
 
 /* ---- Setting up ---- */
@@ -57,7 +57,7 @@ static bool is_left_out(const lg_trainer *t, int id)
     return t->options.without & part;
 }
 
-/* A part is left out by fixing its weights, so the file and its use need know nothing of it. */
+/* A part is disabled by fixing its weights, so neither the file nor the predictor needs a flag. */
 static void leave_out_parts(lg_trainer *t)
 {
     for (int id = 0; id < LG_PARAMETERS; id++) {
@@ -111,7 +111,7 @@ static lg_status take_examples(lg_trainer *t, lg_example *const *examples, int c
 
 static void open_shard(lg_trainer *t, lg_shard *s, int pictures)
 {
-    lg_lesson_open(&s->lesson, t->options.device, t->options.cpu_level, pictures);
+    lg_train_pass_open(&s->pass, t->options.device, t->options.cpu_level, pictures);
     s->gradients = lg_engine_take_zeros(&t->engine, lg_model_bytes(t->model));
 }
 
@@ -125,9 +125,9 @@ static void collect_failures(lg_trainer *t)
 {
     for (int i = 0; i < LG_SHARDS; i++) {
         collect_failure(t, &t->hosts[i]);
-        collect_failure(t, &t->shards[i].lesson.network.tape.engine);
+        collect_failure(t, &t->shards[i].pass.network.tape.engine);
     }
-    collect_failure(t, &t->clip_shard.lesson.network.tape.engine);
+    collect_failure(t, &t->clip_shard.pass.network.tape.engine);
 }
 
 static lg_status set_up(lg_trainer *t, lg_example *const *examples, int count, lg_error *error)
@@ -175,10 +175,10 @@ void lg_trainer_destroy(lg_trainer *t)
     if (!t)
         return;
     for (int i = 0; i < LG_SHARDS; i++) {
-        lg_network_close(&t->shards[i].lesson.network);
+        lg_network_close(&t->shards[i].pass.network);
         lg_engine_close(&t->hosts[i]);
     }
-    lg_network_close(&t->clip_shard.lesson.network);
+    lg_network_close(&t->clip_shard.pass.network);
     lg_engine_close(&t->engine);
     lg_model_destroy(t->model);
     free(t->examples);
@@ -187,54 +187,54 @@ void lg_trainer_destroy(lg_trainer *t)
 
 /* ---- Passes ---- */
 
-typedef struct pass {
+typedef struct batch_job {
     lg_trainer *trainer;
     lg_batch *batch;
     float *weights;
     float still_weight, clip_weight;
-    lg_marks *marks;
-} pass;
+    lg_pass_metrics *metrics;
+} batch_job;
 
 static void prepare_part(void *context, int part)
 {
-    const pass *p = context;
+    const batch_job *p = context;
     for (int i = part; i < LG_BATCH; i += LG_SHARDS)
         lg_batch_prepare(p->batch, i, &p->trainer->hosts[part]);
 }
 
 void lg_trainer_prepare(lg_trainer *t, lg_batch *b)
 {
-    lg_parallel_run(&t->options.parallel, prepare_part, &(pass){t, .batch = b}, LG_SHARDS);
+    lg_parallel_run(&t->options.parallel, prepare_part, &(batch_job){t, .batch = b}, LG_SHARDS);
     collect_failures(t);
 }
 
 /* The clip takes longest, so it goes first. */
 static void run_shard(void *context, int item)
 {
-    const pass *p = context;
+    const batch_job *p = context;
     lg_trainer *t = p->trainer;
     const bool clip = item == 0;
     const int index = clip ? t->shard_count : item - 1;
     lg_shard *s = clip ? &t->clip_shard : &t->shards[index];
-    lg_network *n = &s->lesson.network;
-    const lg_lesson_plan plan = {.first = clip ? 0 : index * n->pictures,
-                                 .clip = clip,
-                                 .adds_base = !t->edited,
-                                 .weight = clip ? p->clip_weight : p->still_weight};
-    if (plan.weight < 0)
+    lg_network *n = &s->pass.network;
+    const lg_pass_options options = {.first = clip ? 0 : index * n->pictures,
+                                     .clip = clip,
+                                     .adds_base = !t->edited,
+                                     .weight = clip ? p->clip_weight : p->still_weight};
+    if (options.weight < 0)
         return;
-    if (plan.weight > 0)
+    if (options.weight > 0)
         lg_engine_zero(&n->tape.engine, s->gradients, lg_model_bytes(t->model));
     lg_network_bind(n, p->weights, s->gradients, t->model->base_size);
-    lg_lesson_run(&s->lesson, clip ? &t->clip : &t->stills, plan,
-                  p->marks ? p->marks + index : NULL);
+    lg_train_pass_run(&s->pass, clip ? &t->clip : &t->stills, options,
+                      p->metrics ? p->metrics + index : NULL);
 }
 
 void lg_trainer_run(lg_trainer *t, float *weights, float still_weight, float clip_weight,
-                    lg_marks *marks)
+                    lg_pass_metrics *metrics)
 {
     const lg_parallel alone = {NULL, NULL}; /* the CUDA context is this thread's */
-    pass p = {t, .still_weight = still_weight, .clip_weight = clip_weight, .marks = marks};
+    batch_job p = {t, .still_weight = still_weight, .clip_weight = clip_weight, .metrics = metrics};
     p.weights = weights;
     if (lg_engine_ok(&t->engine))
         lg_parallel_run(t->options.device == LG_DEVICE_CPU ? &t->options.parallel : &alone,
@@ -248,20 +248,20 @@ static lg_scene draw_scene(const lg_trainer *t, lg_random *r, float progress, bo
 {
     lg_scene s =
         lg_scene_plain(t->examples[t->held_out + lg_random_below(r, t->count - t->held_out)]);
-    lg_scene_vary(&s, r);
-    if (still && lg_random_chance(r, BOXED_SHARE))
-        lg_scene_box(&s, r);
+    lg_scene_augment(&s, r);
+    if (still && lg_random_chance(r, LETTERBOX_SHARE))
+        lg_scene_letterbox(&s, r);
     if (t->edited || lg_random_chance(r, GOOD_SHARE))
         return s;
     if (still && lg_random_chance(r, FADE_SHARE))
         lg_scene_fade(&s, r);
-    else if (still && lg_random_chance(r, CARD_SHARE))
-        lg_scene_print(&s, r);
+    else if (still && lg_random_chance(r, TITLE_SHARE))
+        lg_scene_make_title(&s, r);
     else
-        lg_scene_spoil(&s, r);
+        lg_scene_degrade(&s, r);
     const bool early = progress < UNEVEN_START && !t->options.start;
-    if (s.spoilt && (early || lg_random_chance(r, UNEVEN_SHARE)))
-        lg_scene_shade(&s, r);
+    if (s.degraded && (early || lg_random_chance(r, UNEVEN_SHARE)))
+        lg_scene_light_unevenly(&s, r);
     return s;
 }
 
@@ -276,20 +276,20 @@ static void add_gradients(lg_engine *e, float *sum, const lg_shard *s, int offse
     lg_engine_run(e, sum, 1, count, sum, sum, .b = s->gradients + offset);
 }
 
-/* The bases never learn to move black, so no prediction can. The last row, which applies to every
- * picture, is for the look that edits share; mending has no use for it. */
-static void hold_tables(lg_engine *e, float *gradient, const lg_parameter *p, bool edited)
+/* The basis tables get no gradient at black, so no prediction can move it. The last row applies to
+ * every picture and learns the look that edits share, so without edits it is frozen too. */
+static void mask_table_gradients(lg_engine *e, float *gradient, const lg_parameter *p, bool edited)
 {
     const int cube = p->size * p->size * p->size, bases = (p->rows - 1) * p->columns;
-    /* Black is each cube's first node, and its gradient less itself is zero. */
+    /* Black is each cube's first node. Subtracting its gradient from itself zeroes it. */
     lg_engine_run(e, sum, bases / cube, 1, gradient, gradient, gradient, cube, cube, cube,
                   .subtract = true);
     if (!edited)
         lg_engine_zero(e, gradient + bases, p->columns * sizeof *gradient);
 }
 
-/* Tables are kept smooth where other weights are kept small. Their larger epsilon stops a colour
- * that is seldom seen from moving as fast as a common one. */
+/* Tables get a smoothness penalty in place of weight decay. Their larger epsilon stops a rare
+ * colour from moving as fast as a common one. */
 static void update_parameter(const update *u, lg_engine *e, int id)
 {
     lg_trainer *t = u->trainer;
@@ -303,7 +303,7 @@ static void update_parameter(const update *u, lg_engine *e, int id)
     if (p->size) {
         lg_engine_run(e, stiffness, count / p->size, p->size, gradient, t->weights + at, BENDING,
                       .stretching = 0);
-        hold_tables(e, gradient, p, t->edited);
+        mask_table_gradients(e, gradient, p, t->edited);
     }
     const float steps = (float)t->steps + 1;
     lg_engine_run(e, adam, 1, count, t->weights + at, t->average + at, t->mean + at, t->square + at,
@@ -319,7 +319,7 @@ static void update_part(void *context, int part)
     lg_trainer *t = u->trainer;
     for (int id = LG_PARAMETERS - 1 - part; id >= 0; id -= t->shard_count)
         if (!is_left_out(t, id))
-            update_parameter(u, &t->shards[part].lesson.network.tape.engine, id);
+            update_parameter(u, &t->shards[part].pass.network.tape.engine, id);
 }
 
 lg_status lg_trainer_step(lg_trainer *t, float progress, lg_error *error)
@@ -334,7 +334,7 @@ lg_status lg_trainer_step(lg_trainer *t, float progress, lg_error *error)
     lg_trainer_prepare(t, &t->stills);
     if (u.has_clip) {
         const lg_scene still = draw_scene(t, &random, progress, false);
-        lg_scene_film(&still, &random, t->clip.scenes, LG_BATCH);
+        lg_scene_animate(&still, &random, t->clip.scenes, LG_BATCH);
         lg_trainer_prepare(t, &t->clip);
     }
     lg_trainer_run(t, t->weights, 1.0f / LG_BATCH, u.has_clip ? CLIP_WEIGHT / LG_BATCH : -1, NULL);

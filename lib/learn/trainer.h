@@ -1,7 +1,7 @@
 #ifndef LG_LEARN_TRAINER_H
 #define LG_LEARN_TRAINER_H
 
-#include "learn/lesson.h"
+#include "learn/train_pass.h"
 
 enum {
     /* On the CPU a batch is cut into this many shards, however many threads there are. Each has
@@ -10,13 +10,13 @@ enum {
 };
 
 typedef struct lg_shard {
-    lg_lesson lesson;
+    lg_train_pass pass;
     float *gradients;
 } lg_shard;
 
 struct lg_trainer {
     lg_train_options options;
-    lg_example **examples; /* shuffled; the first `held_out` are not learned from */
+    lg_example **examples; /* shuffled; the first `held_out` are only scored */
     int count, held_out;
     bool edited;
 
@@ -35,10 +35,10 @@ struct lg_trainer {
 /* Prepares the scenes of `b`. */
 void lg_trainer_prepare(lg_trainer *t, lg_batch *b);
 
-/* Runs t->stills through the shards, and t->clip if `clip_weight` is not negative, with these
- * weights of the model. `marks` has room for each shard and then the clip, or is NULL. */
+/* Runs the model with `weights` on t->stills and on t->clip. A negative loss weight skips that
+ * batch. `metrics` has room for each shard and then the clip, or is NULL. */
 void lg_trainer_run(lg_trainer *t, float *weights, float still_weight, float clip_weight,
-                    lg_marks *marks);
+                    lg_pass_metrics *metrics);
 
 void lg_trainer_score(lg_trainer *t, lg_train_score *score);
 

@@ -100,7 +100,7 @@ static lg_status settle_size(const lg_text *text, file *f)
     return lg_rows_expect(&f->rows, text, (size_t)f->size * f->size * f->size);
 }
 
-/* Returns the quirk if it has to guess. */
+/* Decides the depth. Returns LG_LUT_GUESSED_DEPTH if it had to guess. */
 static unsigned settle_bits(lg_text *text, file *f, int commented)
 {
     const float largest = largest_of(f->rows.values, 3 * f->rows.count);

@@ -38,7 +38,7 @@ static lg_status read_header(lg_text *text, file *f)
     return lg_text_expect_line(text, "its curves");
 }
 
-/* Starts with the length's line in hand, and ends with the line after the curve. */
+/* Starts on the line with the curve's length, and ends on the line after the curve. */
 static lg_status read_curve(lg_text *text, curve *c)
 {
     LG_TRY(lg_text_sizes(text, "a curve's length", 1, 2, LG_MAX_1D_SIZE, &c->count));

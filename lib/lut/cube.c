@@ -62,7 +62,7 @@ static lg_status read_keyword(lg_text *text, cube *c)
     else if (lg_span_is(word, "LUT_OUT_VIDEO_RANGE"))
         c->video_out = true;
     else if (lg_span_is(word, "TITLE"))
-        text->loose = was_loose; /* its quotes are its own */
+        text->loose = was_loose; /* quotes around a title are standard */
     else {
         c->unknown_keyword = true;
         lg_text_warn(text, "ignored the unknown keyword \"%s\"", lg_span_excerpt(word).text);

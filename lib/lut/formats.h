@@ -8,14 +8,14 @@
 typedef lg_status lg_reader(lg_text *text, lg_lut **lut);
 lg_reader lg_cube_read, lg_3dl_read, lg_csp_read, lg_spi1d_read, lg_spi3d_read;
 
-/* Grows with the rows that are there, not with the size that a file claims. Zero-initialise it,
- * and free `values`. */
+/* Grows as rows are read, so a false size in a file allocates nothing. Zero-initialise it, and free
+ * `values`. */
 typedef struct lg_rows {
     float *values;
     size_t count, capacity;
 } lg_rows;
 
-/* Takes the line in hand as a row of `width` numbers. Every row has the same width. */
+/* Reads the current line as a row of `width` numbers. Every row has the same width. */
 lg_status lg_rows_add(lg_rows *rows, lg_text *text, int width);
 
 /* The same for all the remaining lines, which must be `count` in number. */
@@ -24,7 +24,7 @@ lg_status lg_rows_add_rest(lg_rows *rows, lg_text *text, int width, size_t count
 /* Fails, giving both counts, unless there are `count` rows. */
 lg_status lg_rows_expect(const lg_rows *rows, const lg_text *text, size_t count);
 
-/* lg_lut_create, with any failure put down to the file. */
+/* lg_lut_create, reporting any failure as an error in the file. */
 lg_status lg_text_make_lut(const lg_text *text, const lg_table *shaper, const lg_table *table,
                            lg_lut **lut);
 

@@ -19,7 +19,7 @@ static void untile(const float *rgb, int level, float *values)
     }
 }
 
-/* The wrong layout has jumps along green and blue. Along red the two agree. */
+/* Reading the wrong layout gives jumps along green and blue. Along red both layouts agree. */
 static double roughness(const float *values, int n)
 {
     const size_t green = 3 * (size_t)n, blue = green * n;

@@ -59,8 +59,8 @@ static lg_status read_1d(lg_text *text, file *f)
     return LG_OK;
 }
 
-/* Rows name their nodes, and come in any order. With the right count and none twice, all are there.
- */
+/* Each row gives its node's indices, in any order. If the count is right and no node is repeated,
+ * none is missing. */
 static lg_status place_rows(const lg_text *text, file *f, size_t count)
 {
     f->values = malloc(sizeof(float[3]) * count);

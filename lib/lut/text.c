@@ -111,7 +111,7 @@ static void skip_blanks(lg_text *text, bool may_begin_number)
 static const char *find_line_end(lg_text *text)
 {
     const lg_span rest = text->rest;
-    /* Remembered, or a file of bare carriage returns would be searched anew for each line. */
+    /* Cached, or a file with only carriage returns would be searched to its end for each line. */
     if (!text->line_feed || text->line_feed < rest.at) {
         const char *found = memchr(rest.at, '\n', rest.end - rest.at);
         text->line_feed = found ? found : rest.end;

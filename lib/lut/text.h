@@ -16,11 +16,11 @@ typedef struct lg_text {
     const lg_read_options *options;
     lg_error *error;
     lg_span rest; /* the lines not yet taken */
-    lg_span line; /* what is left of the line in hand */
+    lg_span line; /* what is left of the current line */
     long line_number;
     int warnings;
-    bool indented;         /* the line in hand */
-    bool loose;            /* something so far was not in the plainest form */
+    bool indented;         /* the current line is indented */
+    bool loose;            /* something so far needed LG_LUT_LOOSE_TEXT */
     const char *line_feed; /* the next one, or the end */
     char *converted;       /* owns the text if the file was UTF-16 */
 } lg_text;

@@ -27,7 +27,7 @@ static void flush(writer *w)
     w->used = 0;
 }
 
-/* Only for conversions that the locale has no say in. */
+/* Use only conversions that do not depend on the locale. */
 __attribute__((format(printf, 2, 3))) static void put(writer *w, const char *format, ...)
 {
     if (w->used + LONGEST_PIECE > sizeof w->buffer)

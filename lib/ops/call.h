@@ -15,7 +15,7 @@ typedef struct lg_op_call {
     } steps[2];
 } lg_op_call;
 
-/* Checks the options. Only the second accepts `accumulate`. */
+/* Both check the options. Only the second accepts `accumulate`. */
 lg_status lg_op_begin(lg_op_call *call, const lg_op_options *options, lg_error *error);
 lg_status lg_op_begin_accumulating(lg_op_call *call, const lg_op_options *options, lg_error *error);
 
@@ -28,7 +28,7 @@ lg_status lg_op_begin_accumulating(lg_op_call *call, const lg_op_options *option
 void lg_op_add_kernel(lg_op_call *call, const lg_op_kernel *cpu, const lg_op_kernel *cuda,
                       const void *job);
 
-/* Runs the steps, if any. Memory is found first, so that running out of it changes nothing. */
+/* Runs the steps, if any. Scratch is allocated first, so running out of memory writes no result. */
 lg_status lg_op_run(const lg_op_call *call, lg_error *error);
 
 /* Memory on a device that outlasts the call. lg_op_free accepts NULL. */

@@ -7,7 +7,8 @@
 #include "ops/call.h"
 #include "ops/tensor.h"
 
-/* An index is one run of int64_t: its report, `start`, `pair`, and `other` at two to a word. */
+/* An index is one array of int64_t: its report, `start`, `pair`, then `other` packed two to a
+ * word. */
 enum {
     REPORT_WORDS = sizeof(lg_pairs_report) / sizeof(int64_t)
 };
@@ -29,9 +30,9 @@ static lg_pairs_job job_at(int64_t *words, const lg_pair_index *index, const lg_
     return job;
 }
 
-/* Waits for a job, and makes its arrays the index unless it found a bad one. */
-static lg_status adopt(lg_pair_index *index, const lg_pairs_job *job, const lg_op_call *call,
-                       const char *name, const char *noun, lg_error *error)
+/* Waits for a job and fills `index` from it. Fails if the job found an index out of range. */
+static lg_status finish_index(lg_pair_index *index, const lg_pairs_job *job, const lg_op_call *call,
+                              const char *name, const char *noun, lg_error *error)
 {
     lg_pairs_report report;
     LG_TRY(lg_op_download(call, &report, job->report, sizeof report, error));
@@ -59,8 +60,8 @@ static lg_status build(lg_pairs *p, lg_op_call call, const lg_tensor *index0,
     lg_op_add(&call, pairs_group, &by_query);
     lg_op_add(&call, pairs_group, &by_key);
     LG_TRY(lg_op_run(&call, error));
-    LG_TRY(adopt(&p->by_query, &by_query, &call, "index0", "queries", error));
-    return adopt(&p->by_key, &by_key, &call, "index1", "keys", error);
+    LG_TRY(finish_index(&p->by_query, &by_query, &call, "index0", "queries", error));
+    return finish_index(&p->by_key, &by_key, &call, "index1", "keys", error);
 }
 
 lg_status lg_pairs_create(lg_pairs **pairs, const lg_tensor *index0, const lg_tensor *index1,

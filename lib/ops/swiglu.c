@@ -23,7 +23,7 @@ static int order_axes(int *order, const lg_tensor *tensor)
     return count;
 }
 
-/* Whether `axis` carries on, in every operand, where the job's last axis ends. */
+/* Whether `axis` is contiguous with the job's last axis in every operand, so that the two merge. */
 static bool continues(const lg_swiglu_job *job, const operands tensors, int axis)
 {
     const int last = job->rank - 1;

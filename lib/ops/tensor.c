@@ -165,7 +165,8 @@ static bool is_dense_from(const lg_tensor *tensor, int first)
     return true;
 }
 
-/* The general question is NP-hard. This finds a zero stride, and more elements than places. */
+/* Exact overlap detection is NP-hard. This catches a zero stride, and more elements than
+ * addresses. */
 static bool surely_overlaps(const lg_tensor *tensor)
 {
     for (int axis = 0; axis < tensor->rank; axis++)

@@ -10,19 +10,20 @@ enum lg_tensor_rule {
     LG_OPTIONAL = 1,     /* may be NULL */
     LG_RESULT = 2,       /* is written, so its elements must be distinct */
     LG_DENSE = 4,        /* has no gaps */
-    LG_DENSE_ROWS = 8,   /* has none after the first axis */
-    LG_DENSE_PLANES = 16 /* has none after the second */
+    LG_DENSE_ROWS = 8,   /* has no gaps after the first axis */
+    LG_DENSE_PLANES = 16 /* has no gaps after the second axis */
 };
 
-/* That the tensor is well formed, has a rank in this range, and spans less than 2^60 bytes. */
+/* Checks that the tensor is well formed, has a rank in this range, and spans less than 2^60
+ * bytes. */
 lg_status lg_tensor_check(const lg_tensor *tensor, const char *name, int least_rank, int most_rank,
                           lg_error *error);
 
-/* The same, and that it is f32, f16 or bf16. */
+/* Also checks that it is f32, f16 or bf16. */
 lg_status lg_tensor_check_float(const lg_tensor *tensor, const char *name, int least_rank,
                                 int most_rank, lg_error *error);
 
-/* That the tensor is well formed, has the dtype and shape of `like`, and follows `rules`. */
+/* Checks that the tensor is well formed, has the dtype and shape of `like`, and follows `rules`. */
 lg_status lg_tensor_expect(const lg_tensor *tensor, const char *name, const lg_tensor *like,
                            unsigned rules, lg_error *error);
 

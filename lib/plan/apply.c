@@ -75,8 +75,8 @@ lg_status lg_plan_take_input(const lg_plan *plan, const lg_image *image, lg_fram
 static void place_frame(lg_job *job, lg_window frame)
 {
     const float across = 1 / (float)frame.width, down = 1 / (float)frame.height;
-    job->across = (lg_placing){across, (0.5f - (float)frame.x) * across};
-    job->down = (lg_placing){down, (0.5f - (float)frame.y) * down};
+    job->across = (lg_axis_map){across, (0.5f - (float)frame.x) * across};
+    job->down = (lg_axis_map){down, (0.5f - (float)frame.y) * down};
 }
 
 static lg_status run(const lg_plan *plan, const lg_program *program, const lg_job *job,

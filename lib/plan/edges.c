@@ -7,10 +7,10 @@
 #include "base/error.h"
 
 enum {
-    FINEST_OUTPUT = 4095 /* beyond this, even the rounding of the ends would be too much */
+    FINEST_OUTPUT = 4095 /* above 12 bits, 16-bit nodes are not precise enough */
 };
 
-/* How far a position within a cell is off, at most, once it is a weight. */
+/* The largest error in a position within a cell, once it is rounded to a weight. */
 #define WEIGHT_ERROR (0.75f / LG_EDGE_FULL_WEIGHT)
 
 static int count_nodes(const lg_lattice *table)
@@ -18,7 +18,7 @@ static int count_nodes(const lg_lattice *table)
     return table->stride[2] * ((int)table->last[2] + 1);
 }
 
-bool lg_edges_suit(const lg_lattice *table)
+bool lg_edges_supported(const lg_lattice *table)
 {
     const float last = lg_max(lg_max(table->last[0], table->last[1]), table->last[2]);
     return table->lookup == LG_LOOKUP_TETRAHEDRAL && last < LG_EDGES_LARGEST_SIZE;
@@ -29,8 +29,8 @@ size_t lg_edges_bytes(const lg_lattice *table)
     return (count_nodes(table) + 1 + table->stride[1] + table->stride[2]) * sizeof(lg_edge[3]);
 }
 
-/* How far it is from each node of a row to the next along green and blue; red's step depends on the
- * node. An edge that would leave the table ends where it begins. */
+/* The index offset from a node in this row to its neighbours along green and blue. The caller sets
+ * red's, which depends on the node. The offset is 0 where an edge would leave the table. */
 static void find_steps(const lg_lattice *table, int row_start, int steps[3])
 {
     const int row = table->stride[1], slice = table->stride[2];
@@ -38,8 +38,8 @@ static void find_steps(const lg_lattice *table, int row_start, int steps[3])
     steps[2] = row_start + slice < count_nodes(table) ? slice : 0;
 }
 
-/* Sizes are compared as bits. That vectorises, and puts the NaN of an overflow above all else. */
-static void note_sizes(lg_mapped_node x, int32_t largest[4])
+/* Magnitudes are compared as integers, which vectorises and ranks a NaN from overflow highest. */
+static void track_magnitudes(lg_mapped_node x, int32_t largest[4])
 {
     for (int c = 0; c < 4; c++) {
         const int32_t size = (int32_t)(lg_float_to_bits(x.channel[c]) & INT32_MAX);
@@ -47,7 +47,7 @@ static void note_sizes(lg_mapped_node x, int32_t largest[4])
     }
 }
 
-lg_survey lg_edges_survey(const lg_lattice *table, const lg_node_map *map)
+lg_table_extremes lg_edges_extremes(const lg_lattice *table, const lg_node_map *map)
 {
     const lg_node_map m = *map;
     int32_t farthest[4] = {0}, rises[3][4] = {{0}};
@@ -56,22 +56,22 @@ lg_survey lg_edges_survey(const lg_lattice *table, const lg_node_map *map)
         for (int i = start; i < start + table->stride[1]; i++) {
             const lg_mapped_node near = lg_map_node(&m, table->nodes, i);
             steps[0] = i + 1 < start + table->stride[1];
-            note_sizes(near, farthest);
+            track_magnitudes(near, farthest);
             LG_UNROLL
             for (int axis = 0; axis < 3; axis++) {
                 lg_mapped_node rise = lg_map_node(&m, table->nodes, i + steps[axis]);
                 for (int c = 0; c < 4; c++)
                     rise.channel[c] -= near.channel[c];
-                note_sizes(rise, rises[axis]);
+                track_magnitudes(rise, rises[axis]);
             }
         }
     }
-    lg_survey survey = {0};
+    lg_table_extremes extremes = {0};
     for (int c = 0; c < 3; c++)
-        survey.farthest =
-            lg_max(survey.farthest, lg_min(lg_float_from_bits(farthest[c]), INFINITY));
-    memcpy(survey.rises, rises, sizeof rises);
-    return survey;
+        extremes.farthest =
+            lg_max(extremes.farthest, lg_min(lg_float_from_bits(farthest[c]), INFINITY));
+    memcpy(extremes.rises, rises, sizeof rises);
+    return extremes;
 }
 
 void lg_edges_fill(const lg_lattice *table, const lg_node_map *map, lg_edge *restrict edges)
@@ -95,7 +95,8 @@ void lg_edges_fill(const lg_lattice *table, const lg_node_map *map, lg_edge *res
     memset(edges + 3 * count, 0, lg_edges_bytes(table) - count * sizeof(lg_edge[3]));
 }
 
-/* Spreads the table's values over the 16 bits, alike in each channel so that grey stays grey. */
+/* Scales the table's range of values to 16 bits, equally in each channel so that grey stays
+ * grey. */
 static lg_node_map choose_unit(const lg_lattice *table, lg_edge_table *to)
 {
     float low = table->nodes[0].rgb[0], high = low;
@@ -116,14 +117,14 @@ static lg_edge_table *make_table(const lg_lattice *table)
     if (!made)
         return NULL;
     const lg_node_map map = choose_unit(table, made);
-    const lg_survey survey = lg_edges_survey(table, &map);
+    const lg_table_extremes extremes = lg_edges_extremes(table, &map);
     lg_edges_fill(table, &map, made->edges);
-    made->error = survey.farthest <= INT16_MAX ? 0 : INFINITY;
+    made->error = extremes.farthest <= INT16_MAX ? 0 : INFINITY;
     made->gain = 0;
     for (int c = 0; c < 3; c++) {
         float error = made->unit / 2, gain = 0;
         for (int axis = 0; axis < 3; axis++) {
-            const float rise = (survey.rises[axis][c] + 1) * made->unit;
+            const float rise = (extremes.rises[axis][c] + 1) * made->unit;
             error += rise * WEIGHT_ERROR;
             gain += rise * table->last[axis] * table->scale[axis];
         }
@@ -133,7 +134,7 @@ static lg_edge_table *make_table(const lg_lattice *table)
     return made;
 }
 
-/* Threads that race here make the same table, and the first one stays. */
+/* Returns the table's cached edges, making them if need be. If threads race, the first one wins. */
 static const lg_edge_table *table_of(lg_stored_table *stored, const lg_lattice *table)
 {
     lg_edge_table *kept = atomic_load(&stored->edges);
@@ -163,7 +164,7 @@ lg_status lg_plan_use_edges(lg_plan *plan, lg_error *error)
             codes *= stage->strength;
         } else if (stage->type == LG_STAGE_SAVE) {
             codes += saved_codes;
-        } else if (stage->type == LG_STAGE_TABLE && lg_edges_suit(&stage->table.lattice)) {
+        } else if (stage->type == LG_STAGE_TABLE && lg_edges_supported(&stage->table.lattice)) {
             const lg_edge_table *edges = table_of(info->table, &stage->table.lattice);
             if (!edges)
                 return lg_fail_memory(error);

@@ -4,21 +4,21 @@
 
 #include "plan/plan.h"
 
-/* The most that a shortcut may move a result, in codes. Under a whole one, the result stays within
- * one of the rounded reference. */
+/* The largest error that a shortcut may add, in output codes. Being under one code, it keeps the
+ * result within one code of the rounded reference. */
 #define LG_ERROR_BUDGET 0.5f
 
 /* The extremes of a table's mapped nodes. */
-typedef struct lg_survey {
-    float farthest;    /* from 0 */
+typedef struct lg_table_extremes {
+    float farthest;    /* the largest magnitude */
     float rises[3][4]; /* from a node to the next, by axis and channel */
-} lg_survey;
+} lg_table_extremes;
 
-bool lg_edges_suit(const lg_lattice *table);
+bool lg_edges_supported(const lg_lattice *table);
 size_t lg_edges_bytes(const lg_lattice *table);
 
-/* For these two, the table's nodes are host memory. Edges keep 16 bits of a mapped node. */
-lg_survey lg_edges_survey(const lg_lattice *table, const lg_node_map *map);
+/* Both read the table's nodes from host memory. Edges keep 16 bits of each mapped node. */
+lg_table_extremes lg_edges_extremes(const lg_lattice *table, const lg_node_map *map);
 void lg_edges_fill(const lg_lattice *table, const lg_node_map *map, lg_edge *edges);
 
 /* Gives edges to each table stage whose error fits the budget. A table keeps its edges, so that a

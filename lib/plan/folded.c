@@ -7,7 +7,7 @@
 #include "device/cuda.h"
 #include "plan/edges.h"
 
-/* How far a position is off, at most. The CPU rounds coordinates, and CUDA parts of a cell. */
+/* The largest error from rounding a position: of the whole domain on the CPU, of a cell on CUDA. */
 #define CPU_COORDINATE_ERROR (2.125f / LG_EDGE_FULL_WEIGHT)
 #define CUDA_PART_ERROR 0x1p-9f
 
@@ -26,7 +26,7 @@ static bool suits(const lg_plan *plan)
     for (int c = 0; c < 3; c++)
         if (table->scale[c] != 1 || table->offset[c] != 0 || table->last[c] != table->last[0])
             return false;
-    return lg_edges_suit(table) && !program->dither && is_plain_420(&program->in) &&
+    return lg_edges_supported(table) && !program->dither && is_plain_420(&program->in) &&
            is_plain_420(&program->out);
 }
 
@@ -63,14 +63,14 @@ static lg_node_map fold_output(const lg_coding *out)
 }
 
 /* `node_error` is in the table's units, and `part_error` in cells. */
-static bool is_exact_enough(const lg_survey *survey, float node_error, float part_error)
+static bool is_exact_enough(const lg_table_extremes *extremes, float node_error, float part_error)
 {
     for (int c = 0; c < 3; c++) {
-        const float rise = survey->rises[0][c] + survey->rises[1][c] + survey->rises[2][c];
+        const float rise = extremes->rises[0][c] + extremes->rises[1][c] + extremes->rises[2][c];
         if (node_error + rise * part_error > LG_ERROR_BUDGET * LG_FOLDED_CODE)
             return false;
     }
-    return survey->farthest <= LG_FOLDED_FARTHEST * LG_FOLDED_CODE;
+    return extremes->farthest <= LG_FOLDED_FARTHEST * LG_FOLDED_CODE;
 }
 
 struct lg_folded_edges {
@@ -98,8 +98,8 @@ static lg_status fold_for_cpu(lg_plan *plan, lg_stored_table *stored, const lg_n
     const lg_lattice *table = &plan->lowered.stages[0].table.lattice;
     struct lg_folded_edges *folded = atomic_load(&stored->folded), *none = NULL;
     if (!folded || !maps_match(&folded->map, map)) {
-        const lg_survey survey = lg_edges_survey(table, map);
-        if (!is_exact_enough(&survey, 0.5f, CPU_COORDINATE_ERROR * table->last[0]))
+        const lg_table_extremes extremes = lg_edges_extremes(table, map);
+        if (!is_exact_enough(&extremes, 0.5f, CPU_COORDINATE_ERROR * table->last[0]))
             return LG_OK;
         folded = malloc(sizeof *folded + lg_edges_bytes(table));
         if (!folded)
@@ -135,12 +135,12 @@ static lg_status fold_for_cuda(lg_plan *plan, const lg_stored_table *stored, con
     lg_program *program = &plan->program;
     const lg_lattice *table = &plan->lowered.stages[0].table.lattice;
     const lg_lattice on_host = lg_table_lattice(stored, LG_LOOKUP_TETRAHEDRAL);
-    const lg_survey survey = lg_edges_survey(&on_host, map);
+    const lg_table_extremes extremes = lg_edges_extremes(&on_host, map);
     float steepest = 0;
     for (int i = 0; i < 9; i++)
-        steepest = lg_max(steepest, survey.rises[i / 3][i % 3]);
+        steepest = lg_max(steepest, extremes.rises[i / 3][i % 3]);
     const float step = floorf(steepest / (INT8_MAX - 1)) + 1;
-    if (!is_exact_enough(&survey, (step + 1) / 2, CUDA_PART_ERROR))
+    if (!is_exact_enough(&extremes, (step + 1) / 2, CUDA_PART_ERROR))
         return LG_OK;
     const size_t size = (size_t)table->last[0] + 1;
     const fold_arguments arguments = {table, map, (int)step};

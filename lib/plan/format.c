@@ -43,8 +43,8 @@ static int depth_of(const lg_format *format)
     return format->depth ? format->depth : 8 * LG_STORAGE_BYTES(storages[format->sample]);
 }
 
-/* What is wrong with `format`, or NULL. */
-static const char *fault_of(const lg_format *format)
+/* Says what is wrong with `format`, or returns NULL. */
+static const char *problem_with(const lg_format *format)
 {
     if (!format->layout || (size_t)format->layout >= COUNT(layouts))
         return "its layout is not an lg_layout";
@@ -94,9 +94,9 @@ static lg_levels levels_of(const lg_format *format, bool limited, bool chroma)
 
 lg_status lg_format_compile(const lg_format *format, lg_coding *coding, lg_error *error)
 {
-    const char *fault = fault_of(format);
-    if (fault)
-        return lg_fail(error, LG_ERROR_ARGUMENT, "invalid lg_format: %s", fault);
+    const char *problem = problem_with(format);
+    if (problem)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "invalid lg_format: %s", problem);
 
     const struct layout *layout = &layouts[format->layout];
     const bool limited = format->range ? format->range == LG_RANGE_LIMITED : layout->ycbcr;

@@ -5,7 +5,7 @@
 
 #include "grade.h"
 
-/* Checks a format, and spells it out for the kernels. */
+/* Validates a format, and expands it into the form that the kernels read. */
 lg_status lg_format_compile(const lg_format *format, lg_coding *coding, lg_error *error);
 
 #endif

@@ -12,7 +12,7 @@
 
 enum {
     PIXEL_BYTES = 4,
-    JUMP = 4 /* a step in time that changes by more than this factor is a seek */
+    JUMP = 4 /* a time step that changes by more than this factor is a seek */
 };
 
 static const char *const interpolations[] = {
@@ -21,14 +21,14 @@ static const char *const interpolations[] = {
 struct filter {
     int width, height;
 
-    pthread_rwlock_t lock; /* settings write, and frames read */
+    pthread_rwlock_t lock; /* settings take it to write, and frames to read */
     source *source;
     double strength;
     lg_interpolation interpolation;
     lg_plan *plan;           /* NULL to pass the picture through */
     lg_predictor *predictor; /* NULL unless the plan has a model */
 
-    pthread_mutex_t turn; /* a model's frames go one at a time */
+    pthread_mutex_t model_lock; /* a model's frames go one at a time */
     bool started;
     double time, period; /* of the latest frame, and between frames; 0 while that is unknown */
 };
@@ -38,7 +38,7 @@ filter *filter_create(int width, int height)
     filter *f = malloc(sizeof *f);
     if (f)
         *f = (filter){width, height, .lock = PTHREAD_RWLOCK_INITIALIZER, .strength = 1,
-                      .turn = PTHREAD_MUTEX_INITIALIZER};
+                      .model_lock = PTHREAD_MUTEX_INITIALIZER};
     return f;
 }
 
@@ -50,11 +50,11 @@ void filter_destroy(filter *f)
     lg_plan_destroy(f->plan);
     source_close(f->source);
     pthread_rwlock_destroy(&f->lock);
-    pthread_mutex_destroy(&f->turn);
+    pthread_mutex_destroy(&f->model_lock);
     free(f);
 }
 
-/* The predictor moves to the new plan if it can, so that a fading model stays steady. */
+/* Keeps the predictor if it can, so that a model's history survives a change of strength. */
 static void replan(filter *f)
 {
     lg_plan *plan = source_plan(f->source, f->strength, f->interpolation);
@@ -124,8 +124,8 @@ filter_settings filter_get(filter *f)
     return settings;
 }
 
-/* frei0r does not announce a seek, and MLT counts seconds where FFmpeg counts milliseconds. So a
- * frame follows the last one if it comes about as long after it as is usual. */
+/* frei0r does not announce a seek, and hosts differ in their unit of time. So a frame counts as the
+ * next one if its time step is about the usual one. */
 static bool follows(filter *f, double time)
 {
     const double step = f->started ? time - f->time : 0;
@@ -146,13 +146,13 @@ static lg_status apply_model(filter *f, double time, const lg_image *in, const l
                              lg_error *error)
 {
     const lg_apply_options how = {sizeof how, .predictor = f->predictor};
-    pthread_mutex_lock(&f->turn);
+    pthread_mutex_lock(&f->model_lock);
     if (!follows(f, time))
         lg_predictor_reset(f->predictor);
     lg_status status = lg_predictor_update(f->predictor, in, NULL, error);
     if (status == LG_OK)
         status = lg_plan_apply(f->plan, in, out, &how, error);
-    pthread_mutex_unlock(&f->turn);
+    pthread_mutex_unlock(&f->model_lock);
     return status;
 }
 

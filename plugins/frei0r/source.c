@@ -12,7 +12,7 @@ struct source {
     source *next;
     int users;
     struct stat file; /* zero if there is none */
-    lg_look *look;    /* of one step; NULL if it is bad */
+    lg_look *look;    /* of one step; NULL if it could not be loaded */
     bool has_model;
     char name[];
 };
@@ -82,7 +82,7 @@ source *source_open(const char *name)
 void source_close(source *s)
 {
     pthread_mutex_lock(&lock);
-    /* A bad one stays on the list, so that it is never logged again. */
+    /* A source that failed to load stays on the list, so that it is not logged again. */
     if (s && --s->users == 0 && s->look) {
         source **link = &sources;
         while (*link != s)

@@ -1,5 +1,5 @@
-/* What the file parameter names. MLT makes an instance for each of its threads, so instances share
- * these: a file is read, or found to be bad and logged, once for them all. */
+/* The look that the file parameter names. MLT makes an instance for each of its threads, so
+ * instances share sources: a file is read once, and a bad one is logged once. */
 #ifndef FREI0R_SOURCE_H
 #define FREI0R_SOURCE_H
 

@@ -111,7 +111,7 @@ on_cpu() {
 on_cuda() {
     $ffmpeg -i "$photo" photo.ppm
     lutgrade-bench --photo photo.ppm --only 'grade nv12, 2160p' cuda | awk '{ print 1e6 / $5, 1e6 / $8 }' |
-        while read -r ours copy; do row 'A 4K NV12 frame on the card' fps "$ours" 'A copy' "$copy"; done
+        while read -r ours copy; do row 'A 4K NV12 frame on the GPU' fps "$ours" 'A copy' "$copy"; done
 
     local count
     for count in 384 1000; do

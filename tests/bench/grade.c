@@ -9,7 +9,7 @@
 
 enum {
     FRAMES = 6, /* together larger than any cache */
-    JUDGED_BAND = 11
+    COMPARED_BAND = 11
 };
 
 typedef struct workload {
@@ -73,7 +73,7 @@ static void run_case(bench *b, const char *name, const grade_case *c, picture *i
     workload w = {&b->target, .plan = recipe_plan(&look, &b->target, &c->format, &c->format)};
 
     bool correct = picture_apply(&b->target, w.plan, in, &out, NULL, NULL) == LG_OK;
-    const verdict v = oracle_judge(&look, in, &out, JUDGED_BAND);
+    const comparison v = oracle_compare(&look, in, &out, COMPARED_BAND);
     correct = correct && v.worst <= 1 && v.bias <= 0.05;
 
     void *memory[2 * FRAMES];

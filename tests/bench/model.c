@@ -4,27 +4,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "support/viewer.h"
+#include "support/frame_grader.h"
 
 enum {
     FRAMES = 6 /* together larger than any cache */
 };
 
 typedef struct workload {
-    viewer viewer;
+    frame_grader frame_grader;
     lg_image in[FRAMES], out[FRAMES];
 } workload;
 
 static void grade_frame(void *context, int round)
 {
     const workload *w = context;
-    viewer_run(&w->viewer, &w->in[round % FRAMES], &w->out[round % FRAMES]);
+    frame_grader_run(&w->frame_grader, &w->in[round % FRAMES], &w->out[round % FRAMES]);
 }
 
 static void run_case(bench *b, const char *name, const lg_look *look, const picture *in)
 {
-    workload w = {.viewer = viewer_open(&b->target, look, &in->format)};
-    picture got = viewer_grade(&w.viewer, in), wanted = grade_in_c(look, in);
+    workload w = {.frame_grader = frame_grader_open(&b->target, look, &in->format)};
+    picture got = frame_grader_grade(&w.frame_grader, in), wanted = grade_in_c(look, in);
     void *memory[2 * FRAMES];
     for (int i = 0; i < 2 * FRAMES; i++) {
         memory[i] = target_clone(&b->target, in->memory, in->bytes);
@@ -33,7 +33,7 @@ static void run_case(bench *b, const char *name, const lg_look *look, const pict
     bench_report(b, name, picture_distance(&got, &wanted) <= 1, 2 * in->bytes, grade_frame, &w);
     for (int i = 0; i < 2 * FRAMES; i++)
         target_free(&b->target, memory[i]);
-    viewer_close(&w.viewer);
+    frame_grader_close(&w.frame_grader);
     picture_free(&got);
     picture_free(&wanted);
 }
@@ -60,7 +60,7 @@ void bench_model(bench *b)
             continue;
         float *scene = bench_picture(b, width, height, false);
         for (int k = 0; k < 3 * width * height; k++)
-            scene[k] *= 0.6f; /* so that there is something to mend */
+            scene[k] *= 0.6f; /* so that there is something to correct */
         picture in = picture_create(&cases[i].format, width, height, NULL);
         picture_paint(&in, scene);
         lg_look *look = look_named("auto", 1);

@@ -4,9 +4,9 @@
 #include "grade/cases.h"
 #include "support/grade_cases.h"
 
-static verdict assert_matches(const recipe *look, const picture *in, const picture *out)
+static comparison assert_matches(const recipe *look, const picture *in, const picture *out)
 {
-    const verdict v = oracle_judge(look, in, out, 1);
+    const comparison v = oracle_compare(look, in, out, 1);
     ck_assert_msg(v.worst <= 1, "channel %d at (%d, %d) is off by %g times the allowance",
                   v.channel, v.x, v.y, v.worst);
     return v;
@@ -182,7 +182,7 @@ START_TEST(a_matrix_clamps_nothing)
 }
 END_TEST
 
-START_TEST(premultiplied_colour_is_divided_first)
+START_TEST(premultiplied_color_is_divided_first)
 {
     static const lg_sample samples[] = {LG_SAMPLE_U8, LG_SAMPLE_U16, LG_SAMPLE_F16, LG_SAMPLE_F32};
     const lg_format format = {.layout = LG_LAYOUT_BGRA, .sample = samples[_i], .premultiplied = 1};
@@ -264,7 +264,7 @@ void add_accuracy_tests(Suite *suite)
     tcase_add_loop_test(tests, a_chain_spends_one_budget_of_error, 0, 24);
     tcase_add_loop_test(tests, a_joined_look_may_be_long, 0, 40);
     tcase_add_test(tests, a_matrix_clamps_nothing);
-    tcase_add_loop_test(tests, premultiplied_colour_is_divided_first, 0, 4);
+    tcase_add_loop_test(tests, premultiplied_color_is_divided_first, 0, 4);
     tcase_add_loop_test(tests, wild_floats_stay_inside_the_table, 0, 3);
     tcase_add_loop_test(tests, the_largest_tables_reach_their_last_node, 0, 2);
     tcase_add_test(tests, every_half_survives_the_trip_through_float);

@@ -5,7 +5,7 @@
 #include "support/runner.h"
 
 void add_accuracy_tests(Suite *suite);
-void add_colour_tests(Suite *suite);
+void add_color_tests(Suite *suite);
 void add_contract_tests(Suite *suite);
 void add_shortcut_tests(Suite *suite);
 void add_window_tests(Suite *suite);

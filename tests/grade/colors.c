@@ -67,7 +67,7 @@ START_TEST(identity_keeps_the_whole_grey_ramp)
 }
 END_TEST
 
-START_TEST(black_and_white_leaves_no_colour)
+START_TEST(black_and_white_leaves_no_color)
 {
     const lg_format format = {.layout = LG_LAYOUT_Y_CBCR,
                               .sample = LG_SAMPLE_U16,
@@ -144,12 +144,12 @@ START_TEST(untagged_video_takes_its_matrix_from_its_size)
 }
 END_TEST
 
-void add_colour_tests(Suite *suite)
+void add_color_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "colours");
     tcase_add_loop_test(tests, identity_changes_nothing, 0, 40);
     tcase_add_loop_test(tests, identity_keeps_the_whole_grey_ramp, 0, 5);
-    tcase_add_test(tests, black_and_white_leaves_no_colour);
+    tcase_add_test(tests, black_and_white_leaves_no_color);
     tcase_add_loop_test(tests, primaries_get_their_published_codes, 0, COUNT(bars));
     tcase_add_test(tests, dither_keeps_the_mean_between_two_codes);
     tcase_add_test(tests, untagged_video_takes_its_matrix_from_its_size);

@@ -68,7 +68,7 @@ Suite *make_suite(void)
 {
     Suite *suite = suite_create("grade");
     add_accuracy_tests(suite);
-    add_colour_tests(suite);
+    add_color_tests(suite);
     add_contract_tests(suite);
     add_shortcut_tests(suite);
     add_window_tests(suite);

@@ -22,7 +22,7 @@ START_TEST(tiles_in_place_equal_the_whole)
         {x, y, width - x, height - y}, {0, 0, x, y}, {x, 0, width - x, y}, {0, y, x, height - y}};
     for (int i = 0; i < 4; i++)
         assert_ok(picture_apply(&test_target, plan, &tiled, &tiled, &tiles[i], &error));
-    ck_assert_double_le(oracle_judge(&look, &in, &tiled, 1).worst, 1);
+    ck_assert_double_le(oracle_compare(&look, &in, &tiled, 1).worst, 1);
     /* On CUDA a tile's alignment may pick another kernel, which rounds in another order. */
     if (test_target.device == LG_DEVICE_CPU)
         ck_assert_mem_eq(tiled.memory, whole.memory, whole.bytes);
@@ -76,7 +76,7 @@ START_TEST(threads_share_a_plan_and_a_frame)
         ck_assert_int_eq(bands[i].status, LG_OK);
     }
     target_copy(&test_target, out.memory, memory, out.bytes);
-    ck_assert_double_le(oracle_judge(&look, &in, &out, 1).worst, 1);
+    ck_assert_double_le(oracle_compare(&look, &in, &out, 1).worst, 1);
 
     lg_plan_destroy(plan);
     target_free(&test_target, memory);

@@ -1,9 +1,9 @@
 #ifndef TESTS_HOST_CASES_H
 #define TESTS_HOST_CASES_H
 
+#include "support/frame_grader.h"
 #include "support/oracle.h"
 #include "support/shell.h"
-#include "support/viewer.h"
 
 void add_frame_tests(Suite *suite);
 void add_loading_tests(Suite *suite);

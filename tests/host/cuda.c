@@ -91,7 +91,7 @@ static bool open_gate(CUstream held)
     return !gate.forced;
 }
 
-static void enqueue(const viewer *v)
+static void enqueue(const frame_grader *v)
 {
     const lg_predict_options predict = {sizeof predict, .stream = stream};
     const lg_apply_options apply = {sizeof apply, .stream = stream, .predictor = v->predictor};
@@ -100,9 +100,9 @@ static void enqueue(const viewer *v)
 }
 
 /* CUDA may wait when it loads a kernel, which is on its first use. */
-static viewer warmed_up(const lg_look *look)
+static frame_grader warmed_up(const lg_look *look)
 {
-    const viewer v = viewer_open(&test_target, look, &rgba8);
+    const frame_grader v = frame_grader_open(&test_target, look, &rgba8);
     enqueue(&v);
     lg_predictor_reset(v.predictor);
     upload();
@@ -133,17 +133,17 @@ END_TEST
 START_TEST(work_is_only_enqueued)
 {
     lg_look *look = look_named(names[_i], 1);
-    viewer v = warmed_up(look);
+    frame_grader v = warmed_up(look);
     close_gate(stream, 5);
     enqueue(&v);
     ck_assert(open_gate(stream));
     assert_graded(look);
-    viewer_close(&v);
+    frame_grader_close(&v);
     lg_look_destroy(look);
 }
 END_TEST
 
-static void slide(lg_look *look, viewer *v)
+static void slide(lg_look *look, frame_grader *v)
 {
     for (int tenths = 9; tenths > 6; tenths--) {
         assert_ok(lg_look_set_strength(look, 0, (float)tenths / 10, &error));
@@ -160,9 +160,9 @@ static void slide(lg_look *look, viewer *v)
 START_TEST(plans_live_in_the_context_of_the_host)
 {
     lg_look *look = look_named(names[_i], 1);
-    viewer v = viewer_open(&test_target, look, &rgba8);
+    frame_grader v = frame_grader_open(&test_target, look, &rgba8);
     slide(look, &v);
-    viewer_close(&v);
+    frame_grader_close(&v);
     lg_look_destroy(look);
 }
 END_TEST
@@ -170,11 +170,11 @@ END_TEST
 START_TEST(a_slider_never_waits_for_other_streams)
 {
     lg_look *look = look_named(names[_i], 1);
-    viewer v = warmed_up(look);
+    frame_grader v = warmed_up(look);
     close_gate(busy_stream, 5);
     slide(look, &v);
     ck_assert(open_gate(busy_stream));
-    viewer_close(&v);
+    frame_grader_close(&v);
     lg_look_destroy(look);
 }
 END_TEST

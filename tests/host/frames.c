@@ -70,7 +70,7 @@ START_TEST(threads_grade_tiles_in_place)
 
     lg_plan *plan = recipe_plan(&look, &test_target, &format, &format);
     grade_on_threads(plan, &out);
-    ck_assert_double_le(oracle_judge(&look, &in, &out, 1).worst, 1);
+    ck_assert_double_le(oracle_compare(&look, &in, &out, 1).worst, 1);
     int touched = 0;
     for (int y = 0; y < in.height; y++)
         for (int i = 4 * in.width; i < 4 * (in.width + 5); i++)

@@ -2,12 +2,12 @@
 #include "host/cases.h"
 
 static lg_look *look;
-static viewer played;
+static frame_grader played;
 
-static picture show(const viewer *v, int number)
+static picture show(const frame_grader *v, int number)
 {
     picture in = flickering_frame(number);
-    const picture out = viewer_grade(v, &in);
+    const picture out = frame_grader_grade(v, &in);
     picture_free(&in);
     return out;
 }
@@ -15,27 +15,27 @@ static picture show(const viewer *v, int number)
 /* The last frame, as a new viewer of the look shows it. */
 static picture play(int first, int last)
 {
-    viewer v = viewer_open(&test_target, look, &rgba8);
+    frame_grader v = frame_grader_open(&test_target, look, &rgba8);
     for (int number = first; number < last; number++) {
         picture skipped = show(&v, number);
         picture_free(&skipped);
     }
     const picture out = show(&v, last);
-    viewer_close(&v);
+    frame_grader_close(&v);
     return out;
 }
 
 static void show_first_frame(void)
 {
     look = look_named("auto", 1);
-    played = viewer_open(&test_target, look, &rgba8);
+    played = frame_grader_open(&test_target, look, &rgba8);
     picture out = show(&played, 0);
     picture_free(&out);
 }
 
 static void close_viewer(void)
 {
-    viewer_close(&played);
+    frame_grader_close(&played);
     lg_look_destroy(look);
 }
 
@@ -50,7 +50,7 @@ END_TEST
 
 START_TEST(streams_share_a_plan_and_not_their_memory)
 {
-    viewer other = {&test_target, .plan = played.plan};
+    frame_grader other = {&test_target, .plan = played.plan};
     assert_ok(lg_predictor_create(played.plan, &other.predictor, &error));
     for (int number = 1; number < 3; number++) {
         ck_assert_double_eq(distance_freeing(show(&other, number), play(1, number)), 0);
@@ -92,7 +92,7 @@ START_TEST(memory_survives_a_lut_that_comes_and_goes)
     close_viewer();
     look = look_named("identity", 0);
     assert_ok(lg_look_add_builtin(look, "auto", 1, &error));
-    played = viewer_open(&test_target, look, &rgba8);
+    played = frame_grader_open(&test_target, look, &rgba8);
     for (int number = 0; number < 4; number++) {
         slide(0, (float)(number % 2));
         ck_assert_double_le(distance_freeing(show(&played, number), play(0, number)), 1);

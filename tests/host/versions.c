@@ -96,9 +96,9 @@ START_TEST(grading)
     lg_look *look = look_named("teal-orange", 1);
     assert_ok(lg_look_add_builtin(look, "auto", 1, &error));
     picture p = flickering_frame(0);
-    viewer v = viewer_open(&test_target, look, &rgba8);
-    picture wanted = viewer_grade(&v, &p);
-    viewer_close(&v);
+    frame_grader v = frame_grader_open(&test_target, look, &rgba8);
+    picture wanted = frame_grader_grade(&v, &p);
+    frame_grader_close(&v);
 
     void *memory = target_clone(&test_target, p.memory, p.bytes), *stream = test_target.stream;
     const lg_image image = picture_image(&p, memory);
@@ -114,7 +114,7 @@ START_TEST(grading)
     ck_assert_double_eq(picture_distance(&p, &wanted), 0);
 
     target_free(&test_target, memory);
-    viewer_close(&v);
+    frame_grader_close(&v);
     picture_free(&p);
     picture_free(&wanted);
     lg_look_destroy(look);

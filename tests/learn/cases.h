@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/frame_grader.h"
 #include "support/runner.h"
-#include "support/viewer.h"
 
 extern lg_error error;
 extern const lg_format planar_floats;
@@ -26,7 +26,7 @@ void make_examples(lg_example **examples, int count, bool edited);
 void free_examples(lg_example **examples, int count);
 
 /* Every weight is off its starting value, so that every part of it does something. */
-lg_model *restless_model(int base_size);
+lg_model *perturbed_model(int base_size);
 
 /* Takes over the model. */
 lg_look *look_of(lg_model *model, float strength);

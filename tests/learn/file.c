@@ -31,7 +31,7 @@ static lg_status try_reading(file f)
 
 START_TEST(comes_back_as_written)
 {
-    file f = write_model(restless_model(_i ? LG_BASE_SIZE : 2));
+    file f = write_model(perturbed_model(_i ? LG_BASE_SIZE : 2));
     lg_model *model;
     lg_model_info info = {.struct_size = sizeof info};
     assert_ok(lg_model_read_memory(f.bytes, f.size, NULL, &model, &error));
@@ -60,7 +60,7 @@ static const struct {
 
 START_TEST(says_what_is_wrong)
 {
-    file f = write_model(restless_model(2));
+    file f = write_model(perturbed_model(2));
     char *at = memmem(f.bytes + 8, f.size - 8, edits[_i].from, strlen(edits[_i].from));
     ck_assert_ptr_nonnull(at);
     for (const char *c = edits[_i].to; *c; c++)
@@ -73,7 +73,7 @@ END_TEST
 
 START_TEST(notices_damage)
 {
-    lg_model *model = restless_model(2);
+    lg_model *model = perturbed_model(2);
     file f = write_model(lg_model_share(model));
     for (size_t size = 0; size < f.size; size += 1 + size / 8)
         ck_assert_int_eq(try_reading((file){f.bytes, size}), LG_ERROR_DATA);

@@ -69,7 +69,8 @@ START_TEST(lines_up_an_edit_that_was_turned_and_resized)
     picture in = make_scene(&planar_floats, 64, 64, 0, 0, 1);
     picture edit = picture_create(&planar_floats, 128, 128, NULL);
     for (int i = 0; i < 3 * 128 * 128; i++) {
-        const int c = i % 3, x = i / 3 % 128, y = i / 3 / 128, to = lg_turned(x, y, 128, _i);
+        const int c = i % 3, x = i / 3 % 128, y = i / 3 / 128,
+                  to = lg_oriented_index(x, y, 128, _i);
         picture_set(&edit, c, to % 128, to / 128, picture_get(&in, c, x / 2, y / 2) / 2);
     }
     lg_example *e;

@@ -1,14 +1,14 @@
 /* The whole model's gradient, from a clip's loss back to each parameter, against differences. */
 #include "cases.h"
 
-#include "learn/lesson.h"
+#include "learn/train_pass.h"
 
 enum {
     FRAMES = 4
 };
 
 typedef struct trial {
-    lg_lesson lesson;
+    lg_train_pass pass;
     lg_batch batch;
     lg_model *model;
     float *weights, *gradients; /* on the target */
@@ -32,12 +32,13 @@ static void prepare(trial *t)
 
 static double loss_at(trial *t, const float *weights, bool clip, float weight)
 {
-    lg_engine *e = &t->lesson.network.tape.engine;
-    lg_marks marks;
+    lg_engine *e = &t->pass.network.tape.engine;
+    lg_pass_metrics metrics;
     lg_engine_copy(e, t->weights, weights, lg_model_bytes(t->model));
-    lg_lesson_run(&t->lesson, &t->batch, (lg_lesson_plan){.clip = clip, .weight = weight}, &marks);
+    lg_train_pass_run(&t->pass, &t->batch, (lg_pass_options){.clip = clip, .weight = weight},
+                      &metrics);
     assert_ok(lg_engine_status(e, &error));
-    return marks.loss;
+    return metrics.loss;
 }
 
 /* Along the gradient's own signs, at random lengths, so that the terms do not cancel. */
@@ -73,10 +74,10 @@ START_TEST(gradient_matches_finite_differences)
     const bool clip = _i;
     trial *t = must_alloc(1, sizeof *t);
     prepare(t);
-    t->model = restless_model(2);
+    t->model = perturbed_model(2);
     const size_t bytes = lg_model_bytes(t->model);
-    lg_lesson_open(&t->lesson, test_target.device, test_target.cpu_level, FRAMES);
-    lg_network *n = &t->lesson.network;
+    lg_train_pass_open(&t->pass, test_target.device, test_target.cpu_level, FRAMES);
+    lg_network *n = &t->pass.network;
     t->weights = lg_engine_take(&n->tape.engine, bytes);
     t->gradients = lg_engine_take_zeros(&n->tape.engine, bytes);
     lg_tape_keep(&n->tape);

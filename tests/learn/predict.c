@@ -1,7 +1,7 @@
 /* A model as a step: against the training computation, across targets, and over time. */
 #include "cases.h"
 
-#include "learn/lesson.h"
+#include "learn/train_pass.h"
 
 #define FORMAT(...)                    \
     {                                  \
@@ -17,17 +17,17 @@ static const lg_format *const bytes = &formats[0];
 
 static picture grade(const lg_look *look, const picture *in)
 {
-    viewer v = viewer_open(&test_target, look, &in->format);
-    const picture out = viewer_grade(&v, in);
-    viewer_close(&v);
+    frame_grader v = frame_grader_open(&test_target, look, &in->format);
+    const picture out = frame_grader_grade(&v, in);
+    frame_grader_close(&v);
     return out;
 }
 
-/* With what it grades as the wanted picture, a lesson finds no error. At this size the view, the
- * probes and the pixels coincide. */
+/* If the target is the plan's own output, a training pass finds no error. At this size the view,
+ * the probes and the pixels coincide. */
 START_TEST(grades_as_it_was_trained)
 {
-    lg_model *model = restless_model(_i ? LG_BASE_SIZE : 2);
+    lg_model *model = perturbed_model(_i ? LG_BASE_SIZE : 2);
     float *base = model->weights + lg_parameter_offset(LG_PARAMETERS);
     for (int i = 0; _i && i < 3 * LG_BASE_SIZE * LG_BASE_SIZE * LG_BASE_SIZE; i++)
         base[i] = sqrtf(base[i]);
@@ -43,7 +43,7 @@ START_TEST(grades_as_it_was_trained)
     lg_example *example;
     assert_ok(try_example(&in, NULL, &example));
     lg_batch *batch = must_alloc(1, sizeof *batch);
-    lg_lesson *lesson = must_alloc(1, sizeof *lesson);
+    lg_train_pass *pass = must_alloc(1, sizeof *pass);
     lg_engine host;
     lg_engine_open(&host, LG_DEVICE_CPU, LG_CPU_C);
     batch->scenes[0] = lg_scene_plain(example);
@@ -51,17 +51,17 @@ START_TEST(grades_as_it_was_trained)
     for (int i = 0; i < 3 * LG_PROBES; i++)
         batch->wanted[0][i] =
             (float)picture_get(&out, i / LG_PROBES, i % in.width, i % LG_PROBES / in.width);
-    lg_marks marks;
-    lg_lesson_open(lesson, LG_DEVICE_CPU, LG_CPU_C, 1);
-    lg_network_bind(&lesson->network, model->weights, NULL, model->base_size);
-    lg_lesson_run(lesson, batch, (lg_lesson_plan){.weight = 0}, &marks);
-    assert_ok(lg_engine_status(&lesson->network.tape.engine, &error));
-    ck_assert_float_lt(marks.errors[0], 1e-8f);
+    lg_pass_metrics metrics;
+    lg_train_pass_open(pass, LG_DEVICE_CPU, LG_CPU_C, 1);
+    lg_network_bind(&pass->network, model->weights, NULL, model->base_size);
+    lg_train_pass_run(pass, batch, (lg_pass_options){.weight = 0}, &metrics);
+    assert_ok(lg_engine_status(&pass->network.tape.engine, &error));
+    ck_assert_float_lt(metrics.errors[0], 1e-8f);
     ck_assert_double_gt(distance_freeing(out, exact), 0.05);
 
-    lg_network_close(&lesson->network);
+    lg_network_close(&pass->network);
     lg_engine_close(&host);
-    free(lesson);
+    free(pass);
     free(batch);
     lg_example_destroy(example);
     picture_free(&in);
@@ -72,7 +72,7 @@ END_TEST
 
 START_TEST(agrees_with_plain_c)
 {
-    lg_look *look = _i % 2 ? look_named("auto", 1) : look_of(restless_model(2), 0.7f);
+    lg_look *look = _i % 2 ? look_named("auto", 1) : look_of(perturbed_model(2), 0.7f);
     picture in = make_scene(&formats[_i / 2], _i % 2 ? 608 : 301, _i % 2 ? 400 : 77, _i, 0, 0.6f);
     ck_assert_double_le(distance_freeing(grade(look, &in), grade_in_c(look, &in)), 1);
     ck_assert_double_gt(distance_freeing(grade(look, &in), in), 5);
@@ -84,7 +84,7 @@ START_TEST(sees_what_earlier_steps_made)
 {
     lg_lut *lut;
     assert_ok(lg_lut_create_builtin("teal-orange", &lut, &error));
-    lg_model *model = restless_model(2);
+    lg_model *model = perturbed_model(2);
     lg_look *first, *both, *second = look_of(lg_model_share(model), 1);
     assert_ok(lg_look_create(&first, &error));
     assert_ok(lg_look_create(&both, &error));
@@ -119,7 +119,7 @@ static lg_look *rotations(void)
 
 START_TEST(predicts_and_freezes_within_a_joined_look)
 {
-    lg_look *turn = rotations(), *model = look_of(restless_model(2), 0.8f), *joined, *frozen[2];
+    lg_look *turn = rotations(), *model = look_of(perturbed_model(2), 0.8f), *joined, *frozen[2];
     assert_ok(lg_look_join((const lg_look *[]){turn, turn, model, turn}, 4, &joined, &error));
     picture in = make_scene(&planar_floats, 96, 96, 1, 0, 0.7f), once = grade(turn, &in),
             twice = grade(turn, &once), graded = grade(model, &twice);
@@ -146,13 +146,13 @@ END_TEST
 /* As a large photo is graded: read on the host, then taken to the target a band at a time. */
 START_TEST(grades_a_frame_in_parts)
 {
-    lg_look *look = look_of(restless_model(2), 1), *nothing;
+    lg_look *look = look_of(perturbed_model(2), 1), *nothing;
     picture in = make_scene(bytes, 300, 64, 2, 0, 0.7f), out = picture_clone(&in);
     const lg_image whole = picture_image(&in, in.memory);
     lg_plan *reader;
     assert_ok(lg_look_create(&nothing, &error));
     assert_ok(lg_plan_create(nothing, bytes, bytes, NULL, &reader, &error));
-    viewer v = viewer_open(&test_target, look, bytes);
+    frame_grader v = frame_grader_open(&test_target, look, bytes);
     const lg_predict_options looking = {sizeof looking, test_target.stream, reader};
     assert_ok(lg_predictor_update(v.predictor, &whole, &looking, &error));
     for (int top = 0; top < in.height; top += 16) {
@@ -167,7 +167,7 @@ START_TEST(grades_a_frame_in_parts)
     }
     ck_assert_double_le(distance_freeing(out, grade(look, &in)), 1);
     picture_free(&in);
-    viewer_close(&v);
+    frame_grader_close(&v);
     lg_plan_destroy(reader);
     lg_look_destroy(nothing);
     lg_look_destroy(look);
@@ -175,10 +175,11 @@ START_TEST(grades_a_frame_in_parts)
 END_TEST
 
 /* How far the stream's grade of this frame is from the grade that it gets alone. */
-static double memory_in(const viewer *v, const lg_look *look, int number, int shift, float gain)
+static double memory_in(const frame_grader *v, const lg_look *look, int number, int shift,
+                        float gain)
 {
     picture in = make_scene(bytes, 128, 96, number, shift, gain);
-    const double gap = distance_freeing(viewer_grade(v, &in), grade(look, &in));
+    const double gap = distance_freeing(frame_grader_grade(v, &in), grade(look, &in));
     picture_free(&in);
     return gap;
 }
@@ -186,7 +187,7 @@ static double memory_in(const viewer *v, const lg_look *look, int number, int sh
 START_TEST(remembers_a_shot_and_forgets_it_at_a_cut)
 {
     lg_look *look = look_named("auto", 1);
-    viewer v = viewer_open(&test_target, look, bytes);
+    frame_grader v = frame_grader_open(&test_target, look, bytes);
     for (int i = 0; i < 3; i++)
         ck_assert_double_le(memory_in(&v, look, 0, 0, 0.5f), 1);
     ck_assert_double_ge(memory_in(&v, look, 0, 1, 0.55f), 4);
@@ -194,7 +195,7 @@ START_TEST(remembers_a_shot_and_forgets_it_at_a_cut)
     ck_assert_double_ge(memory_in(&v, look, 1, 1, 0.8f), 4);
     lg_predictor_reset(v.predictor);
     ck_assert_double_le(memory_in(&v, look, 1, 1, 0.8f), 1);
-    viewer_close(&v);
+    frame_grader_close(&v);
     lg_look_destroy(look);
 }
 END_TEST
@@ -207,25 +208,25 @@ static void fill(picture *p, int left, int top, int right, int bottom, const int
                 picture_set(p, c, x, y, rgb[c]);
 }
 
-static const int plain_colours[][3] = {{0, 0, 0}, {255, 255, 255}, {90, 90, 90}, {20, 40, 130}};
+static const int plain_colors[][3] = {{0, 0, 0}, {255, 255, 255}, {90, 90, 90}, {20, 40, 130}};
 
-/* Each follows a dark shot, whose mending must not reach it. */
-START_TEST(leaves_blank_frames_and_title_cards_alone)
+/* Each follows a dark shot, whose correction must not carry over. */
+START_TEST(leaves_blank_frames_and_titles_alone)
 {
     lg_look *look = look_named("auto", 1);
-    viewer v = viewer_open(&test_target, look, bytes);
-    picture dark = make_scene(bytes, 96, 96, 0, 0, 0.5f), card = picture_clone(&dark);
-    fill(&card, 0, 0, 96, 96, plain_colours[_i / 2]);
+    frame_grader v = frame_grader_open(&test_target, look, bytes);
+    picture dark = make_scene(bytes, 96, 96, 0, 0, 0.5f), title = picture_clone(&dark);
+    fill(&title, 0, 0, 96, 96, plain_colors[_i / 2]);
     if (_i % 2)
-        fill(&card, 20, 44, 76, 52, (const int[]){200, 180, 60});
-    ck_assert_double_gt(distance_freeing(viewer_grade(&v, &dark), dark), 40);
-    ck_assert_double_eq(distance_freeing(viewer_grade(&v, &card), card), 0);
-    viewer_close(&v);
+        fill(&title, 20, 44, 76, 52, (const int[]){200, 180, 60});
+    ck_assert_double_gt(distance_freeing(frame_grader_grade(&v, &dark), dark), 40);
+    ck_assert_double_eq(distance_freeing(frame_grader_grade(&v, &title), title), 0);
+    frame_grader_close(&v);
     lg_look_destroy(look);
 }
 END_TEST
 
-START_TEST(keeps_bars_black_and_mends_what_is_between)
+START_TEST(keeps_bars_black_and_corrects_what_is_between)
 {
     enum {
         SIDE = 96,
@@ -235,24 +236,24 @@ START_TEST(keeps_bars_black_and_mends_what_is_between)
     const int left = _i ? BAR : 0, top = _i ? 0 : BAR;
     picture bare = make_scene(bytes, SIDE - 2 * left, SIDE - 2 * top, 0, 0, 0.6f);
     picture boxed = make_scene(bytes, SIDE, SIDE, 0, 0, 0), wanted = picture_clone(&boxed);
-    picture mended = grade(look, &bare);
+    picture corrected = grade(look, &bare);
     for (int i = 0; i < 3 * bare.width * bare.height; i++) {
         const int c = i % 3, x = i / 3 % bare.width, y = i / 3 / bare.width;
         picture_set(&boxed, c, left + x, top + y, picture_get(&bare, c, x, y));
-        picture_set(&wanted, c, left + x, top + y, picture_get(&mended, c, x, y));
+        picture_set(&wanted, c, left + x, top + y, picture_get(&corrected, c, x, y));
     }
     picture got = grade(look, &boxed);
     for (int i = 0; i < 3 * SIDE; i++)
         ck_assert_double_eq(picture_get(&got, i % 3, _i ? BAR - 1 : i / 3, _i ? i / 3 : BAR - 1),
                             0);
-    ck_assert_double_lt(distance_freeing(got, wanted), distance_freeing(mended, bare) / 5);
+    ck_assert_double_lt(distance_freeing(got, wanted), distance_freeing(corrected, bare) / 5);
     picture_free(&boxed);
     lg_look_destroy(look);
 }
 END_TEST
 
 /* The mean code of the graded frame, which is `share` of a scene and otherwise `grey`. */
-static double level_in_fade(const viewer *v, double share, int grey)
+static double level_in_fade(const frame_grader *v, double share, int grey)
 {
     picture in = make_scene(bytes, 64, 64, 0, 0, 1);
     const int count = 3 * in.width * in.height;
@@ -260,7 +261,7 @@ static double level_in_fade(const viewer *v, double share, int grey)
         const int c = i % 3, x = i / 3 % in.width, y = i / 3 / in.width;
         picture_set(&in, c, x, y, round(grey + share * (picture_get(&in, c, x, y) - grey)));
     }
-    picture out = viewer_grade(v, &in);
+    picture out = frame_grader_grade(v, &in);
     double sum = 0;
     for (int i = 0; i < count; i++)
         sum += picture_get(&out, i % 3, i / 3 % in.width, i / 3 / in.width);
@@ -276,7 +277,7 @@ START_TEST(follows_a_fade_out_and_in)
     };
     const int grey = 255 * _i;
     lg_look *look = look_named("auto", 1);
-    viewer v = viewer_open(&test_target, look, bytes);
+    frame_grader v = frame_grader_open(&test_target, look, bytes);
     const double whole = fabs(level_in_fade(&v, 1, grey) - grey);
     for (int i = 1 - FRAMES; i <= FRAMES; i++) {
         const double share = (double)abs(i) / FRAMES;
@@ -284,7 +285,7 @@ START_TEST(follows_a_fade_out_and_in)
         ck_assert_msg(left >= 0.7 * share && left <= fmin(3 * share, 1.15),
                       "frame %d shows %g of the picture", i, left);
     }
-    viewer_close(&v);
+    frame_grader_close(&v);
     lg_look_destroy(look);
 }
 END_TEST
@@ -305,7 +306,7 @@ END_TEST
 
 START_TEST(freezing_loses_only_the_local_part)
 {
-    lg_model *model = restless_model(2);
+    lg_model *model = perturbed_model(2);
     const int local = lg_parameter_offset(LG_LOCAL_TABLES);
     if (_i)
         memset(model->weights + local, 0,
@@ -325,8 +326,8 @@ END_TEST
 START_TEST(needs_a_prediction)
 {
     lg_look *look = look_named("auto", 1);
-    viewer v = viewer_open(&test_target, look, bytes),
-           other = viewer_open(&test_target, look, bytes);
+    frame_grader v = frame_grader_open(&test_target, look, bytes),
+                 other = frame_grader_open(&test_target, look, bytes);
     const lg_image image = {1, 1, {target_clone(&test_target, "rgb", 3)}, {3}}, empty = {0};
     lg_apply_options how = {.struct_size = sizeof how};
     assert_refused(lg_plan_apply(v.plan, &image, &image, &how, &error), LG_ERROR_ARGUMENT,
@@ -340,8 +341,8 @@ START_TEST(needs_a_prediction)
     assert_refused(lg_plan_apply(other.plan, &image, &image, &how, &error), LG_ERROR_ARGUMENT,
                    "this plan's");
     target_free(&test_target, image.planes[0]);
-    viewer_close(&v);
-    viewer_close(&other);
+    frame_grader_close(&v);
+    frame_grader_close(&other);
     lg_look_destroy(look);
 }
 END_TEST
@@ -355,9 +356,8 @@ void add_predict_tests(Suite *suite)
     tcase_add_test(tests, predicts_and_freezes_within_a_joined_look);
     tcase_add_test(tests, grades_a_frame_in_parts);
     tcase_add_test(tests, remembers_a_shot_and_forgets_it_at_a_cut);
-    tcase_add_loop_test(tests, leaves_blank_frames_and_title_cards_alone, 0,
-                        2 * COUNT(plain_colours));
-    tcase_add_loop_test(tests, keeps_bars_black_and_mends_what_is_between, 0, 2);
+    tcase_add_loop_test(tests, leaves_blank_frames_and_titles_alone, 0, 2 * COUNT(plain_colors));
+    tcase_add_loop_test(tests, keeps_bars_black_and_corrects_what_is_between, 0, 2);
     tcase_add_loop_test(tests, follows_a_fade_out_and_in, 0, 2);
     tcase_add_loop_test(tests, takes_any_float, 0, 2);
     tcase_add_loop_test(tests, freezing_loses_only_the_local_part, 0, 2);

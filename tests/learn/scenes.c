@@ -80,7 +80,7 @@ void free_examples(lg_example **examples, int count)
         lg_example_destroy(examples[i]);
 }
 
-lg_model *restless_model(int base_size)
+lg_model *perturbed_model(int base_size)
 {
     lg_model *model = lg_model_allocate(base_size);
     ck_assert_ptr_nonnull(model);

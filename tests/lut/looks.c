@@ -88,7 +88,7 @@ START_TEST(every_look_stays_in_range_and_never_darkens_a_brighter_grey)
 }
 END_TEST
 
-START_TEST(mono_leaves_no_colour)
+START_TEST(mono_leaves_no_color)
 {
     lg_lut *lut = builtin("mono");
     float rgb[3] = {0.9f, 0.3f, 0.1f};
@@ -104,5 +104,5 @@ void add_look_tests(Suite *suite)
     tcase_add_loop_test(tests, cameras_put_grey_where_rec709_has_it, 0, COUNT(cameras));
     tcase_add_test(tests, primaries_are_converted);
     tcase_add_test(tests, every_look_stays_in_range_and_never_darkens_a_brighter_grey);
-    tcase_add_test(tests, mono_leaves_no_colour);
+    tcase_add_test(tests, mono_leaves_no_color);
 }

@@ -194,8 +194,8 @@ typedef struct running_sum {
     double sum, count;
 } running_sum;
 
-static void judge_band(const recipe *look, const picture *in, const picture *out, int top,
-                       verdict *v, running_sum errors[4])
+static void compare_band(const recipe *look, const picture *in, const picture *out, int top,
+                         comparison *v, running_sum errors[4])
 {
     running_sum *wanted = must_alloc(16 * (size_t)in->width, sizeof *wanted);
 #define WANTED(c, x, y) wanted[(4 * (c) + (y) % 4) * in->width + (x)]
@@ -221,19 +221,19 @@ static void judge_band(const recipe *look, const picture *in, const picture *out
                 const double share = fabs(error) / allowance(look, &out->format, want);
                 errors[c] = (running_sum){errors[c].sum + error, errors[c].count + 1};
                 if (!(share <= v->worst) && !isnan(v->worst))
-                    *v = (verdict){.worst = share, .channel = c, .x = x, .y = y};
+                    *v = (comparison){.worst = share, .channel = c, .x = x, .y = y};
             }
         }
     }
     free(wanted);
 }
 
-verdict oracle_judge(const recipe *look, const picture *in, const picture *out, int step)
+comparison oracle_compare(const recipe *look, const picture *in, const picture *out, int step)
 {
-    verdict v = {0};
+    comparison v = {0};
     running_sum errors[4] = {{0}};
     for (int top = 0; top < in->height; top += 4 * step)
-        judge_band(look, in, out, top, &v, errors);
+        compare_band(look, in, out, top, &v, errors);
     for (int c = 0; c < out->channels; c++)
         v.bias = fmax(v.bias, fabs(errors[c].sum / errors[c].count));
     return v;

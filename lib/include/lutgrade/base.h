@@ -95,8 +95,8 @@ typedef struct lg_cuda_info {
     int capability; /* 90 for sm_90 */
 } lg_cuda_info;
 
-/* Counts the CUDA devices. Where there is none, *count is 0 and LG_ERROR_UNAVAILABLE says why:
- * a build without CUDA, no driver, an old driver or no card. Loads the driver. */
+/* Counts the CUDA devices. Where there is none, *count is 0 and LG_ERROR_UNAVAILABLE says why: a
+ * build without CUDA, no driver, an old driver or no GPU. Loads the driver. */
 LG_API lg_status lg_cuda_count(int *count, lg_error *error);
 
 /* Describes device `index`, from 0, without creating a context on it. One that is not there is

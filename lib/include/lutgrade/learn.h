@@ -64,7 +64,7 @@ typedef struct lg_model_info {
     size_t struct_size;
     int parameters;
     int has_base; /* nonzero if it refines a look, which it holds */
-    int frames;   /* how many a prediction is steadied over */
+    int frames;   /* how many a prediction is smoothed over */
     int steps;    /* of training */
     int examples; /* in its latest training */
 } lg_model_info;
@@ -81,7 +81,7 @@ LG_API lg_status lg_model_describe(const lg_model *model, lg_model_info *info, l
 LG_API lg_status lg_look_add_model(lg_look *look, const lg_model *model, float strength,
                                    lg_error *error);
 
-/* A predictor holds what the models of one plan make of one stream of frames. The plan must outlive
+/* A predictor holds the state of one plan's models for one stream of frames. The plan must outlive
  * it, and may have many. A plan with no model needs none, but accepts one at no cost. Many threads
  * may give one predictor to lg_plan_apply at once, but not while another call here is using it. */
 LG_API lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor,
@@ -100,21 +100,22 @@ LG_API void lg_predictor_destroy(lg_predictor *predictor);
 typedef struct lg_predict_options {
     size_t struct_size;
     void *stream; /* CUDA: the stream that lg_plan_apply will be given */
-    /* For a frame that reaches the plan in parts: a plan with no model through which to read it.
-     * The frame then has that plan's input format and is on its device, which may be the CPU. */
+    /* For a frame that is graded in parts: a plan with no model that converts the whole frame to
+     * what the predictor's plan takes. The frame then has the reader's input format and is on its
+     * device, which may be the CPU. */
     const lg_plan *reader;
 } lg_predict_options;
 
-/* Looks at the next whole frame, in the plan's input format, and predicts its tables. Predictions
- * are steadied over the frames before it, back to the last cut, which is found by itself. Only the
- * first call allocates on CUDA, where the work is enqueued: the frame and the reader must last
- * until it has run, and a change of stream needs the old one's work finished. A frame or option
- * that is refused leaves the predictor as it was. After any other failure it can only be destroyed.
- */
+/* Reads the next whole frame, in the plan's input format, and predicts its tables. Predictions are
+ * smoothed over the earlier frames of the shot; cuts are detected automatically. On CUDA the work
+ * is enqueued, and only the first call allocates: the frame and the reader must last until it has
+ * run, and the old stream's work must have finished before the stream is changed. A frame or option
+ * that is refused leaves the predictor as it was. After any other failure it can only be
+ * destroyed. */
 LG_API lg_status lg_predictor_update(lg_predictor *predictor, const lg_image *frame,
                                      const lg_predict_options *options, lg_error *error);
 
-/* Makes the next frame stand alone, as for a photo or after a seek. Accepts NULL. */
+/* Forgets the earlier frames, as for a photo or after a seek. Accepts NULL. */
 LG_API void lg_predictor_reset(lg_predictor *predictor);
 
 /* Copies a look, with each model replaced by a LUT: what it predicts for `picture`, which is in
@@ -135,9 +136,10 @@ typedef struct lg_example_source {
     int side; /* the most samples a side to keep, at 6 bytes each. 0 means 192, as training wants */
 } lg_example_source;
 
-/* Finds the turn or mirror that lines `after` up with `before`. If there is none, as with another
- * picture or a crop, it fails with LG_ERROR_DATA; a size beyond its limit is LG_ERROR_LIMIT. The
- * example needs nothing of the source afterwards. Threads may make examples side by side. */
+/* Finds the rotation or mirroring that aligns `after` with `before`. If there is none, as with
+ * another picture or a crop, it fails with LG_ERROR_DATA; a size beyond its limit is
+ * LG_ERROR_LIMIT. The example needs nothing of the source afterwards. Threads may make examples
+ * side by side. */
 LG_API lg_status lg_example_create(const lg_example_source *source, lg_example **example,
                                    lg_error *error);
 
@@ -178,7 +180,7 @@ LG_API lg_status lg_fit(lg_example *const *examples, int count, const lg_fit_opt
 
 /* ---- Training a model ---- */
 
-/* Parts that can be left out, to measure what they are worth. */
+/* Parts of the model that can be disabled, for ablation. */
 typedef enum lg_model_part {
     LG_PART_ATTENTION = 1,
     LG_PART_LOCAL = 2, /* the 4D table */
@@ -192,7 +194,7 @@ typedef struct lg_train_options {
     lg_parallel parallel;
     uint32_t seed;
     const lg_look *base;   /* LUTs to refine, which the model keeps resampled to 33^3; or NULL */
-    const lg_model *start; /* a model to go on from, with the base that it has; or NULL */
+    const lg_model *start; /* a model to resume from, with its own base; or NULL */
     unsigned without;      /* lg_model_part bits */
 } lg_train_options;
 

@@ -32,7 +32,7 @@ LG_API lg_status lg_lut_create(const lg_table *shaper, const lg_table *table, lg
 
 typedef struct lg_read_options {
     size_t struct_size;
-    /* Hears, during the call, of oddities that did not stop the reading. */
+    /* Called, during the read, for each oddity that does not stop it. */
     void (*warn)(void *opaque, const char *message);
     void *opaque;
     int bits; /* .3dl: the depth of its values, 8 to 16; 0 to go by the file */
@@ -73,7 +73,7 @@ typedef enum lg_lut_format {
     LG_LUT_TILES = 7
 } lg_lut_format;
 
-/* What a file did that not every reader follows. */
+/* Features of a file that other programs may misread. */
 enum {
     LG_LUT_LOOSE_TEXT = 1,    /* a byte order mark, UTF-16, decimal commas and the like */
     LG_LUT_VIDEO_RANGE = 2,   /* LUT_IN_VIDEO_RANGE or LUT_OUT_VIDEO_RANGE */

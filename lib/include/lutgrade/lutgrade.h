@@ -162,8 +162,7 @@ typedef struct lg_plan_options {
     int dither;                     /* nonzero for ordered dither on integer output */
 } lg_plan_options;
 
-/* Immutable. On the CPU it shares or repacks the look's tables; on CUDA it holds a copy on the
- * card. */
+/* Immutable. It shares the look's tables, and on CUDA also holds a copy of them on the GPU. */
 typedef struct lg_plan lg_plan;
 
 /* Alpha passes through. It is opaque where only `out` has it, and dropped where only `in` has.

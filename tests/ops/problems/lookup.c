@@ -5,7 +5,7 @@
 /* One pixel's place in the table. Axis 3 is the context. */
 typedef struct pixel {
     int axes;
-    int64_t colour, context; /* its offsets in the image and in the context */
+    int64_t color, context; /* its offsets in the image and in the context */
     int64_t plane;
     int64_t origin, pitch[4];
     double u[4][2], slope[4];
@@ -17,12 +17,12 @@ static pixel find_pixel(const problem *p, int64_t number)
     const lg_tensor *table = &o[LUT_TABLE].tensor, *image = &o[LUT_IMAGE].tensor;
     pixel x = {
         .axes = table->rank - 1, .context = number, .plane = image->shape[2] * image->shape[3]};
-    x.colour = number + number / x.plane * 2 * x.plane;
+    x.color = number + number / x.plane * 2 * x.plane;
     for (int64_t a = 0, pitch = 1; a < x.axes; pitch *= table->shape[x.axes - a], a++) {
         const int64_t last = table->shape[x.axes - a] - 1;
         const double density = a == 3 ? (double)last : 1.0 / p->binsize;
         double t = a == 3 ? o[LUT_CONTEXT].values[number] * density
-                          : o[LUT_IMAGE].values[x.colour + a * x.plane] / p->binsize;
+                          : o[LUT_IMAGE].values[x.color + a * x.plane] / p->binsize;
         x.slope[a] = isnan(t) ? NAN : t < 0 || t > (double)last ? 0 : density;
         t = t < 0 ? 0 : t > (double)last ? (double)last : t;
         const int64_t node = t < (double)last ? (int64_t)t : last - 1;
@@ -61,7 +61,7 @@ static void oracle_forward(problem *p)
             const double weight = weight_of(&x, corner, -1),
                          *node = o[LUT_TABLE].values + node_of(&x, corner);
             for (int c = 0; c < 3; c++)
-                o[LUT_OUT].values[x.colour + c * x.plane] += weight * node[c * size];
+                o[LUT_OUT].values[x.color + c * x.plane] += weight * node[c * size];
         }
     }
 }
@@ -77,12 +77,12 @@ static void oracle_backward(problem *p)
             const double weight = weight_of(&x, corner, -1);
             double pull = 0;
             for (int c = 0; c < 3; c++) {
-                const double dout = o[LUT_DOUT].values[x.colour + c * x.plane];
+                const double dout = o[LUT_DOUT].values[x.color + c * x.plane];
                 o[LUT_DTABLE].values[c * size + node] += weight * dout;
                 pull += dout * o[LUT_TABLE].values[c * size + node];
             }
             for (int a = 0; a < 3 && !o[LUT_DIMAGE].omitted; a++)
-                o[LUT_DIMAGE].values[x.colour + a * x.plane] += weight_of(&x, corner, a) * pull;
+                o[LUT_DIMAGE].values[x.color + a * x.plane] += weight_of(&x, corner, a) * pull;
             if (!o[LUT_DCONTEXT].omitted)
                 o[LUT_DCONTEXT].values[x.context] += weight_of(&x, corner, 3) * pull;
         }

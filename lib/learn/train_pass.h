@@ -1,15 +1,15 @@
-/* One pass of the model over a few scenes, and its loss. */
-#ifndef LG_LEARN_LESSON_H
-#define LG_LEARN_LESSON_H
+/* One forward and backward pass of the model over a few scenes. */
+#ifndef LG_LEARN_TRAIN_PASS_H
+#define LG_LEARN_TRAIN_PASS_H
 
 #include "learn/network.h"
 #include "learn/scene.h"
 
 enum {
-    LG_BATCH = 32 /* the most scenes in a lesson */
+    LG_BATCH = 32 /* the most scenes in a pass */
 };
 
-/* A mean square below which nothing is gained. */
+/* Added to the mean squared error, so that smaller errors stop lowering the loss. */
 #define LG_ERROR_FLOOR 1e-4f
 
 /* Scenes as the network takes them, in host memory. */
@@ -27,27 +27,28 @@ typedef struct lg_batch {
 /* Renders scene `i` into the rest of the batch, on a CPU engine. */
 void lg_batch_prepare(lg_batch *b, int i, lg_engine *host);
 
-typedef struct lg_lesson {
+typedef struct lg_train_pass {
     lg_network network;
     lg_var difference; /* takes frames to their second differences */
-} lg_lesson;
+} lg_train_pass;
 
-void lg_lesson_open(lg_lesson *l, lg_device device, lg_cpu_level level, int pictures);
+void lg_train_pass_open(lg_train_pass *pass, lg_device device, lg_cpu_level level, int pictures);
 
-typedef struct lg_lesson_plan {
+typedef struct lg_pass_options {
     int first;      /* scene of the batch */
     bool clip;      /* the scenes are its frames */
-    bool adds_base; /* what is wanted is the scene through the model's base */
+    bool adds_base; /* the target is the scene graded by the model's base */
     float weight;   /* of each scene in the loss; if it is 0, no gradient is taken */
-} lg_lesson_plan;
+} lg_pass_options;
 
-typedef struct lg_marks {
+typedef struct lg_pass_metrics {
     double loss;            /* the sum over the scenes, before their weight */
     float errors[LG_BATCH]; /* mean squares */
     float flicker;          /* likewise */
-} lg_marks;
+} lg_pass_metrics;
 
-/* Adds to the gradients that the network is bound to. Asking for `marks` waits for the device. */
-void lg_lesson_run(lg_lesson *l, const lg_batch *b, lg_lesson_plan plan, lg_marks *marks);
+/* Adds to the gradients that the network is bound to. Asking for `metrics` waits for the device. */
+void lg_train_pass_run(lg_train_pass *pass, const lg_batch *b, lg_pass_options options,
+                       lg_pass_metrics *metrics);
 
 #endif
