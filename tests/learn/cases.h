@@ -35,6 +35,7 @@ lg_look *look_of(lg_model *model, float strength);
 bool is_fast_target(void);
 
 void add_file_tests(Suite *suite);
+void add_first_release_tests(Suite *suite);
 void add_fit_tests(Suite *suite);
 void add_gradient_tests(Suite *suite);
 void add_predict_tests(Suite *suite);

@@ -10,6 +10,7 @@ bool is_fast_target(void)
 Suite *make_suite(void)
 {
     Suite *suite = suite_create("learn");
+    add_first_release_tests(suite);
     add_gradient_tests(suite);
     add_predict_tests(suite);
     if (is_fast_target()) {
