@@ -5,21 +5,22 @@
 #include "look/lut.h"
 
 /* Takes one 3D slice of the 4D table, at the picture's mean context, which loses the least. */
-static lg_status freeze_model(const lg_model_state *f, lg_step *step, lg_error *error)
+static lg_status freeze_model(const lg_model_state *state, lg_step *step, lg_error *error)
 {
-    const int size = f->size, count = size * size * size;
+    const int size = state->size, count = size * size * size;
     lg_rgb *values = malloc((count + LG_TONE_NODES) * sizeof *values);
     if (!values)
         return lg_fail_memory(error);
     float depth = 0;
     for (int i = 0; i < LG_TOKENS; i++)
-        depth += lg_saturate(f->context[i]) * (LG_CONTEXT_SLICES - 1) / LG_TOKENS;
+        depth += lg_saturate(state->context[i]) * (LG_CONTEXT_SLICES - 1) / LG_TOKENS;
     const int slice = (int)lg_min(depth, LG_CONTEXT_SLICES - 2);
     for (int i = 0; i < count; i++)
-        values[i] = lg_rgb_mix(lg_node_at(f->table, slice * count + i),
-                               lg_node_at(f->table, (slice + 1) * count + i), depth - (float)slice);
+        values[i] =
+            lg_rgb_mix(lg_node_at(state->table, slice * count + i),
+                       lg_node_at(state->table, (slice + 1) * count + i), depth - (float)slice);
     for (int i = 0; i < LG_TONE_NODES; i++)
-        values[count + i] = lg_node_at(f->curves, i);
+        values[count + i] = lg_node_at(state->curves, i);
 
     const lg_table table = {sizeof table, 3, {size, size, size}, .values = (float *)values};
     const lg_table shaper = {

@@ -9,45 +9,45 @@
 #include "base/sized.h"
 #include "learn/step.h"
 
-static void make_grids(lg_model_state *f)
+static void make_grids(lg_model_state *state)
 {
-    lg_tape *t = &f->network.tape;
-    const int slice = f->size * f->size * f->size, nodes = LG_CONTEXT_SLICES * slice;
+    lg_tape *t = &state->network.tape;
+    const int slice = state->size * state->size * state->size, nodes = LG_CONTEXT_SLICES * slice;
     float *values = malloc(3 * sizeof *values * nodes);
     if (!values) {
         (void)lg_fail_memory(&t->engine.error);
         return;
     }
-    lg_cube_colors(values, f->size, LG_CONTEXT_SLICES);
-    f->grid = lg_tape_constant(t, values, 1, 3 * nodes);
+    lg_cube_colors(values, state->size, LG_CONTEXT_SLICES);
+    state->grid = lg_tape_constant(t, values, 1, 3 * nodes);
     for (int i = 0; i < nodes; i++)
         values[i] = (float)(i - i % slice) / (float)(nodes - slice);
-    f->depths = lg_tape_constant(t, values, 1, nodes);
+    state->depths = lg_tape_constant(t, values, 1, nodes);
     for (int i = 0; i < 3 * LG_TONE_NODES; i++)
         values[i] = (float)(i % LG_TONE_NODES) / (LG_TONE_NODES - 1);
-    f->ramp = lg_tape_constant(t, values, 1, 3 * LG_TONE_NODES);
+    state->ramp = lg_tape_constant(t, values, 1, 3 * LG_TONE_NODES);
     free(values);
 }
 
-static void open_state(lg_model_state *f, const lg_model *model, const lg_plan *plan)
+static void open_state(lg_model_state *state, const lg_model *model, const lg_plan *plan)
 {
-    lg_network *n = &f->network;
+    lg_network *n = &state->network;
     lg_engine *e = &n->tape.engine;
     lg_network_open(n, plan->device, plan->cpu_level, 1);
     lg_network_bind(n, lg_engine_take_copy(e, model->weights, lg_model_bytes(model)), NULL,
                     model->base_size);
-    const int size = f->size = lg_model_table_size(model);
-    make_grids(f);
+    const int size = state->size = lg_model_table_size(model);
+    make_grids(state);
     if (!lg_engine_ok(e))
         return;
-    f->taps = lg_network_taps(n);
-    f->past_controls = lg_engine_take(e, sizeof(float[LG_CONTROLS][LG_TAPS - 1]));
-    f->past_context = lg_engine_take(e, sizeof(float[LG_TOKENS][LG_TAPS - 1]));
-    f->context = lg_engine_take(e, sizeof(float[LG_TOKENS]));
-    f->shot = lg_engine_take_zeros(e, sizeof *f->shot);
+    state->taps = lg_network_taps(n);
+    state->past_controls = lg_engine_take(e, sizeof(float[LG_CONTROLS][LG_TAPS - 1]));
+    state->past_context = lg_engine_take(e, sizeof(float[LG_TOKENS][LG_TAPS - 1]));
+    state->context = lg_engine_take(e, sizeof(float[LG_TOKENS]));
+    state->shot = lg_engine_take_zeros(e, sizeof *state->shot);
     /* Both are padded as lg_lattice demands. */
-    f->curves = lg_engine_take_zeros(e, sizeof(lg_node[LG_TONE_NODES + 3]));
-    f->table = lg_engine_take_zeros(
+    state->curves = lg_engine_take_zeros(e, sizeof(lg_node[LG_TONE_NODES + 3]));
+    state->table = lg_engine_take_zeros(
         e, sizeof(lg_node) * (LG_CONTEXT_SLICES * size * size * size + size * size + size + 1));
     lg_tape_keep(&n->tape);
     lg_engine_wait(e);
@@ -70,12 +70,13 @@ static lg_status set_up(lg_predictor *p, lg_error *error)
     const lg_plan *plan = p->prediction.plan;
     find_models(plan, p->models, p->steps);
     for (int m = 0; m < plan->program.model_count; m++) {
-        lg_model_state *f = p->states[m] = calloc(1, sizeof *f);
-        if (!f)
+        lg_model_state *state = p->states[m] = calloc(1, sizeof *state);
+        if (!state)
             return lg_fail_memory(error);
-        open_state(f, p->models[m], plan);
-        LG_TRY(lg_engine_status(&f->network.tape.engine, error));
-        p->prediction.program.models[m] = (lg_model_slot){f->curves, f->table, f->context};
+        open_state(state, p->models[m], plan);
+        LG_TRY(lg_engine_status(&state->network.tape.engine, error));
+        p->prediction.program.models[m] =
+            (lg_model_slot){state->curves, state->table, state->context};
     }
     lg_engine_open(&p->host, LG_DEVICE_CPU, plan->cpu_level);
     lg_engine_open(&p->engine, plan->device, plan->cpu_level);
@@ -139,27 +140,28 @@ void lg_predictor_reset(lg_predictor *p)
         p->continues = false;
 }
 
-static void predict_tables(lg_model_state *f, const float *view, bool first)
+static void predict_tables(lg_model_state *state, const float *view, bool first)
 {
-    lg_network *n = &f->network;
+    lg_network *n = &state->network;
     lg_tape *t = &n->tape;
     lg_engine *e = &t->engine;
     lg_tape_begin(t, false);
     const lg_var tokens = lg_tape_result(t, LG_TOKENS, LG_TOKEN_FEATURES);
     const lg_var statistics = lg_tape_result(t, 1, LG_STATISTICS);
     lg_extract_features(e, view, tokens.value, statistics.value);
-    lg_engine_run(e, cut, 1, 1, f->shot, tokens.value, statistics.value, first);
+    lg_engine_run(e, cut, 1, 1, state->shot, tokens.value, statistics.value, first);
 
     lg_network_output v = lg_network_predict(n, tokens, statistics);
-    v.controls = lg_smooth_next(t, v.controls, f->taps.controls, f->past_controls, f->shot);
-    v.context = lg_smooth_next(t, v.context, f->taps.context, f->past_context, f->shot);
+    v.controls =
+        lg_smooth_next(t, v.controls, state->taps.controls, state->past_controls, state->shot);
+    v.context = lg_smooth_next(t, v.context, state->taps.context, state->past_context, state->shot);
 
     lg_var global;
-    const lg_var curves = lg_network_tone(n, v.controls, f->ramp);
-    const lg_var table = lg_network_grade(n, v.controls, f->grid, f->depths, &global);
-    lg_engine_run(e, pack, 1, LG_TONE_NODES, f->curves, curves.value);
-    lg_engine_run(e, pack, 1, table.columns / 3, f->table, table.value);
-    lg_engine_run(e, sum, 1, LG_TOKENS, f->context, .a = v.context.value);
+    const lg_var curves = lg_network_tone(n, v.controls, state->ramp);
+    const lg_var table = lg_network_grade(n, v.controls, state->grid, state->depths, &global);
+    lg_engine_run(e, pack, 1, LG_TONE_NODES, state->curves, curves.value);
+    lg_engine_run(e, pack, 1, table.columns / 3, state->table, table.value);
+    lg_engine_run(e, sum, 1, LG_TOKENS, state->context, .a = v.context.value);
 }
 
 /* Grades a view in place with the plan's steps from `first` up to `end`. */
