@@ -83,6 +83,7 @@ LG_INLINE int find_pair(const lg_job &job)
 }
 
 typedef void grade_kernel(lg_program, lg_job);
+static_assert(sizeof(lg_program) + sizeof(lg_job) <= 4096, "the limit of kernel arguments");
 
 /* `width` is the pixels of a row that one thread takes. Unlike <<<>>>, this returns the error of
  * this launch and of no earlier call. */

@@ -85,8 +85,8 @@ void race(const job &j, const char *name, lg_sample sample, ocio::BitDepth depth
         our_times.push_back(
             seconds([&] { lg_plan_apply(plan, &image, &image, nullptr, nullptr); }));
         theirs = source;
-        ocio::PackedImageDesc frame(theirs.data(), j.width, j.height, 4, depth,
-                                          ocio::AutoStride, ocio::AutoStride, ocio::AutoStride);
+        ocio::PackedImageDesc frame(theirs.data(), j.width, j.height, 4, depth, ocio::AutoStride,
+                                    ocio::AutoStride, ocio::AutoStride);
         their_times.push_back(seconds([&] { processor->apply(frame); }));
     }
     lg_plan_destroy(plan);
