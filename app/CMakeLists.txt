@@ -1,22 +1,26 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET
                   libavformat>=59.27 libavcodec>=59.37 libavutil libswresample libswscale)
-pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(text REQUIRED IMPORTED_TARGET libcjson glib-2.0>=2.52)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(pictures REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4>=4.5 lcms2>=2.10
                   libxxhash>=0.8)
 
 # All but main.c, so that the fuzzers can link it too.
-file(GLOB sources CONFIGURE_DEPENDS task.c */*.c)
-list(FILTER sources EXCLUDE REGEX "/manual/[^/]*$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER sources EXCLUDE REGEX "^manual/|^commands/main.c$")
+# A file with gpu, cuda, nvjpeg or nvdec in its path needs CUDA; see gpu/gpu.h.
+if(NOT LG_HAVE_CUDA)
+    list(FILTER sources EXCLUDE REGEX "gpu|cuda|nvjpeg|nvdec")
+endif()
 add_library(lutgrade_app STATIC ${sources})
-add_executable(lutgrade_command main.c)
+add_executable(lutgrade_command commands/main.c)
 target_link_libraries(lutgrade_command PRIVATE lutgrade_app)
 set_target_properties(lutgrade_command PROPERTIES OUTPUT_NAME lutgrade)
 target_include_directories(lutgrade_app PUBLIC .)
 target_compile_definitions(lutgrade_app PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(lutgrade_app PUBLIC
-                      lg_archive PkgConfig::libav PkgConfig::cjson PkgConfig::pictures PkgConfig::cairo
+                      lg_archive PkgConfig::libav PkgConfig::text PkgConfig::pictures PkgConfig::cairo
                       Threads::Threads m)
 if(LG_HAVE_CUDA)
     target_link_libraries(lutgrade_app PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
@@ -24,11 +28,11 @@ if(LG_HAVE_CUDA)
     find_path(LUTGRADE_NVJPEG_INCLUDE_DIR nvjpeg.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
               DOC "The folder of nvjpeg.h")
     if(LUTGRADE_NVJPEG_INCLUDE_DIR)
-        set_property(SOURCE photo/hardware.c PROPERTY COMPILE_DEFINITIONS HAVE_NVJPEG=1)
-        set_property(SOURCE photo/hardware.c PROPERTY COMPILE_OPTIONS
+        set_property(SOURCE photo/nvjpeg.c PROPERTY COMPILE_DEFINITIONS HAVE_NVJPEG=1)
+        set_property(SOURCE photo/nvjpeg.c PROPERTY COMPILE_OPTIONS
                      -idirafter ${LUTGRADE_NVJPEG_INCLUDE_DIR})
     else()
-        message(STATUS "lutgrade: no nvjpeg.h, so JPEGs will not be decoded on the card")
+        message(STATUS "lutgrade: no nvjpeg.h, so JPEGs will not be decoded on the GPU")
     endif()
 endif()
 

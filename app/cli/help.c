@@ -14,7 +14,7 @@ static void print_option(const option *o)
     printf("%*s%s\n", width >= HELP_COLUMN ? HELP_COLUMN : HELP_COLUMN - width, "", o->help);
 }
 
-void help_print(const command *c)
+void help_print(const command *c, const command *const *commands)
 {
     printf("Examples\n%s\nUsage\n", c->examples);
     for (const command *const *each = commands; *each; each++)

@@ -1,11 +1,11 @@
-/* How an option is declared. One row gives its parsing, its scope and its help. */
+/* How an option is declared. Its one row gives its parsing, its scope, its help, its place in the
+ * man page and the completion, and its part in the resume hash. */
 #ifndef APP_CLI_OPTION_H
 #define APP_CLI_OPTION_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
-#include <lutgrade/base.h>
+#include "base/error.h"
 
 /* Bits, so that an option can list the commands that take it. */
 typedef enum command_id {
@@ -20,6 +20,16 @@ typedef enum command_id {
     EVERY_COMMAND = 0xffff
 } command_id;
 
+/* Which outputs of a folder run go out of date when the option changes. A row that leaves this out
+ * errs on the safe side. */
+typedef enum option_effect {
+    AFFECTS_ALL,
+    AFFECTS_PHOTOS,
+    AFFECTS_CLIPS,
+    AFFECTS_NONE,
+    IN_RECIPE /* it has a fixed place in the hash; see batch/recipe.c */
+} option_effect;
+
 typedef struct option option;
 
 /* Stores `text` in `field`. On failure, says what was expected; the caller names the option. */
@@ -29,6 +39,7 @@ struct option {
     const char *name;  /* with its dashes */
     const char *value; /* its name in the help, or the choices as "a|b"; NULL for a switch */
     unsigned commands;
+    option_effect effect;
     option_parser *parse;
     size_t offset; /* of the field within `options` */
     const char *help;
@@ -40,15 +51,7 @@ typedef struct option_group {
     const option *options; /* ends with a NULL name */
 } option_group;
 
-option_parser parse_switch; /* bool */
-option_parser parse_text;   /* const char * */
-option_parser parse_int;    /* int, from low to high */
-option_parser parse_real;   /* double, from low to high */
-option_parser parse_time;   /* double seconds, from "90", "1:30" or "0:01:30.0"; low to high */
-option_parser parse_choice; /* int: 1 for the first of the choices */
-
-/* Reads a number at the start of `text`, with a decimal point or comma. Returns what follows it,
- * or NULL if there is none. */
-const char *scan_number(const char *text, double *number);
+/* Ends with a NULL title. */
+extern const option_group option_groups[];
 
 #endif

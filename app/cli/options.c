@@ -3,108 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report.h"
-#include "commands/commands.h"
-#include "system/machine.h"
-
-static bool parse_lut(const option *o, const char *text, void *field, lg_error *error)
-{
-    step_list *look = field;
-    if (look->count == LG_MAX_STEPS)
-        return fail(error, "at most %d steps", LG_MAX_STEPS);
-    step_option *step = &look->steps[look->count++];
-    step->strength = 1;
-    return parse_text(o, text, &step->name, error);
-}
-
-static bool parse_model(const option *o, const char *text, void *field, lg_error *error)
-{
-    step_list *look = field;
-    if (!parse_lut(o, text, look, error))
-        return false;
-    look->steps[look->count - 1].is_model = true;
-    return true;
-}
-
-static bool parse_strength(const option *o, const char *text, void *field, lg_error *error)
-{
-    (void)o;
-    step_list *look = field;
-    if (look->count == 0 || look->steps[look->count - 1].strength_given)
-        return fail(error, "a step of its own before it, as in --lut look.cube --strength 60%%");
-    step_option *step = &look->steps[look->count - 1];
-    const char *rest = scan_number(text, &step->strength);
-    if (rest && *rest == '%') {
-        step->strength /= 100;
-        rest++;
-    }
-    step->strength_given = true;
-    if (!rest || *rest || step->strength < 0 || step->strength > 1)
-        return fail(error, "a number from 0 to 1, or a percentage such as 60%%");
-    return true;
-}
-
-static bool parse_device(const option *o, const char *text, void *field, lg_error *error)
-{
-    device_option *device = field;
-    *device = (device_option){.kind = DEVICE_CUDA};
-    if (strcasecmp(text, "auto") == 0)
-        device->kind = DEVICE_AUTO;
-    else if (strcasecmp(text, "cpu") == 0)
-        device->kind = DEVICE_CPU;
-    else if (strcasecmp(text, "cuda") != 0 &&
-             !(strncasecmp(text, "cuda:", 5) == 0 && parse_int(o, text + 5, &device->index, error)))
-        return fail(error, "auto, cpu, cuda or cuda:N");
-    return true;
-}
-
-enum {
-    TAKES_MODELS = COMMAND_GRADE | COMMAND_BAKE | COMMAND_PREVIEW,
-    TAKES_STEPS = TAKES_MODELS | COMMAND_EVAL | COMMAND_TRAIN,
-    WRITES = EVERY_COMMAND & ~(COMMAND_EVAL | COMMAND_DEVICES)
-};
-
-static const option look_options[] = {
-    {"--lut", "FILE|NAME", TAKES_STEPS, parse_lut, FIELD(look),
-     .help = "add a step; steps apply left to right"},
-    {"--model", "FILE|auto", TAKES_MODELS, parse_model, FIELD(look),
-     .help = "add a step that adapts to each picture"},
-    {"--strength", "S", TAKES_STEPS, parse_strength, FIELD(look),
-     .help = "0 to 1, or 60%, for the step before it"},
-    {"--interp", "tetrahedral|trilinear", TAKES_STEPS & ~COMMAND_TRAIN, parse_choice,
-     FIELD(interpolation), .help = "default: tetrahedral"},
-    {"--dither", NULL, COMMAND_GRADE, parse_switch, FIELD(dither),
-     .help = "hide banding with an ordered dither"},
-    {0},
-};
-
-static const option general_options[] = {
-    {"--output", "FILE", WRITES, parse_text, FIELD(output),
-     .help = "also -o; the extension picks the format"},
-    {"--overwrite", NULL, WRITES, parse_switch, FIELD(overwrite),
-     .help = "replace an existing output, but never an input"},
-    {"--device", "auto|cpu|cuda[:N]", COMMAND_GRADE | COMMAND_FIT | COMMAND_TRAIN, parse_device,
-     FIELD(device), "default: whichever should finish first", 0, 1023},
-    {"--cpu-level", "c|avx2|avx512", EVERY_COMMAND, parse_choice, FIELD(cpu_level),
-     .help = "default: $LUTGRADE_CPU_LEVEL, or the best"},
-    {"--threads", "N", EVERY_COMMAND, parse_int, FIELD(threads),
-     "default: the cores this process may use", 1, 1024},
-    {"--json", NULL, EVERY_COMMAND & ~COMMAND_EVAL, parse_switch, FIELD(json),
-     .help = "print results as JSON"},
-    {"--quiet", NULL, EVERY_COMMAND, parse_switch, FIELD(quiet),
-     .help = "print only warnings and errors"},
-    {"--verbose", NULL, EVERY_COMMAND, parse_switch, FIELD(verbose), .help = "explain each choice"},
-    {"--help", NULL, EVERY_COMMAND, parse_switch, FIELD(help), .help = "also -h"},
-    {"--version", NULL, EVERY_COMMAND, parse_switch, FIELD(version), .help = "print the version"},
-    {0},
-};
-
-const option_group option_groups[] = {
-    {"The look", look_options},       {"LUT files", lut_option_table},
-    {"Learning", learn_option_table}, {"Video", video_option_table},
-    {"Photos", photo_option_table},   {"Folders", folder_option_table},
-    {"General", general_options},     {NULL, NULL},
-};
+#include "base/hash.h"
 
 static const option *find_option(const char *name, size_t length)
 {
@@ -115,12 +14,26 @@ static const option *find_option(const char *name, size_t length)
     return NULL;
 }
 
+void option_add_to_hashes(const option *o, const char *value, option_hashes *hashes)
+{
+    uint64_t *const affected[] = {
+        o->effect == AFFECTS_ALL || o->effect == AFFECTS_PHOTOS ? &hashes->photos : NULL,
+        o->effect == AFFECTS_ALL || o->effect == AFFECTS_CLIPS ? &hashes->clips : NULL};
+    for (int i = 0; i < COUNT(affected); i++) {
+        if (affected[i]) {
+            hash_text(affected[i], o->name);
+            hash_text(affected[i], value);
+        }
+    }
+}
+
 static bool set_option(options *parsed, const option *o, const char *name, const char *value,
                        lg_error *error)
 {
     lg_error expected;
     if (!o->parse(o, value, (char *)parsed + o->offset, &expected))
         return fail(error, "%s %s: expected %s", name, value, expected.message);
+    option_add_to_hashes(o, value, &parsed->batch.other_options);
     return true;
 }
 
@@ -145,57 +58,73 @@ static const option *take_option(options *parsed, char **argv, int *index, lg_er
     return NULL;
 }
 
-static bool apply_defaults(options *o, lg_error *error)
+static bool read_environment(options *o, lg_error *error)
 {
     static const char variable[] = "LUTGRADE_CPU_LEVEL";
     const char *level = getenv(variable);
-    if (!o->threads)
-        o->threads = usable_cores();
-    if (o->cpu_level || !level || !*level)
+    if (o->run.cpu_level || !level || !*level)
         return true;
     return set_option(o, find_option("--cpu-level", strlen("--cpu-level")), variable, level, error);
 }
 
-bool options_parse(options *parsed, int argc, char **argv, lg_error *error)
+static const command *command_named(const command *const *commands, const char *word)
 {
-    *parsed = (options){.inputs = argv + 1, .video = VIDEO_OPTIONS_DEFAULT};
-    /* The command may come after its options, so each remembers one that it does not take. */
-    const option *foreign[32] = {NULL};
+    while (*++commands && strcmp((*commands)->name, word) != 0)
+        continue;
+    return *commands;
+}
+
+bool options_parse(options *parsed, const command *const *commands, int argc, char **argv,
+                   lg_error *error)
+{
+    *parsed =
+        (options){.inputs.paths = (const char *const *)argv + 1, .video = VIDEO_SETTINGS_DEFAULT};
+    /* The command may come after its options, so for each command, by its bit, this keeps an option
+     * that it does not take. */
+    const option *not_taken[32] = {NULL};
     bool only_names = false;
     for (int i = 1; i < argc; i++) {
-        const command *named =
-            only_names || parsed->command || parsed->input_count ? NULL : command_named(argv[i]);
+        const command *named = only_names || parsed->command || parsed->inputs.count
+                                   ? NULL
+                                   : command_named(commands, argv[i]);
         if (named) {
-            parsed->command = named->id;
+            parsed->command = named;
         } else if (only_names || argv[i][0] != '-' || !argv[i][1]) {
-            parsed->inputs[parsed->input_count++] = argv[i];
+            argv[++parsed->inputs.count] = argv[i];
         } else if (strcmp(argv[i], "--") == 0) {
             only_names = true;
         } else {
             const option *o = take_option(parsed, argv, &i, error);
             if (!o)
                 return false;
-            for (int bit = 0; bit < COUNT(foreign); bit++)
-                foreign[bit] = o->commands >> bit & 1 ? foreign[bit] : o;
+            for (int bit = 0; bit < COUNT(not_taken); bit++)
+                not_taken[bit] = o->commands >> bit & 1 ? not_taken[bit] : o;
         }
     }
     if (!parsed->command)
-        parsed->command = COMMAND_GRADE;
-    const option *misplaced = foreign[__builtin_ctz(parsed->command)];
+        parsed->command = commands[0];
+    const option *misplaced = not_taken[__builtin_ctz(parsed->command->id)];
     if (misplaced)
-        return fail(error, "%s does not apply to %s", misplaced->name,
-                    command_with_id(parsed->command)->name);
-    return apply_defaults(parsed, error);
+        return fail(error, "%s does not apply to %s", misplaced->name, parsed->command->name);
+
+    for (int i = 0; i < parsed->look.list.count; i++)
+        parsed->step_names[i] = parsed->look.list.steps[i].name;
+    parsed->output.inputs = parsed->inputs;
+    parsed->output.look_files = (path_list){parsed->step_names, parsed->look.list.count};
+    return read_environment(parsed, error);
 }
 
-lg_plan_options options_for_plan(const options *o, lg_device device)
+bool options_check(const options *o, lg_error *error)
 {
-    return (lg_plan_options){
-        .struct_size = sizeof(lg_plan_options),
-        .device = device,
-        .cpu_level = o->cpu_level,
-        .interpolation = o->interpolation == INTERP_TRILINEAR ? LG_INTERPOLATION_TRILINEAR
-                                                              : LG_INTERPOLATION_TETRAHEDRAL,
-        .dither = o->dither,
-    };
+    const command *c = o->command;
+    if (o->inputs.count < c->least_inputs)
+        return fail(error, "an input is missing: lutgrade %s", c->usage);
+    if (o->inputs.count > c->most_inputs)
+        return fail(error, "%s is one name too many: lutgrade %s", o->inputs.paths[c->most_inputs],
+                    c->usage);
+    if (c->needs_steps && o->look.list.count == 0)
+        return fail(error, "no look was given; add one, as in --lut look.cube");
+    if (c->needs_output && !o->output.name)
+        return fail(error, "no output was given; add -o and its name");
+    return true;
 }

@@ -1,66 +1,57 @@
-/* The parsed command line. Strings point into argv. A field that was not given is zero. */
+/* The parsed command line: the settings of each area, and those of single commands. */
 #ifndef APP_CLI_OPTIONS_H
 #define APP_CLI_OPTIONS_H
 
-#include <lutgrade/lutgrade.h>
-
+#include "batch/batch.h"
 #include "cli/option.h"
-#include "folder/options.h"
-#include "learn/options.h"
-#include "lut/options.h"
-#include "photo/options.h"
-#include "video/options.h"
 
-typedef struct step_option {
-    const char *name; /* a file or a built-in look */
-    double strength;
-    bool strength_given, is_model;
-} step_option;
+typedef struct options options;
 
-typedef struct step_list {
-    int count;
-    step_option steps[LG_MAX_STEPS];
-} step_list;
+typedef struct command {
+    command_id id;
+    const char *name;
+    const char *usage, *summary, *examples; /* for the help */
+    int least_inputs, most_inputs;
+    bool needs_steps, needs_output;
+    int (*execute)(const options *o, run *r); /* returns the exit status */
+} command;
 
-typedef struct device_option {
-    enum {
-        DEVICE_AUTO,
-        DEVICE_CPU,
-        DEVICE_CUDA
-    } kind;
-    int index;
-} device_option;
+/* Strings point into argv. A field that was not given is zero. */
+struct options {
+    const command *command;
+    path_list inputs;
+    destination output;
+    time_range range;
 
-typedef struct options {
-    command_id command;
-    char **inputs;
-    int input_count;
-    const char *output;
-    step_list look;
-    enum {
-        INTERP_TETRAHEDRAL = 1,
-        INTERP_TRILINEAR
-    } interpolation;
-    device_option device;
-    lg_cpu_level cpu_level;
-    int threads; /* the usable cores, if not given */
-    bool dither, overwrite, json, quiet, verbose, help, version;
-    learn_options learn;
-    lut_options lut;
-    video_options video;
-    photo_options photo;
-    folder_options folder;
-} options;
+    run_settings run;
+    look_settings look;
+    video_settings video;
+    photo_settings photo;
+    batch_settings batch;
 
-#define FIELD(name) offsetof(options, name)
+    struct {
+        double seconds;
+        int steps, seed;
+        bool resume;
+        unsigned without; /* lg_model_part bits */
+    } train;
+    int lut_size;
+    const char *lut_folder, *from;
+    double at; /* seconds */
+    bool list, json, quiet, verbose, help, version;
 
-/* Ends with a NULL title. */
-extern const option_group option_groups[];
+    const char *step_names[LG_MAX_STEPS]; /* output.look_files points here */
+};
 
-/* Reorders argv, whose first element is skipped. False means wrong usage. */
-bool options_parse(options *o, int argc, char **argv, lg_error *error);
+/* `commands` ends with NULL. Its first has no word: it is what runs when none is named. Reorders
+ * argv, whose first element is skipped. False means wrong usage. */
+bool options_parse(options *o, const command *const *commands, int argc, char **argv,
+                   lg_error *error);
 
-/* The plan options that the command line asks for, on `device`. */
-lg_plan_options options_for_plan(const options *o, lg_device device);
+/* Whether the command has the inputs, steps and output that it needs. */
+bool options_check(const options *o, lg_error *error);
+
+/* Adds an option that was given to the resume hashes of the outputs that it affects. */
+void option_add_to_hashes(const option *o, const char *value, option_hashes *hashes);
 
 #endif

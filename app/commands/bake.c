@@ -1,70 +1,60 @@
 #include <math.h>
-#include <stdlib.h>
 
-#include "cli/json.h"
-#include "cli/steps.h"
 #include "commands/commands.h"
 #include "learn/freeze.h"
 #include "lut/load.h"
+#include "lut/load_look.h"
 #include "lut/save.h"
+#include "photo/picture_file.h"
 
 enum {
-    TEST_COLOURS = 200000,
+    TEST_COLORS = 200000,
     TEST_GREYS = 1024
 };
 
-/* In codes of 255. */
-typedef struct deviation {
-    double worst, mean;
-} deviation;
-
 static int choose_size(const options *o, lg_lut_format format, const lg_lut_info *first)
 {
-    if (o->lut.size)
-        return o->lut.size;
+    if (o->lut_size)
+        return o->lut_size;
     if (format != LG_LUT_CUBE)
         return format == LG_LUT_3DL ? 17 : 64; /* the only .3dl that FFmpeg reads; the usual Hald */
     /* One plain table on its own grid comes through exactly. */
-    bool plain =
-        o->look.count == 1 && first->dimensions == 3 && !first->shaper_size && first->size[0] <= 65;
+    bool plain = o->look.list.count == 1 && first->dimensions == 3 && !first->shaper_size &&
+                 first->size[0] <= 65;
     for (int c = 0; c < 3; c++)
         plain = plain && first->size[c] == first->size[0] && first->domain_min[c] == 0 &&
                 first->domain_max[c] == 1;
     return plain ? first->size[0] : 33;
 }
 
-static bool test_colours(colour_list *list, lg_error *error)
+static bool test_colors(color_list *list, lg_error *error)
 {
-    const bool ok = colours_scattered(list, TEST_COLOURS, error);
+    const bool ok = colors_scattered(list, TEST_COLORS, error);
     for (int i = 0; ok && i < 3 * TEST_GREYS; i++)
         list->rgb[i / 3][i % 3] = (float)(i - i % 3) / (3 * (TEST_GREYS - 1));
     return ok;
 }
 
 /* Reads the file back, so that its rounding and clamping count too. */
-static bool measure(const options *o, const lg_look *look, deviation *d, lg_error *error)
+static bool measure(const char *path, const lg_look *steps, const lg_plan_options *how,
+                    deviation *d, lg_error *error)
 {
-    colour_list want = {0}, got = {0};
+    color_list want = {0}, got = {0};
     lg_lut *baked = NULL;
-    options as_written = *o;
-    as_written.lut.bits = 0;
-    const bool ok = test_colours(&want, error) && test_colours(&got, error) &&
-                    colours_grade(&want, look, o, error) &&
-                    load_lut(o->output, &as_written, &baked, error) &&
-                    colours_look_up(&got, baked, o, error);
-    for (size_t i = 0; ok && i < 3 * want.count; i++) {
-        const double gap = 255 * fabs((double)got.rgb[i / 3][i % 3] - want.rgb[i / 3][i % 3]);
-        d->worst = fmax(d->worst, gap);
-        d->mean += gap / (3.0 * TEST_COLOURS);
-    }
+    const bool ok = test_colors(&want, error) && test_colors(&got, error) &&
+                    colors_grade(&want, steps, how, error) &&
+                    load_lut(path, &(lut_loader){.warnings = &console}, &baked, error) &&
+                    colors_look_up(&got, baked, how, error);
+    if (ok)
+        *d = colors_compare(&want, &got);
     lg_lut_destroy(baked);
-    colours_free(&want);
-    colours_free(&got);
+    colors_free(&want);
+    colors_free(&got);
     return ok;
 }
 
 static void warn_of_clamping(const options *o, lg_lut_format format, const lg_lut_info *first,
-                             const colour_list *nodes)
+                             const color_list *nodes)
 {
     bool wide = false, clipped = false;
     for (int c = 0; c < 3; c++)
@@ -72,68 +62,78 @@ static void warn_of_clamping(const options *o, lg_lut_format format, const lg_lu
     for (size_t i = 0; format != LG_LUT_CUBE && i < 3 * nodes->count; i++)
         clipped |= fabsf(nodes->rgb[i / 3][i % 3] - 0.5f) > 0.5001f;
     if (wide)
-        report_warning("%s takes input beyond 0..1; %s clamps it", o->look.steps[0].name,
-                       o->output);
+        report_warning(&console, "%s takes input beyond 0..1; %s clamps it",
+                       o->look.list.steps[0].name, o->output.name);
     if (clipped)
-        report_warning("%s holds only 0..1, so values beyond that were clamped; .cube keeps them",
-                       o->output);
+        report_warning(&console,
+                       "%s holds only 0..1, so values beyond that were clamped; .cube keeps them",
+                       o->output.name);
 }
 
-static bool print_result(const options *o, int size, deviation d, local_part local)
+static int print_result(const options *o, int size, deviation d, deviation local)
 {
-    if (has_model(o))
-        report_note("froze the model for %s; its local part, which a LUT cannot hold, would have "
+    if (look_has_model(&o->look))
+        report_note(&console,
+                    "froze the model for %s; its local part, which a LUT cannot hold, would have "
                     "added up to %.2f of 255, and %.2f on average",
-                    o->learn.from, local.worst, local.mean);
-    report_note("baked %d step%s into %s at %d nodes a side; off by at most %.2f of 255, and %.3f "
+                    o->from, local.worst, local.mean);
+    report_note(&console,
+                "baked %d step%s into %s at %d nodes a side; off by at most %.2f of 255, and %.3f "
                 "on average%s",
-                o->look.count, o->look.count == 1 ? "" : "s", o->output, size, d.worst, d.mean,
-                d.worst > 1 ? "; a larger --size may help" : "");
+                o->look.list.count, plural(o->look.list.count), o->output.name, size, d.worst,
+                d.mean, d.worst > 1 ? "; a larger --size may help" : "");
     if (!o->json)
-        return true;
+        return EXIT_SUCCESS;
     cJSON *result = cJSON_CreateObject();
-    json_add_text(result, "output", o->output);
+    json_add_text(result, "output", o->output.name);
     cJSON_AddNumberToObject(result, "size", size);
-    cJSON_AddNumberToObject(result, "max_error", round(1000 * d.worst) / 1000);
-    cJSON_AddNumberToObject(result, "mean_error", round(1000 * d.mean) / 1000);
-    if (has_model(o)) {
-        cJSON_AddNumberToObject(result, "local_max", round(1000 * local.worst) / 1000);
-        cJSON_AddNumberToObject(result, "local_mean", round(1000 * local.mean) / 1000);
+    json_add_rounded(result, "max_error", d.worst, 3);
+    json_add_rounded(result, "mean_error", d.mean, 3);
+    if (look_has_model(&o->look)) {
+        json_add_rounded(result, "local_max", local.worst, 3);
+        json_add_rounded(result, "local_mean", local.mean, 3);
     }
-    return json_print(result);
+    return print_json(result);
 }
 
-static int run(const options *o)
+static int bake(const options *o, run *r, const loaded_look *l, lg_lut_format format)
+{
+    const int size = choose_size(o, format, &l->first_lut);
+    const lg_plan_options how = plan_options(r, &o->look, LG_DEVICE_CPU);
+    lg_look *frozen = NULL;
+    color_list nodes = {0};
+    deviation local = {0}, d = {0};
+    lg_error error;
+    bool ok = !o->from || (destination_check(&o->output, (path_list){&o->from, 1}, &error) &&
+                           freeze_look(r, l, &(picture_source){o->from, o->at, &o->video}, &frozen,
+                                       &local, &error));
+    const lg_look *steps = frozen ? frozen : l->steps;
+    ok = ok && colors_grid(&nodes, size, &error) && colors_grade(&nodes, steps, &how, &error) &&
+         save_lut(&nodes, size, &o->output, &error) &&
+         measure(o->output.name, steps, &how, &d, &error);
+    if (ok)
+        warn_of_clamping(o, format, &l->first_lut, &nodes);
+    colors_free(&nodes);
+    lg_look_destroy(frozen);
+    return ok ? print_result(o, size, d, local) : failure(&error);
+}
+
+static int execute(const options *o, run *r)
 {
     lg_error error;
     lg_lut_format format;
-    if (!lut_output_format(o->output, o->lut.size, &format, &error))
+    if (!lut_output_format(o->output.name, o->lut_size, &format, &error))
         return usage_error("%s", error.message);
-    if (has_model(o) != (o->learn.from != NULL))
+    if (look_has_model(&o->look) != (o->from != NULL))
         return usage_error("a model is baked for one picture: --model and --from FILE go together");
-    if (o->lut.at > 0 && (!o->learn.from || picture_type_of_file(o->learn.from) != PICTURE_NONE))
+    if (o->at > 0 && (!o->from || picture_type_of_file(o->from) != PICTURE_NONE))
         return usage_error("--at picks a frame of the clip that --from names, and %s%s",
-                           o->learn.from ? o->learn.from : "there is none",
-                           o->learn.from ? " is a photo" : "");
-    lg_lut_info first = {.struct_size = sizeof first}; /* all zero if that step is no LUT */
-    lg_look *look = load_look_describing(o, &first);
-    if (!look)
-        return EXIT_FAILURE;
-
-    const int size = choose_size(o, format, &first);
-    colour_list nodes = {0};
-    local_part local = {0};
-    deviation d = {0};
-    const bool ok = (!has_model(o) || freeze_look(&look, o, &local, &error)) &&
-                    colours_grid(&nodes, size, &error) && colours_grade(&nodes, look, o, &error) &&
-                    save_lut(&nodes, size, o->output, o, &error) && measure(o, look, &d, &error);
-    if (ok)
-        warn_of_clamping(o, format, &first, &nodes);
-    else
-        report_error("%s", error.message);
-    colours_free(&nodes);
-    lg_look_destroy(look);
-    return ok && print_result(o, size, d, local) ? EXIT_SUCCESS : EXIT_FAILURE;
+                           o->from ? o->from : "there is none", o->from ? " is a photo" : "");
+    loaded_look l;
+    const int status =
+        load_look(&l, &o->look, &console, &error) ? bake(o, r, &l, format) : failure(&error);
+    look_free(&l);
+    return status;
 }
 
 const command bake_command = {
@@ -147,5 +147,5 @@ const command bake_command = {
                 "  lutgrade bake --model auto --from clip.mp4 --at 1:30 -o shot.cube\n",
     .needs_steps = true,
     .needs_output = true,
-    .run = run,
+    .execute = execute,
 };

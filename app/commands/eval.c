@@ -1,8 +1,9 @@
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli/steps.h"
+#include "cli/values.h"
 #include "commands/commands.h"
+#include "lut/load_look.h"
+#include "render/renderer.h"
 
 enum {
     LONGEST_LINE = 1024
@@ -11,7 +12,7 @@ enum {
 static const char blanks[] = " \t\r\n";
 
 /* Returns how many numbers the line has, or -1 if it has anything else. */
-static int parse_colour(char *line, float rgb[3])
+static int parse_color(char *line, float rgb[3])
 {
     int count = 0;
     char *state;
@@ -34,7 +35,7 @@ static bool grade_lines(const lg_plan *plan, lg_error *error)
         if (strlen(line) > LONGEST_LINE)
             return fail(error, "stdin: line %ld: longer than %d characters", number, LONGEST_LINE);
         float rgb[3];
-        const int count = parse_colour(line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), rgb);
+        const int count = parse_color(line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), rgb);
         if (count == 0)
             continue;
         if (count != 3)
@@ -49,22 +50,19 @@ static bool grade_lines(const lg_plan *plan, lg_error *error)
     return !ferror(stdin) || fail(error, "stdin: cannot read it");
 }
 
-static int run(const options *o)
+static int execute(const options *o, run *r)
 {
-    lg_look *look = load_look(o);
-    if (!look)
-        return EXIT_FAILURE;
-    const lg_format format = {sizeof format, .layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32};
-    const lg_plan_options how = options_for_plan(o, LG_DEVICE_CPU);
-    lg_plan *plan;
+    const lg_format format = rgb_format(LG_SAMPLE_F32, false);
+    const lg_plan_options how = plan_options(r, &o->look, LG_DEVICE_CPU);
+    loaded_look l;
+    lg_plan *plan = NULL;
     lg_error error;
-    const bool ok = lg_plan_create(look, &format, &format, &how, &plan, &error) == LG_OK &&
+    const bool ok = load_look(&l, &o->look, &console, &error) &&
+                    lg_plan_create(l.steps, &format, &format, &how, &plan, &error) == LG_OK &&
                     grade_lines(plan, &error);
-    if (!ok)
-        report_error("%s", error.message);
     lg_plan_destroy(plan);
-    lg_look_destroy(look);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    look_free(&l);
+    return ok ? EXIT_SUCCESS : failure(&error);
 }
 
 const command eval_command = {
@@ -74,5 +72,5 @@ const command eval_command = {
     .summary = "grade \"r g b\" lines from stdin",
     .examples = "  echo 0.18 0.18 0.18 | lutgrade eval --lut look.cube\n",
     .needs_steps = true,
-    .run = run,
+    .execute = execute,
 };

@@ -1,106 +1,131 @@
 #include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/progress.h"
-#include "cli/steps.h"
 #include "commands/commands.h"
-#include "folder/folder.h"
-#include "folder/kind.h"
-#include "photo/photo.h"
-#include "video/video.h"
+#include "commands/run_summary.h"
+#include "lut/load_look.h"
+#include "media/identify.h"
 
-static void summarize(const task *t, bool is_photo)
-{
-    const double seconds = seconds_now() - t->started;
-    if (is_photo)
-        report_note("graded a photo of %dx%d into %s on %s in %.2f s", t->width, t->height,
-                    t->output, t->device, seconds);
-    else
-        report_note("graded %ld frame%s of %dx%d into %s on %s in %.1f s, %.1f fps", t->frames,
-                    t->frames == 1 ? "" : "s", t->width, t->height, task_output_name(t), t->device,
-                    seconds, (double)t->frames / seconds);
-}
-
-/* A command with one input and one output. */
-typedef struct single {
-    identity input; /* a stream or a missing file is KIND_OTHER */
+/* What is known of a command's one input and one output before any work. */
+typedef struct single_file {
+    file_identity input; /* a stream or a missing file is KIND_OTHER */
     double bytes;
     picture_type output_type;
-} single;
+} single_file;
 
-static bool check_single(const options *o, single *s, lg_error *error)
+static bool check_single(const options *o, single_file *s, lg_error *error)
 {
-    struct stat facts;
-    *s = (single){0};
-    if (strcmp(o->inputs[0], "-") != 0 && stat(o->inputs[0], &facts) == 0 && S_ISREG(facts.st_mode))
-        *s = (single){identify_file(o->inputs[0]), .bytes = (double)facts.st_size};
-    if (o->folder.dry_run || o->folder.shard.count)
+    const char *input = o->inputs.paths[0], *output = o->output.name;
+    struct stat status;
+    if (!is_stream(input) && stat(input, &status) == 0 && S_ISREG(status.st_mode))
+        *s = (single_file){identify_file(input), .bytes = (double)status.st_size};
+    if (o->batch.dry_run || o->batch.shard.count)
         return fail(error, "%s is for a run into a folder; end -o with a slash",
-                    o->folder.dry_run ? "--dry-run" : "--shard");
+                    o->batch.dry_run ? "--dry-run" : "--shard");
     if (s->input.kind == KIND_PHOTO)
-        return photo_output_type(o, o->output, &s->output_type, error);
-    if (strcmp(o->output, "-") == 0 && o->json)
+        return photo_output_type(&o->photo, output, &s->output_type, error);
+    if (is_stream(output) && o->json)
         return fail(error, "--json and -o - cannot share stdout");
-    if (strcmp(o->output, "-") == 0 && isatty(STDOUT_FILENO))
+    if (is_stream(output) && isatty(STDOUT_FILENO))
         return fail(error, "-o - would write video to the terminal; pipe or redirect it");
     return true;
 }
 
-static bool grade_photo(task *t, const single *s)
+static void grade_photo(job *j, const options *o, const single_file *s)
 {
     const bool stays_jpeg =
         s->input.type == PICTURE_JPEG && (!s->output_type || s->output_type == PICTURE_JPEG);
     lg_error error;
-    studio *shared = studio_open(t->options, t->look, stays_jpeg ? s->bytes : 0, &error);
-    const bool ok =
-        shared ? photo_grade(t, shared, s->output_type) : task_fail(t, "%s", error.message);
-    studio_close(shared);
-    return ok;
+    photo_grader *grader = photo_grader_open(j->run, &o->photo, stays_jpeg ? s->bytes : 0, &error);
+    if (!grader)
+        job_set_error(j, "%s", error.message);
+    else if (photo_grade(grader, j, s->output_type))
+        report_note(&console, "graded a photo of %dx%d into %s on %s in %.2f s", j->width,
+                    j->height, j->output.name, j->device, seconds_now() - j->started);
+    photo_grader_close(grader);
 }
 
-static bool grade_file(task *t, const single *s)
+static void grade_clip(job *j, const options *o)
 {
-    const photo_options *photo = &t->options->photo;
-    if (strcmp(t->input, "-") != 0 && access(t->input, F_OK) != 0)
-        return task_fail(t, "%s: %s", t->input, strerror(errno));
-    if (s->input.kind == KIND_FOREIGN && !video_writes(t->output))
-        return task_fail(t, "%s is %s; convert it to a JPEG, a PNG or a TIFF first", t->input,
-                         s->input.format);
-    /* Whatever it is, the reader of photos has the better words for it. */
-    if (s->input.kind == KIND_PHOTO || (s->input.kind == KIND_OTHER && strcmp(t->input, "-") != 0 &&
-                                        picture_type_of_name(t->output)))
-        return grade_photo(t, s);
-    if (photo->format || photo->quality || photo->sampling || photo->lut_space)
-        task_warn(t, "--format, --quality, --sampling and --lut-space do not apply to a clip");
-    return video_grade(t);
+    if (o->photo.format || o->photo.quality || o->photo.sampling || o->look.lut_space)
+        job_warn(j, "--format, --quality, --sampling and --lut-space do not apply to a clip");
+    j->range = o->range;
+    if (!video_grade(j, &o->video))
+        return;
+    const double seconds = seconds_now() - j->started;
+    report_note(&console, "graded %ld frame%s of %dx%d into %s on %s in %.1f s, %.1f fps",
+                j->frames, plural(j->frames), j->width, j->height, job_output_name(j), j->device,
+                seconds, (double)j->frames / seconds);
 }
 
-static bool grade_single(const options *o, const lg_look *look, const single *s)
+static void grade_file(job *j, const options *o, const single_file *s)
 {
-    task t;
-    task_begin(&t, o, look, o->inputs[0], o->output);
-    if (grade_file(&t, s))
-        summarize(&t, s->input.kind == KIND_PHOTO);
-    const bool reported = !o->json || json_print(task_record(&t));
-    return task_end(&t) && reported;
+    /* Unknown input with a photo output goes to the photo decoder, whose error is clearer. */
+    const bool is_photo =
+        s->input.kind == KIND_PHOTO || (s->input.kind == KIND_OTHER && !is_stream(j->input) &&
+                                        picture_type_of_name(j->output.name));
+    if (!is_stream(j->input) && access(j->input, F_OK) != 0)
+        job_set_error(j, "%s: %s", j->input, strerror(errno));
+    else if (s->input.kind == KIND_UNSUPPORTED && !video_writes(j->output.name))
+        job_set_error(j, "%s is %s; convert it to a JPEG, a PNG or a TIFF first", j->input,
+                      s->input.format);
+    else if (is_photo)
+        grade_photo(j, o, s);
+    else
+        grade_clip(j, o);
 }
 
-static int run(const options *o)
+static int grade_single(const options *o, run *r, const loaded_look *l, const single_file *s)
 {
-    const bool many = is_folder_run(o);
-    single s;
+    job j;
+    job_init(&j, r, l, o->inputs.paths[0], &o->output);
+    grade_file(&j, o, s);
+    const file_result result = {j.input, j.failed ? OUTCOME_FAILED : OUTCOME_GRADED,
+                                j.error.message, .job = &j};
+    const int printed = o->json ? print_json(result_record(&result)) : EXIT_SUCCESS;
+    const int status = j.failed ? failure(&j.error) : printed;
+    job_destroy(&j);
+    return status;
+}
+
+static int grade_batch(const options *o, run *r, const loaded_look *l)
+{
+    run_summary summary;
+    run_summary_init(&summary, o->json);
+    const batch b = {.settings = &o->batch,
+                     .photo = &o->photo,
+                     .video = &o->video,
+                     .look = l,
+                     .inputs = o->inputs,
+                     .range = o->range,
+                     .folder = o->output,
+                     .on_result = run_summary_add,
+                     .opaque = &summary};
     lg_error error;
-    if (!(many ? folder_check_usage(o, &error) : check_single(o, &s, &error)) ||
-        !video_check_options(&o->video, &error))
+    const bool ran = batch_grade(&b, r, &error);
+    if (ran)
+        run_summary_print(&summary, &b);
+    run_summary_destroy(&summary);
+    return !ran ? failure(&error) : summary.counts[OUTCOME_FAILED] ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int execute(const options *o, run *r)
+{
+    const bool many = is_batch(o->inputs, o->output.name);
+    single_file s = {0};
+    lg_error error;
+    if (!(many ? batch_check_usage(o->inputs, o->output.name, &error)
+               : check_single(o, &s, &error)) ||
+        !video_check_settings(&o->video, &error))
         return usage_error("%s", error.message);
-    lg_look *look = load_look(o);
-    const bool ok = look && (many ? folder_grade(o, look) : grade_single(o, look, &s));
-    lg_look_destroy(look);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    loaded_look l;
+    const int status = !load_look(&l, &o->look, &console, &error) ? failure(&error)
+                       : many                                     ? grade_batch(o, r, &l)
+                                                                  : grade_single(o, r, &l, &s);
+    look_free(&l);
+    return status;
 }
 
 const command grade_command = {
@@ -117,5 +142,5 @@ const command grade_command = {
     .most_inputs = INT_MAX,
     .needs_steps = true,
     .needs_output = true,
-    .run = run,
+    .execute = execute,
 };

@@ -1,19 +1,18 @@
-#include <stdlib.h>
 
-#include <sys/stat.h>
 
 #include "commands/commands.h"
 #include "draw/draw.h"
-#include "folder/kind.h"
-#include "learn/model.h"
 #include "lut/describe.h"
 #include "lut/load.h"
+#include "lut/load_look.h"
+#include "lut/model.h"
+#include "media/identify.h"
 #include "photo/photo.h"
 #include "video/video.h"
 
 static int print_facts(const options *o, cJSON *facts)
 {
-    return (o->json ? json_print(facts) : json_print_as_text(facts)) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return o->json ? print_json(facts) : print_as_text(facts);
 }
 
 static int list_looks(const options *o)
@@ -24,70 +23,72 @@ static int list_looks(const options *o)
     return print_facts(o, facts);
 }
 
-/* Takes over the LUT, which is NULL if loading failed with `error`. */
-static int explain_lut(const options *o, lg_lut *lut, lg_error *error)
+static int explain_lut(const options *o, const run *r, const lg_lut *lut)
 {
-    cJSON *facts = lut && (!o->output || draw_plot(lut, o->inputs[0], o, error))
-                       ? describe_lut(lut, o->inputs[0], o, error)
+    const char *name = o->inputs.paths[0];
+    const lg_plan_options how = plan_options(r, &o->look, LG_DEVICE_CPU);
+    lg_error error;
+    cJSON *facts = !o->output.name || draw_plot(lut, name, &how, &o->output, &error)
+                       ? describe_lut(lut, name, &how, &error)
                        : NULL;
-    lg_lut_destroy(lut);
-    if (facts)
-        return print_facts(o, facts);
-    report_error("%s", error->message);
-    return EXIT_FAILURE;
+    return facts ? print_facts(o, facts) : failure(&error);
 }
 
 static int explain_model(const options *o)
 {
     lg_error error;
-    cJSON *facts = describe_model(o->inputs[0], &error);
-    if (facts)
-        return print_facts(o, facts);
-    report_error("%s", error.message);
-    return EXIT_FAILURE;
+    cJSON *facts = describe_model(o->inputs.paths[0], &error);
+    return facts ? print_facts(o, facts) : failure(&error);
 }
 
-static int explain_media(const options *o, cJSON *describe(task *t))
+static int explain_media(const options *o, run *r, enum file_kind kind)
 {
-    task t;
-    task_begin(&t, o, NULL, o->inputs[0], o->output ? o->output : o->inputs[0]);
-    cJSON *facts = describe(&t);
+    loaded_look l = {0};
+    job j;
+    job_init(&j, r, &l, o->inputs.paths[0], &o->output);
+    j.range = o->range;
+    cJSON *facts = !load_look(&l, &o->look, &console, &j.error) ? NULL
+                   : kind == KIND_CLIP                          ? video_describe(&j, &o->video)
+                                                                : photo_describe(&j, &o->photo);
     if (o->json)
-        cJSON_AddItemReferenceToObject(facts, "warnings", t.warnings);
-    const int status = facts ? print_facts(o, facts) : EXIT_FAILURE;
-    return task_end(&t) ? status : EXIT_FAILURE;
+        cJSON_AddItemReferenceToObject(facts, "warnings", j.warnings);
+    const int status = facts ? print_facts(o, facts) : failure(&j.error);
+    job_destroy(&j);
+    look_free(&l);
+    return status;
 }
 
-/* What is no plain file gets the video reader's explanation, and what is unknown the LUT reader's.
- */
+/* KIND_OTHER goes to the LUT reader. A pipe or a missing file goes to the video reader, which can
+ * read the one and explain the other. */
 static enum file_kind media_kind(const char *name)
 {
-    struct stat facts;
     if (is_builtin_look(name) || may_be_lut(name))
         return KIND_OTHER;
-    return stat(name, &facts) == 0 && S_ISREG(facts.st_mode) ? identify_file(name).kind : KIND_CLIP;
+    return is_regular_file(name) ? identify_file(name).kind : KIND_CLIP;
 }
 
-static int run(const options *o)
+static int execute(const options *o, run *r)
 {
     lg_error error;
-    if (o->lut.list != !o->input_count)
+    if (o->list != !o->inputs.count)
         return usage_error("info takes one file, or --list");
-    if (o->lut.list)
+    if (o->list)
         return list_looks(o);
-    if (!video_check_options(&o->video, &error))
+    if (!video_check_settings(&o->video, &error))
         return usage_error("%s", error.message);
 
-    const char *name = o->inputs[0];
+    const char *name = o->inputs.paths[0];
     if (names_model(name))
         return explain_model(o);
     const enum file_kind kind = media_kind(name);
     if (kind != KIND_OTHER)
-        return explain_media(o, kind == KIND_CLIP ? video_describe : photo_describe);
+        return explain_media(o, r, kind);
     lg_lut *lut;
-    if (load_if_lut(name, o, &lut, &error) && !lut)
-        return explain_media(o, photo_describe);
-    return explain_lut(o, lut, &error);
+    if (!load_if_lut(name, &(lut_loader){&console, .bits = o->look.lut_bits}, &lut, &error))
+        return failure(&error);
+    const int status = lut ? explain_lut(o, r, lut) : explain_media(o, r, KIND_PHOTO);
+    lg_lut_destroy(lut);
+    return status;
 }
 
 const command info_command = {
@@ -99,5 +100,5 @@ const command info_command = {
                 "  lutgrade info --list\n"
                 "  lutgrade info clip.mkv --codec hevc -o clip.mp4    # writes nothing\n",
     .most_inputs = 1,
-    .run = run,
+    .execute = execute,
 };

@@ -1,13 +1,11 @@
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli/json.h"
-#include "cli/steps.h"
 #include "commands/commands.h"
 #include "draw/draw.h"
 #include "lut/load.h"
-#include "system/output.h"
+#include "lut/load_look.h"
+#include "photo/picture_file.h"
 
 enum {
     SPLIT_SIDE = 1920
@@ -25,60 +23,65 @@ static int compare_names(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool make_sheet(const options *o, const lg_look *look, sheet_counts *counts, lg_error *error)
+static bool make_sheet(const options *o, run *r, const loaded_look *l, const picture_source *source,
+                       sheet_counts *counts, lg_error *error)
 {
     file_list luts;
-    if (!list_files(&luts, o->lut.folder, may_be_lut, compare_names, error))
+    if (!list_files(&luts, o->lut_folder, may_be_lut, compare_names, error))
         return false;
     thumbnail t = {0};
     const bool ok = (luts.count <= SHEET_MOST_LUTS ||
                      fail(error, "more than %d LUTs; name a folder with fewer", SHEET_MOST_LUTS)) &&
-                    output_check(o, luts.paths, luts.count, error) &&
-                    thumbnail_load(&t, o->inputs[0], cell_side(luts.count), o, error) &&
-                    colours_grade_picture(&t.pixels, t.width, look, o, error) &&
-                    draw_sheet(&t, &luts, o, counts, error);
-    colours_free(&t.pixels);
+                    destination_check(&o->output, file_list_paths(&luts), error) &&
+                    thumbnail_load(&t, r, l, source, cell_side(luts.count), error) &&
+                    draw_sheet(r, &t, &luts, &o->output, counts, error);
+    thumbnail_free(&t);
     file_list_free(&luts);
-    return ok;
+    return ok &&
+           (counts->shown ||
+            fail(error,
+                 counts->failed ? "%s: none of its LUTs could be read"
+                                : "%s holds no .cube, .3dl, .csp, .spi1d, .spi3d or Hald file",
+                 o->lut_folder));
 }
 
-static bool make_split(const options *o, const lg_look *look, lg_error *error)
+static bool make_split(const options *o, run *r, const loaded_look *l, const picture_source *source,
+                       lg_error *error)
 {
     thumbnail t;
     const bool ok =
-        thumbnail_load(&t, o->inputs[0], SPLIT_SIDE, o, error) && draw_split(&t, look, o, error);
-    colours_free(&t.pixels);
+        thumbnail_load(&t, r, l, source, SPLIT_SIDE, error) && draw_split(r, &t, &o->output, error);
+    thumbnail_free(&t);
     return ok;
 }
 
-static int run(const options *o)
+static int execute(const options *o, run *r)
 {
-    if (!o->look.count && !o->lut.folder)
+    if (!o->look.list.count && !o->lut_folder)
         return usage_error(
             "preview needs a look or a folder of them: --lut look.cube, or --lut-dir FOLDER");
-    if (picture_type_of_name(o->output) == PICTURE_NONE)
-        return usage_error("%s: a preview is a .png, .jpg or .tif", o->output);
-    if (o->lut.at > 0 && picture_type_of_file(o->inputs[0]) != PICTURE_NONE)
-        return usage_error("--at picks a frame of a clip, and %s is a photo", o->inputs[0]);
-    lg_look *look = load_look(o);
-    if (!look)
-        return EXIT_FAILURE;
+    if (picture_type_of_name(o->output.name) == PICTURE_NONE)
+        return usage_error("%s: a preview is a .png, .jpg or .tif", o->output.name);
+    if (o->at > 0 && picture_type_of_file(o->inputs.paths[0]) != PICTURE_NONE)
+        return usage_error("--at picks a frame of a clip, and %s is a photo", o->inputs.paths[0]);
+    const picture_source source = {o->inputs.paths[0], o->at, &o->video};
+    loaded_look l;
     lg_error error;
     sheet_counts counts = {.shown = 1};
-    const bool ok =
-        o->lut.folder ? make_sheet(o, look, &counts, &error) : make_split(o, look, &error);
-    lg_look_destroy(look);
-    if (!ok) {
-        report_error("%s", error.message);
-        return EXIT_FAILURE;
-    }
-    report_note("drew %d look%s into %s", counts.shown, counts.shown == 1 ? "" : "s", o->output);
+    const bool ok = load_look(&l, &o->look, &console, &error) &&
+                    (o->lut_folder ? make_sheet(o, r, &l, &source, &counts, &error)
+                                   : make_split(o, r, &l, &source, &error));
+    look_free(&l);
+    if (!ok)
+        return failure(&error);
+    report_note(&console, "drew %d look%s into %s", counts.shown, plural(counts.shown),
+                o->output.name);
     if (o->json) {
         cJSON *result = cJSON_CreateObject();
-        json_add_text(result, "output", o->output);
+        json_add_text(result, "output", o->output.name);
         cJSON_AddNumberToObject(result, "shown", counts.shown);
         cJSON_AddNumberToObject(result, "failed", counts.failed);
-        counts.failed += !json_print(result);
+        counts.failed += print_json(result) != EXIT_SUCCESS;
     }
     return counts.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
@@ -94,5 +97,5 @@ const command preview_command = {
     .least_inputs = 1,
     .most_inputs = 1,
     .needs_output = true,
-    .run = run,
+    .execute = execute,
 };

@@ -1,27 +1,26 @@
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/progress.h"
-#include "cli/steps.h"
+#include "cli/signals.h"
 #include "commands/commands.h"
-#include "folder/kind.h"
-#include "learn/model.h"
-#include "learn/study.h"
-#include "system/signals.h"
+#include "learn/training_set.h"
+#include "lut/load_look.h"
+#include "lut/model.h"
 
 enum {
-    USUAL_STEPS = 10000,
+    DEFAULT_STEPS = 10000,
     LEAST_INTERVAL = 250 /* steps between checkpoints */
 };
 
 #define CPU_STEP_SECONDS 0.04 /* on one core, for --device auto */
 
 typedef struct training {
-    options options; /* a copy: once the output is ours, it may be replaced */
-    study study;
+    const options *options;
+    destination output; /* once this run has written it, it may be replaced */
+    training_settings settings;
+    training_set set;
     lg_trainer *trainer;
     double started;
     int steps, most_steps; /* of this run; the second is 0 if only the time counts */
@@ -31,7 +30,7 @@ typedef struct training {
 
 static bool has_edits(const training *t)
 {
-    return t->options.input_count > 1;
+    return t->settings.after != NULL;
 }
 
 static void print_score(const training *t, const lg_train_score *score, bool best)
@@ -39,7 +38,7 @@ static void print_score(const training *t, const lg_train_score *score, bool bes
     char good[64] = "";
     if (!has_edits(t))
         snprintf(good, sizeof good, ", good photos %.2f dB", score->good_psnr);
-    report_note("step %d: validation %.2f dB%s%s", t->steps, score->psnr, good,
+    report_note(&console, "step %d: validation %.2f dB%s%s", t->steps, score->psnr, good,
                 best ? " (kept)" : "");
 }
 
@@ -51,13 +50,13 @@ static bool checkpoint(training *t, lg_error *error)
     if (lg_trainer_checkpoint(t->trainer, &model, &score, error) != LG_OK)
         return false;
     const bool best = t->steps == 0 || score.loss < t->best.loss;
-    const bool on_disk = t->steps == 0 && t->options.learn.resume && !t->options.learn.without;
-    const bool ok = !best || on_disk || save_model(model, &t->options, error);
+    const bool on_disk = t->steps == 0 && t->options->train.resume && !t->options->train.without;
+    const bool ok = !best || on_disk || save_model(model, &t->output, error);
     lg_model_destroy(model);
     if (best) {
         t->best = score;
         t->best_step = t->steps;
-        t->options.overwrite = true;
+        t->output.overwrite = true;
     }
     if (ok)
         print_score(t, &score, best);
@@ -66,129 +65,133 @@ static bool checkpoint(training *t, lg_error *error)
 
 static double time_spent(const training *t)
 {
-    const double allowed = t->options.learn.seconds;
+    const double allowed = t->options->train.seconds;
     return allowed > 0 ? fmin((seconds_now() - t->started) / allowed, 1) : 0;
 }
 
 /* The learning rate follows the steps if their number is known, so that a run can be repeated. */
 static bool learn(training *t, lg_error *error)
 {
-    progress bar = progress_start("steps");
+    const progress bar = progress_start("steps");
     signals_defer();
     bool ok = checkpoint(t, error), last = false;
     for (int next = LEAST_INTERVAL; ok && !last;) {
         const double done = t->most_steps ? (double)t->steps / t->most_steps : time_spent(t);
         ok = lg_trainer_step(t->trainer, (float)done, error) == LG_OK;
         last = ++t->steps == t->most_steps || time_spent(t) >= 1 || signals_pending();
-        progress_update(&bar, t->steps, fmax(done, time_spent(t)));
+        report_progress(&console, &bar, t->steps, fmax(done, time_spent(t)));
         if (ok && (last || t->steps == next)) {
             ok = checkpoint(t, error);
             next += LEAST_INTERVAL * (1 + t->steps / (10 * LEAST_INTERVAL));
         }
     }
-    progress_finish();
+    report_progress_end(&console);
     return ok;
 }
 
 static bool make_trainer(training *t, const lg_look *base, const lg_model *start, lg_error *error)
 {
-    const options *o = &t->options;
-    const lg_train_options how = {sizeof how,     t->study.device,
-                                  o->cpu_level,   t->study.parallel,
-                                  o->learn.seed,  o->look.count ? base : NULL,
-                                  .start = start, .without = o->learn.without};
-    return lg_trainer_create(t->study.examples, t->study.count, &how, &t->trainer, error) == LG_OK;
+    const options *o = t->options;
+    const lg_train_options how = {
+        sizeof how, t->set.device,  t->set.run->settings.cpu_level, t->set.parallel, o->train.seed,
+        base,       .start = start, .without = o->train.without};
+    return lg_trainer_create(t->set.examples, t->set.count, &how, &t->trainer, error) == LG_OK;
 }
 
-static bool print_result(const training *t)
+static int print_result(const training *t)
 {
     const lg_train_score *best = &t->best;
     const double seconds = seconds_now() - t->started;
     if (!best->held_out)
-        report_warning("one example leaves none to hold out, so the score flatters the model");
+        report_warning(&console,
+                       "one example leaves none to hold out, so the score flatters the model");
     if (t->best_step == 0)
-        report_warning("no step improved the score, so %s holds the model that this run began with",
-                       t->options.output);
-    report_note("trained %d step%s on %d example%s into %s on %s in %.1f s; validation %.2f dB, "
+        report_warning(&console,
+                       "no step improved the score, so %s holds the model that this run began with",
+                       t->output.name);
+    report_note(&console,
+                "trained %d step%s on %d example%s into %s on %s in %.1f s; validation %.2f dB, "
                 "from %.2f untouched",
-                t->steps, t->steps == 1 ? "" : "s", t->study.count, t->study.count == 1 ? "" : "s",
-                t->options.output, t->study.device_name, seconds, best->psnr, best->untouched_psnr);
-    if (!t->options.json)
-        return true;
-    cJSON *record = study_record(&t->study);
+                t->steps, plural(t->steps), t->set.count, plural(t->set.count), t->output.name,
+                t->set.device_name, seconds, best->psnr, best->untouched_psnr);
+    if (!t->options->json)
+        return EXIT_SUCCESS;
+    cJSON *record = training_set_record(&t->set);
     cJSON_AddNumberToObject(record, "held_out", best->held_out);
     cJSON_AddNumberToObject(record, "steps", t->steps);
     cJSON_AddNumberToObject(record, "best_step", t->best_step);
-    add_rounded(record, "psnr", best->psnr, 2);
-    add_rounded(record, "untouched_psnr", best->untouched_psnr, 2);
+    json_add_rounded(record, "psnr", best->psnr, 2);
+    json_add_rounded(record, "untouched_psnr", best->untouched_psnr, 2);
     if (!has_edits(t)) {
-        add_rounded(record, "good_psnr", best->good_psnr, 2);
-        add_rounded(record, "uneven_psnr", best->uneven_psnr, 2);
+        json_add_rounded(record, "good_psnr", best->good_psnr, 2);
+        json_add_rounded(record, "uneven_psnr", best->uneven_psnr, 2);
     }
-    add_rounded(record, "clip_psnr", best->clip_psnr, 2);
-    add_rounded(record, "flicker", 255 * best->flicker, 4);
-    add_rounded(record, "seconds", seconds, 3);
-    return json_print(record);
+    json_add_rounded(record, "clip_psnr", best->clip_psnr, 2);
+    json_add_rounded(record, "flicker", 255 * best->flicker, 4);
+    json_add_rounded(record, "seconds", seconds, 3);
+    return print_json(record);
 }
 
 static bool check_resumption(const options *o, lg_error *error)
 {
-    struct stat facts;
-    const bool found = stat(o->output, &facts) == 0;
-    if (o->learn.resume && !found && errno == ENOENT)
+    struct stat status;
+    const bool found = stat(o->output.name, &status) == 0;
+    if (o->train.resume && !found && errno == ENOENT)
         return fail(
             error,
             "%s does not exist, so there is nothing to resume; leave out --resume to start it",
-            o->output);
-    if (found && S_ISREG(facts.st_mode) && !o->overwrite)
+            o->output.name);
+    if (found && S_ISREG(status.st_mode) && !o->output.overwrite && !o->train.resume)
         return fail(
             error,
             "%s already exists; add --resume to go on from it, or --overwrite to start afresh",
-            o->output);
+            o->output.name);
     return true;
 }
 
-static bool train(training *t, const lg_look *base, lg_error *error)
+static bool train(training *t, run *r, lg_error *error)
 {
-    const options *o = &t->options;
-    const double on_cpu =
-        t->most_steps ? t->most_steps * CPU_STEP_SECONDS / fmin(o->threads, 8) : o->learn.seconds;
+    const options *o = t->options;
+    const double on_cpu = t->most_steps
+                              ? t->most_steps * CPU_STEP_SECONDS / fmin(r->settings.threads, 8)
+                              : o->train.seconds;
+    t->settings =
+        (training_settings){o->inputs.paths[0], o->inputs.count > 1 ? o->inputs.paths[1] : NULL,
+                            &t->output,         &o->video,
+                            .for_model = true,  .seconds_saved_by_gpu = on_cpu / 4};
+    const bool has_base = o->look.list.count && !o->train.resume;
+    loaded_look base = {0};
     lg_model *start = NULL;
-    const bool ok = check_resumption(o, error) && study_open(&t->study, o, on_cpu / 4, error) &&
-                    (!o->learn.resume || lg_model_read_file(o->output, &start, error) == LG_OK) &&
-                    study_load(&t->study, error) && make_trainer(t, base, start, error) &&
-                    learn(t, error);
+    const bool ok = (!has_base || load_look(&base, &o->look, &console, error)) &&
+                    check_resumption(o, error) &&
+                    (!o->train.resume || !is_regular_file(o->output.name) ||
+                     lg_model_read_file(o->output.name, &start, error) == LG_OK) &&
+                    training_set_open(&t->set, r, &t->settings, error) &&
+                    make_trainer(t, base.steps, start, error) && learn(t, error);
     lg_model_destroy(start);
+    look_free(&base);
     return ok;
 }
 
-static int run(const options *o)
+static int execute(const options *o, run *r)
 {
-    if (strcasecmp(extension_of(o->output), ".safetensors") != 0)
+    if (strcasecmp(extension_of(o->output.name), ".safetensors") != 0)
         return usage_error("%s: a model's name ends in .safetensors; for a LUT, use fit",
-                           o->output);
-    training t = {.options = *o, .started = seconds_now()};
-    t.most_steps = o->learn.steps || o->learn.seconds > 0 ? o->learn.steps : USUAL_STEPS;
-    if (o->learn.resume) {
-        if (o->look.count)
-            report_warning("%s keeps the base that it has; --lut is ignored", o->output);
-        t.options.look.count = 0;
-        t.options.overwrite = true;
-    }
-    lg_look *base = load_look(&t.options);
-    if (!base)
-        return EXIT_FAILURE;
+                           o->output.name);
+    training t = {o, o->output, .started = seconds_now()};
+    t.most_steps = o->train.steps || o->train.seconds > 0 ? o->train.steps : DEFAULT_STEPS;
+    t.output.overwrite |= o->train.resume;
+    if (o->train.resume && o->look.list.count)
+        report_warning(&console, "%s keeps the base that it has; --lut is ignored", o->output.name);
 
     lg_error error;
-    const bool trained = train(&t, base, &error), ok = trained && print_result(&t);
-    if (!trained)
-        report_error("%s", error.message);
+    const int status = train(&t, r, &error) ? print_result(&t) : failure(&error);
     lg_trainer_destroy(t.trainer);
-    study_close(&t.study);
-    lg_look_destroy(base);
-    if (!ok || !signals_pending())
-        return ok ? EXIT_SUCCESS : EXIT_FAILURE;
-    report_note("stopped early; %s is usable, and --resume goes on from it", o->output);
+    training_set_close(&t.set);
+    if (status != EXIT_SUCCESS || !signals_pending())
+        return status;
+    report_note(&console, "stopped early; %s is usable, and --resume goes on from it",
+                o->output.name);
     return 128 + signals_pending();
 }
 
@@ -203,5 +206,5 @@ const command train_command = {
     .least_inputs = 1,
     .most_inputs = 2,
     .needs_output = true,
-    .run = run,
+    .execute = execute,
 };

@@ -4,8 +4,9 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "cli/json.h"
-#include "cli/report.h"
+#include <glib.h>
+
+#include "photo/picture_file.h"
 
 cairo_t *canvas_create(int width, int height)
 {
@@ -35,32 +36,32 @@ static uint32_t *row_of(cairo_surface_t *surface, int y)
                         (ptrdiff_t)y * cairo_image_surface_get_stride(surface));
 }
 
-bool canvas_finish(cairo_t *canvas, const options *o, lg_error *error)
+bool canvas_finish(cairo_t *canvas, const destination *to, lg_error *error)
 {
     static const lg_format bytes = {sizeof bytes, .layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8};
     cairo_surface_t *surface = cairo_get_target(canvas);
     cairo_surface_flush(surface);
     picture p;
     bool ok = cairo_status(canvas) == CAIRO_STATUS_SUCCESS ||
-              fail(error, "%s: cannot draw it: %s", o->output,
+              fail(error, "%s: cannot draw it: %s", to->name,
                    cairo_status_to_string(cairo_status(canvas)));
     if (ok && (ok = picture_create(&p, &bytes, cairo_image_surface_get_width(surface),
                                    cairo_image_surface_get_height(surface), error))) {
         for (int y = 0; y < p.image.height; y++) {
-            uint8_t *to = (uint8_t *)p.image.planes[0] + y * p.image.strides[0];
+            uint8_t *row = image_row(&p.image, 0, y);
             const uint32_t *from = row_of(surface, y);
             for (int i = 0; i < 3 * p.image.width; i++)
-                to[i] = (uint8_t)(from[i / 3] >> (16 - 8 * (i % 3)));
+                row[i] = (uint8_t)(from[i / 3] >> (16 - 8 * (i % 3)));
         }
-        ok = picture_write(&p, o->output, o, error);
+        ok = picture_write(&p, to, error);
         picture_free(&p);
     }
     cairo_destroy(canvas);
     return ok;
 }
 
-void canvas_put_colours(cairo_t *canvas, const colour_list *pixels, int x, int y, int width,
-                        int height)
+void canvas_put_colors(cairo_t *canvas, const color_list *pixels, int x, int y, int width,
+                       int height)
 {
     if (cairo_status(canvas) != CAIRO_STATUS_SUCCESS)
         return;
@@ -89,8 +90,8 @@ static bool continues_character(char byte)
 
 void canvas_label(cairo_t *canvas, const char *text, int x, int y, int width)
 {
-    cJSON *valid = json_text(text); /* cairo refuses anything but UTF-8 */
-    const char *whole = valid ? valid->valuestring : "";
+    char *whole = g_utf8_make_valid(text, -1); /* cairo refuses anything but UTF-8 */
+
     const int length = (int)strlen(whole);
     char shown[512];
     cairo_text_extents_t extents;
@@ -109,5 +110,5 @@ void canvas_label(cairo_t *canvas, const char *text, int x, int y, int width)
     cairo_set_source_rgb(canvas, 0.88, 0.88, 0.88);
     cairo_move_to(canvas, x, y + LABEL_HEIGHT - 8);
     cairo_show_text(canvas, shown);
-    cJSON_Delete(valid);
+    g_free(whole);
 }

@@ -1,9 +1,10 @@
-/* The pictures that explain LUTs. Each is written to the output that the options name. */
+/* The pictures that explain LUTs. */
 #ifndef APP_DRAW_DRAW_H
 #define APP_DRAW_DRAW_H
 
-#include "folder/listing.h"
-#include "lut/colours.h"
+#include "base/file_list.h"
+#include "lut/colors.h"
+#include "media/one_picture.h"
 
 enum {
     SHEET_MOST_LUTS = 4000
@@ -11,26 +12,30 @@ enum {
 
 /* An upright picture with square pixels. */
 typedef struct thumbnail {
-    colour_list pixels;
+    color_list pixels;
     int width, height;
+    resolved_look look; /* for the photo or clip that it was made from */
 } thumbnail;
 
-/* A photo, or a clip's frame at --at, shrunk if need be to fit within a square of `side`. */
-bool thumbnail_load(thumbnail *t, const char *path, int side, const options *o, lg_error *error);
+/* Shrinks the source if need be to fit within a square of `side`. Free it even after a failure. */
+bool thumbnail_load(thumbnail *t, run *r, const loaded_look *l, const picture_source *source,
+                    int side, lg_error *error);
+void thumbnail_free(thumbnail *t);
 
-/* The left half as it is, and the right half through `look`. */
-bool draw_split(const thumbnail *t, const lg_look *look, const options *o, lg_error *error);
+/* The left half as it is, and the right half through its look. */
+bool draw_split(run *r, const thumbnail *t, const destination *to, lg_error *error);
 
 typedef struct sheet_counts {
     int shown, failed;
 } sheet_counts;
 
-/* `t`, then `t` through each LUT, labelled with its name. A LUT that cannot be read is reported and
- * left out; an ordinary picture among them is only left out. */
-bool draw_sheet(const thumbnail *t, const file_list *luts, const options *o, sheet_counts *counts,
-                lg_error *error);
+/* `t` through its look, and then through each LUT as well, labelled with its name. A LUT that
+ * cannot be read is reported and left out. If none is shown, no file is written. */
+bool draw_sheet(run *r, const thumbnail *t, const file_list *luts, const destination *to,
+                sheet_counts *counts, lg_error *error);
 
 /* The grey ramp's curves, and a test chart before and after. */
-bool draw_plot(const lg_lut *lut, const char *name, const options *o, lg_error *error);
+bool draw_plot(const lg_lut *lut, const char *name, const lg_plan_options *how,
+               const destination *to, lg_error *error);
 
 #endif

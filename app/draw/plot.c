@@ -11,8 +11,8 @@ enum {
     TOP = MARGIN + LABEL_HEIGHT
 };
 
-/* Hues across and lightness down; then colours that people know by heart; then the grey ramp. */
-static void paint_chart(const colour_list *chart)
+/* Hues across and lightness down; then memory colours, such as skin and sky; then the grey ramp. */
+static void paint_chart(const color_list *chart)
 {
     static const float familiar[][3] = {
         {0.45f, 0.31f, 0.24f}, {0.63f, 0.45f, 0.34f}, {0.78f, 0.59f, 0.49f}, {0.93f, 0.78f, 0.69f},
@@ -28,7 +28,7 @@ static void paint_chart(const colour_list *chart)
     }
 }
 
-static void draw_curves(cairo_t *canvas, const colour_list *ramp)
+static void draw_curves(cairo_t *canvas, const color_list *ramp)
 {
     static const double inks[3][3] = {{0.9, 0.15, 0.15}, {0.05, 0.7, 0.1}, {0.1, 0.2, 0.9}};
     cairo_save(canvas);
@@ -55,16 +55,17 @@ static void draw_curves(cairo_t *canvas, const colour_list *ramp)
     cairo_restore(canvas);
 }
 
-bool draw_plot(const lg_lut *lut, const char *name, const options *o, lg_error *error)
+bool draw_plot(const lg_lut *lut, const char *name, const lg_plan_options *how,
+               const destination *to, lg_error *error)
 {
     enum {
         CHART_LEFT = 2 * MARGIN + GRAPH,
         WIDTH = CHART_LEFT + CHART_WIDTH + MARGIN,
         AFTER_TOP = TOP + CHART_HEIGHT + LABEL_HEIGHT
     };
-    colour_list ramp, chart = {0};
-    bool ok = colours_ramp(&ramp, 1024, error) && colours_look_up(&ramp, lut, o, error) &&
-              colours_create(&chart, (size_t)CHART_WIDTH * CHART_HEIGHT, error);
+    color_list ramp, chart = {0};
+    bool ok = colors_ramp(&ramp, 1024, error) && colors_look_up(&ramp, lut, how, error) &&
+              colors_create(&chart, (size_t)CHART_WIDTH * CHART_HEIGHT, error);
     cairo_t *canvas = canvas_create(WIDTH, TOP + GRAPH + LABEL_HEIGHT + MARGIN / 2);
     if (ok) {
         canvas_label(canvas, name, MARGIN, MARGIN - 6, WIDTH - 2 * MARGIN);
@@ -75,16 +76,16 @@ bool draw_plot(const lg_lut *lut, const char *name, const options *o, lg_error *
         cairo_new_path(canvas);
         draw_curves(canvas, &ramp);
         paint_chart(&chart);
-        canvas_put_colours(canvas, &chart, CHART_LEFT, TOP, CHART_WIDTH, CHART_HEIGHT);
-        ok = colours_look_up(&chart, lut, o, error);
+        canvas_put_colors(canvas, &chart, CHART_LEFT, TOP, CHART_WIDTH, CHART_HEIGHT);
+        ok = colors_look_up(&chart, lut, how, error);
     }
     if (ok) {
-        canvas_put_colours(canvas, &chart, CHART_LEFT, AFTER_TOP, CHART_WIDTH, CHART_HEIGHT);
-        ok = canvas_finish(canvas, o, error);
+        canvas_put_colors(canvas, &chart, CHART_LEFT, AFTER_TOP, CHART_WIDTH, CHART_HEIGHT);
+        ok = canvas_finish(canvas, to, error);
     } else {
         canvas_discard(canvas);
     }
-    colours_free(&ramp);
-    colours_free(&chart);
+    colors_free(&ramp);
+    colors_free(&chart);
     return ok;
 }

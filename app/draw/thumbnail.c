@@ -2,13 +2,10 @@
 
 #include <math.h>
 
-#include "cli/report.h"
-#include "video/video.h"
-
 /* Adds one stored row into the thumbnail, wherever the orientation puts it. Counts go in `weights`.
  */
-static void add_row(thumbnail *t, const picture *p, int y, const colour_list *row,
-                    colour_list *weights)
+static void add_row(thumbnail *t, const picture *p, int y, const color_list *row,
+                    color_list *weights)
 {
     const int turn = p->orientation;
     const bool mirrored = turn == 2 || turn == 3 || turn == 6 || turn == 7,
@@ -33,52 +30,48 @@ static bool shrink(thumbnail *t, const picture *p, double aspect, int side, lg_e
     t->width = (int)fmax(round((p->orientation > 4 ? height : width) * scale), 1);
     t->height = (int)fmax(round((p->orientation > 4 ? width : height) * scale), 1);
 
-    colour_list weights = {0}, row = {0};
+    color_list weights = {0}, row = {0};
     const size_t count = (size_t)t->width * t->height;
-    bool ok = colours_create(&t->pixels, count, error) && colours_create(&weights, count, error);
+    bool ok = colors_create(&t->pixels, count, error) && colors_create(&weights, count, error);
     for (int y = 0; ok && y < p->image.height; y++) {
         picture line = *p;
-        line.image.height = 1;
-        line.image.planes[0] = (char *)p->image.planes[0] + y * p->image.strides[0];
-        ok = colours_from_picture(&row, &line, error);
+        line.image = image_rows(&p->image, &p->format, y, 1);
+        ok = colors_from_picture(&row, &line, error);
         if (ok)
             add_row(t, p, y, &row, &weights);
-        colours_free(&row);
+        colors_free(&row);
     }
     for (size_t i = 0; ok && i < 3 * count; i++)
         t->pixels.rgb[i / 3][i % 3] /= fmaxf(weights.rgb[i / 3][0], 1);
-    colours_free(&weights);
-    if (!ok)
-        colours_free(&t->pixels);
+    colors_free(&weights);
+
     return ok;
 }
 
-typedef struct request {
+typedef struct thumbnail_request {
     thumbnail *thumbnail;
+    const loaded_look *look;
     int side;
-    bool ok;
-    lg_error *error;
-} request;
+} thumbnail_request;
 
-static bool take_first_frame(void *context, const video_frame *frame)
+static bool make_thumbnail(void *context, const picture *p, medium kind, double aspect,
+                           lg_error *error)
 {
-    request *r = context;
-    r->ok = shrink(r->thumbnail, &frame->picture, frame->aspect, r->side, r->error);
-    return false;
+    const thumbnail_request *r = context;
+    return look_resolve(r->look, kind, &p->space, &r->thumbnail->look, error) &&
+           shrink(r->thumbnail, p, aspect, r->side, error);
 }
 
-bool thumbnail_load(thumbnail *t, const char *path, int side, const options *o, lg_error *error)
+bool thumbnail_load(thumbnail *t, run *r, const loaded_look *l, const picture_source *source,
+                    int side, lg_error *error)
 {
     *t = (thumbnail){0};
-    if (picture_type_of_file(path) == PICTURE_NONE) {
-        request r = {t, side, false, error};
-        set_error(error, "%s has no frame there", path);
-        return video_read_frames(o, path, o->lut.at, take_first_frame, &r, error) && r.ok;
-    }
-    picture p;
-    if (!picture_read(&p, path, 3 * side, error))
-        return false;
-    const bool ok = shrink(t, &p, 1, side, error);
-    picture_free(&p);
-    return ok;
+    return visit_one_picture(r, source, 3 * side, make_thumbnail, &(thumbnail_request){t, l, side},
+                             error);
+}
+
+void thumbnail_free(thumbnail *t)
+{
+    colors_free(&t->pixels);
+    resolved_look_free(&t->look);
 }

@@ -1,15 +1,10 @@
-/* Reads a study's examples: pictures side by side, or frames from all along a clip. */
+#include "learn/examples.h"
+
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "cli/progress.h"
-#include "cli/report.h"
-#include "folder/kind.h"
 #include "learn/clips.h"
-#include "learn/study.h"
-#include "system/output.h"
-#include "video/video.h"
+#include "media/identify.h"
 
 enum {
     MOST_READERS = 4, /* each holds two whole pictures */
@@ -18,25 +13,24 @@ enum {
     TRAIN_SIDE = 192
 };
 
-typedef struct attempt {
+typedef struct example_result {
     lg_example *example;
     lg_error error;
-} attempt;
+} example_result;
 
-typedef struct loading {
-    study *study;
+typedef struct picture_batch {
     const pair_list *list;
     int side, first;
-    attempt attempts[MOST_READERS];
-} loading;
+    example_result results[MOST_READERS];
+} picture_batch;
 
 /* A fit wants about three million samples, however many examples share them. */
-static int choose_side(const options *o, int count)
+static int choose_side(const training_set *s, int count)
 {
-    return o->command == COMMAND_TRAIN ? TRAIN_SIDE : (int)fmin(fmax(sqrt(3e6 / count), 64), 768);
+    return s->settings->for_model ? TRAIN_SIDE : (int)fmin(fmax(sqrt(3e6 / count), 64), 768);
 }
 
-static bool make_example(attempt *a, const picture *before, const picture *after, int side,
+static bool make_example(example_result *a, const picture *before, const picture *after, int side,
                          const file_pair *names)
 {
     const lg_example_source source = {sizeof source,
@@ -51,13 +45,13 @@ static bool make_example(attempt *a, const picture *before, const picture *after
                 after ? names->after : "", why.message);
 }
 
-static void keep(study *s, const attempt *a, const char *name)
+static void add_example(training_set *s, const example_result *a, const char *name)
 {
     if (a->example) {
         s->examples[s->count++] = a->example;
         return;
     }
-    report_warning("left out %s", a->error.message);
+    report_warning(s->run->reporter, "left out %s", a->error.message);
     cJSON *entry = json_append_object(s->left_out);
     json_add_text(entry, "input", name);
     json_add_text(entry, "reason", a->error.message);
@@ -66,9 +60,9 @@ static void keep(study *s, const attempt *a, const char *name)
 /* The library finds how an edit was turned, so orientation tags can be ignored. */
 static void read_pair(void *context, int i)
 {
-    loading *l = context;
+    picture_batch *l = context;
     const file_pair *pair = &l->list->pairs[l->first + i];
-    attempt *a = &l->attempts[i];
+    example_result *a = &l->results[i];
     picture before, after;
     a->example = NULL;
     if (!picture_read(&before, pair->before, l->side, &a->error))
@@ -82,95 +76,95 @@ static void read_pair(void *context, int i)
     picture_free(&before);
 }
 
-static void load_pictures(study *s, const pair_list *list)
+static void load_pictures(training_set *s, const pair_list *list)
 {
-    loading l = {s, list, .side = choose_side(s->options, list->count)};
-    progress bar = progress_start("pictures");
+    picture_batch l = {list, .side = choose_side(s, list->count)};
+    const progress bar = progress_start("pictures");
     for (; l.first < list->count; l.first += MOST_READERS) {
         const int count = (int)fmin(list->count - l.first, MOST_READERS);
-        crew_run(s->crew, read_pair, &l, count);
+        run_parallel(s->run, read_pair, &l, count);
         for (int i = 0; i < count; i++)
-            keep(s, &l.attempts[i], list->pairs[l.first + i].before);
-        progress_update(&bar, l.first + count, (double)(l.first + count) / list->count);
+            add_example(s, &l.results[i], list->pairs[l.first + i].before);
+        report_progress(s->run->reporter, &bar, l.first + count,
+                        (double)(l.first + count) / list->count);
     }
-    progress_finish();
+    report_progress_end(s->run->reporter);
 }
 
-typedef struct moment {
-    const options *options;
+typedef struct frame_request {
+    const training_set *set;
     const clip_pair *clips;
     int side;
-    double time, until; /* in the leading clip */
-    const video_frame *leading;
+    double time, until; /* in the slower clip */
+    const video_frame *slower_frame;
     bool found;
-    attempt attempt;
-} moment;
+    example_result result;
+} frame_request;
 
-static bool meet_partner(void *context, const video_frame *partner)
+static bool pair_with_partner(void *context, const video_frame *partner)
 {
-    moment *m = context;
+    frame_request *m = context;
     const clip_pair *c = m->clips;
-    const bool edit_leads = partner && c->leader;
-    const video_frame *before = edit_leads ? partner : m->leading;
-    const video_frame *after = edit_leads ? m->leading : partner;
-    if (partner && clips_have_parted(c, m->leading->from, partner->until))
+    const bool edit_is_slower = partner && c->slower;
+    const video_frame *before = edit_is_slower ? partner : m->slower_frame;
+    const video_frame *after = edit_is_slower ? m->slower_frame : partner;
+    if (partner && clips_partner_has_ended(c, m->slower_frame->from, partner->until))
         return false;
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%s at %.2f s", c->clips[0].path, before->from);
     m->found = true;
-    make_example(&m->attempt, &before->picture, after ? &after->picture : NULL, m->side,
+    make_example(&m->result, &before->picture, after ? &after->picture : NULL, m->side,
                  &(file_pair){name, c->clips[1].path});
     return false;
 }
 
-/* The frame is only lent, so its partner is read while it is in hand. */
-static bool meet_frame(void *context, const video_frame *frame)
+/* The frame is only lent, so its partner is read before this returns. */
+static bool find_partner(void *context, const video_frame *frame)
 {
-    moment *m = context;
-    const char *other = m->clips->clips[!m->clips->leader].path;
+    frame_request *m = context;
+    const char *other = m->clips->clips[!m->clips->slower].path;
     m->until = frame->until;
-    m->leading = frame;
+    m->slower_frame = frame;
     if (other)
-        video_read_frames(m->options, other, clips_partner_start(m->clips, frame->from),
-                          meet_partner, m, &m->attempt.error);
+        video_read_frames(m->set->run, m->set->settings->video, other,
+                          clips_partner_start(m->clips, frame->from), pair_with_partner, m,
+                          &m->result.error);
     else
-        meet_partner(m, NULL);
+        pair_with_partner(m, NULL);
     return false;
 }
 
 /* Stops where either clip ends. */
-static bool load_frames(study *s, const file_pair *names, int count, lg_error *error)
+static bool load_frames(training_set *s, const file_pair *names, int count, lg_error *error)
 {
     clip_pair clips;
-    if (!clips_match(&clips, names, s->options, error))
+    if (!clips_match(&clips, names, s->run, s->settings->video, error))
         return false;
-    progress bar = progress_start("frames");
-    moment m = {s->options, &clips, .side = choose_side(s->options, count)};
+    const progress bar = progress_start("frames");
+    frame_request m = {s, &clips, .side = choose_side(s, count)};
     for (int i = 0; i < count; i++) {
         m.found = false;
-        m.attempt.example = NULL;
-        set_error(&m.attempt.error, "%s: it has no frames", names->before);
-        video_read_frames(s->options, clips.clips[clips.leader].path, m.time, meet_frame, &m,
-                          &m.attempt.error);
+        m.result.example = NULL;
+        set_error(&m.result.error, "%s: it has no frames", names->before);
+        video_read_frames(s->run, s->settings->video, clips.clips[clips.slower].path, m.time,
+                          find_partner, &m, &m.result.error);
         if (!m.found)
             break;
-        keep(s, &m.attempt, names->before);
-        progress_update(&bar, i + 1, (i + 1.0) / count);
+        add_example(s, &m.result, names->before);
+        report_progress(s->run->reporter, &bar, i + 1, (i + 1.0) / count);
         m.time += clips.length > 0 ? clips.length / count : 1;
         m.time = fmax(m.time, m.until); /* or a short clip would give a frame twice */
     }
-    progress_finish();
-    return m.found || m.time > 0 || fail(error, "%s", m.attempt.error.message);
+    report_progress_end(s->run->reporter);
+    return m.found || m.time > 0 || fail(error, "%s", m.result.error.message);
 }
 
 static bool is_clip(const char *path)
 {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) &&
-           identify_file(path).kind == KIND_CLIP;
+    return is_regular_file(path) && identify_file(path).kind == KIND_CLIP;
 }
 
-static bool load(study *s, const pair_list *list, lg_error *error)
+static bool load(training_set *s, const pair_list *list, lg_error *error)
 {
     const file_pair *first = list->pairs;
     const bool clips = !list->found[0].count && is_clip(first->before);
@@ -178,9 +172,9 @@ static bool load(study *s, const pair_list *list, lg_error *error)
         return fail(error, "%s is a clip and %s is not; give two pictures, clips or folders",
                     clips ? first->before : first->after, clips ? first->after : first->before);
     if (list->count > LG_MAX_EXAMPLES)
-        return fail(error, "%s has %d pictures; the limit is %d", s->options->inputs[0],
-                    list->count, LG_MAX_EXAMPLES);
-    const int frames = s->options->command == COMMAND_TRAIN ? TRAIN_FRAMES : FIT_FRAMES;
+        return fail(error, "%s has %d pictures; the limit is %d", s->settings->before, list->count,
+                    LG_MAX_EXAMPLES);
+    const int frames = s->settings->for_model ? TRAIN_FRAMES : FIT_FRAMES;
     s->examples = calloc(clips ? frames : list->count, sizeof(lg_example *));
     if (!s->examples)
         return fail(error, "out of memory");
@@ -191,14 +185,15 @@ static bool load(study *s, const pair_list *list, lg_error *error)
     return s->count || fail(error, "nothing is left to learn from");
 }
 
-bool study_load(study *s, lg_error *error)
+bool load_examples(training_set *s, lg_error *error)
 {
-    const options *o = s->options;
+    const training_settings *settings = s->settings;
     pair_list list;
-    const bool ok = pairs_find(&list, o->inputs[0], o->input_count > 1 ? o->inputs[1] : NULL,
-                               s->unpaired, error) &&
-                    output_check(o, list.found[0].paths, list.found[0].count, error) &&
-                    output_check(o, list.found[1].paths, list.found[1].count, error) &&
+    /* A Hald image could have the name of a picture that is read. */
+    const bool ok = pairs_find(&list, settings->before, settings->after, s->unpaired,
+                               s->run->reporter, error) &&
+                    destination_check(settings->output, file_list_paths(&list.found[0]), error) &&
+                    destination_check(settings->output, file_list_paths(&list.found[1]), error) &&
                     load(s, &list, error);
     pairs_free(&list);
     return ok;

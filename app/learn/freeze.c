@@ -2,78 +2,50 @@
 
 #include <math.h>
 
-#include <lutgrade/learn.h>
+#include "render/renderer.h"
 
-#include "lut/colours.h"
-#include "system/output.h"
-#include "video/video.h"
+typedef struct freeze_request {
+    run *run;
+    const loaded_look *look;
+    lg_look **frozen;
+    deviation *lost;
+} freeze_request;
 
-typedef struct freezing {
-    const options *options;
-    const lg_look *look;
-    lg_look *frozen;
-    local_part *lost;
-    bool ok;
-    lg_error *error;
-} freezing;
-
-bool has_model(const options *o)
+static void clamp_to_unit(const color_list *list)
 {
-    for (int i = 0; i < o->look.count; i++)
-        if (o->look.steps[i].is_model)
-            return true;
-    return false;
+    for (size_t i = 0; i < list->count; i++)
+        for (int c = 0; c < 3; c++)
+            list->rgb[i][c] = fminf(fmaxf(list->rgb[i][c], 0), 1);
 }
 
-static local_part compare(const colour_list *a, const colour_list *b)
+static bool freeze_for(void *context, const picture *p, medium kind, double aspect, lg_error *error)
 {
-    local_part part = {0};
-    for (size_t i = 0; i < 3 * a->count; i++) {
-        const double x = fmin(fmax(a->rgb[i / 3][i % 3], 0), 1);
-        const double gap = 255 * fabs(x - fmin(fmax(b->rgb[i / 3][i % 3], 0), 1));
-        part.worst = fmax(part.worst, gap);
-        part.mean += gap / (3 * (double)a->count);
+    (void)aspect;
+    const freeze_request *f = context;
+    const lg_plan_options how = plan_options(f->run, f->look->settings, LG_DEVICE_CPU);
+    resolved_look resolved;
+    color_list live = {0}, frozen = {0};
+    const bool ok =
+        look_resolve(f->look, kind, &p->space, &resolved, error) &&
+        lg_look_freeze(resolved.steps, &p->format, &p->image, f->frozen, error) == LG_OK &&
+        colors_from_picture(&live, p, error) && colors_from_picture(&frozen, p, error) &&
+        colors_render(&live, p->image.width, f->run, &resolved, error) &&
+        colors_grade(&frozen, *f->frozen, &how, error);
+    if (ok) {
+        clamp_to_unit(&live);
+        clamp_to_unit(&frozen);
+        *f->lost = colors_compare(&live, &frozen);
     }
-    return part;
-}
-
-static bool freeze_for(freezing *f, const picture *p)
-{
-    colour_list whole = {0}, global = {0};
-    const bool ok = lg_look_freeze(f->look, &p->format, &p->image, &f->frozen, f->error) == LG_OK &&
-                    colours_from_picture(&whole, p, f->error) &&
-                    colours_from_picture(&global, p, f->error) &&
-                    colours_grade_picture(&whole, p->image.width, f->look, f->options, f->error) &&
-                    colours_grade(&global, f->frozen, f->options, f->error);
-    if (ok)
-        *f->lost = compare(&whole, &global);
-    colours_free(&whole);
-    colours_free(&global);
+    resolved_look_free(&resolved);
+    colors_free(&live);
+    colors_free(&frozen);
     return ok;
 }
 
-static bool freeze_for_frame(void *context, const video_frame *frame)
+bool freeze_look(run *r, const loaded_look *l, const picture_source *source, lg_look **frozen,
+                 deviation *lost, lg_error *error)
 {
-    freezing *f = context;
-    f->ok = freeze_for(f, &frame->picture);
-    return false;
-}
-
-bool freeze_look(lg_look **look, const options *o, local_part *lost, lg_error *error)
-{
-    const char *path = o->learn.from;
-    freezing f = {o, *look, .lost = lost, .error = error};
-    picture photo;
-    if (!output_check(o, (char *[]){(char *)path}, 1, error))
-        return false;
-    if (picture_type_of_file(path) == PICTURE_NONE) {
-        set_error(error, "%s: it has no frame at %g s", path, o->lut.at);
-        video_read_frames(o, path, o->lut.at, freeze_for_frame, &f, error);
-    } else if (picture_read(&photo, path, 0, error)) {
-        f.ok = freeze_for(&f, &photo);
-        picture_free(&photo);
-    }
-    lg_look_destroy(f.ok ? *look : f.frozen);
-    *look = f.ok ? f.frozen : *look;
-    return f.ok;
+    *frozen = NULL;
+    return visit_one_picture(r, source, 0, freeze_for, &(freeze_request){r, l, frozen, lost},
+                             error);
 }

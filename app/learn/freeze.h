@@ -1,17 +1,13 @@
-/* For `bake`: a look with models becomes the plain LUTs that it is for the picture at --from. */
+/* For `bake`: a look with models becomes the plain LUTs that it amounts to for one picture. */
 #ifndef APP_LEARN_FREEZE_H
 #define APP_LEARN_FREEZE_H
 
-#include "cli/options.h"
+#include "lut/colors.h"
+#include "media/one_picture.h"
 
-/* What freezing leaves out of that picture, in codes of 255. */
-typedef struct local_part {
-    double worst, mean;
-} local_part;
-
-bool has_model(const options *o);
-
-/* Replaces *look, unless it fails. */
-bool freeze_look(lg_look **look, const options *o, local_part *lost, lg_error *error);
+/* `lost` gets what that leaves out: the part of the models that varies across the picture. Destroy
+ * *frozen even after a failure. */
+bool freeze_look(run *r, const loaded_look *l, const picture_source *source, lg_look **frozen,
+                 deviation *lost, lg_error *error);
 
 #endif

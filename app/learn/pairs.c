@@ -6,8 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/report.h"
-#include "folder/kind.h"
+#include "media/identify.h"
 
 static int compare_stems(const char *a, const char *b)
 {
@@ -30,7 +29,8 @@ static bool lies_below(const char *path, const char *folder)
            strncmp(inner, outer, strlen(outer)) == 0 && inner[strlen(outer)] == '/';
 }
 
-static void match(pair_list *list, const char *const folders[2], cJSON *unpaired)
+static void match(pair_list *list, const char *const folders[2], cJSON *unpaired,
+                  const reporter *warnings)
 {
     const file_list *a = &list->found[0], *b = &list->found[1];
     for (int i = 0, j = 0; i < a->count || j < b->count;) {
@@ -50,9 +50,10 @@ static void match(pair_list *list, const char *const folders[2], cJSON *unpaired
         const file_pair *last = list->count ? &list->pairs[list->count - 1] : NULL;
         const char *twin = !last ? NULL : order < 0 ? last->before : last->after;
         if (twin && compare_stems(twin, alone) == 0)
-            report_warning("%s has the name of %s, which was paired in its place", alone, twin);
+            report_warning(warnings, "%s has the name of %s, which was paired in its place", alone,
+                           twin);
         else
-            report_warning("%s has no partner in %s", alone, other);
+            report_warning(warnings, "%s has no partner in %s", alone, other);
         cJSON_AddItemToArray(unpaired, json_text(alone));
     }
 }
@@ -68,17 +69,17 @@ static bool list_pictures(file_list *found, const char *folder, lg_error *error)
            (found->count || fail(error, "%s has no JPEG, PNG or TIFF pictures", folder));
 }
 
-static bool check_kind(const char *path, bool *is_folder, lg_error *error)
+static bool check_kind(const char *path, bool *folder, lg_error *error)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0)
+    struct stat status;
+    if (stat(path, &status) != 0)
         return fail(error, "%s: %s", path, strerror(errno));
-    *is_folder = S_ISDIR(facts.st_mode);
+    *folder = S_ISDIR(status.st_mode);
     return true;
 }
 
 bool pairs_find(pair_list *list, const char *before, const char *after, cJSON *unpaired,
-                lg_error *error)
+                const reporter *warnings, lg_error *error)
 {
     *list = (pair_list){.count = 0};
     bool folders, both;
@@ -97,7 +98,7 @@ bool pairs_find(pair_list *list, const char *before, const char *after, cJSON *u
     if (!folders)
         list->pairs[list->count++] = (file_pair){before, after};
     else if (after)
-        match(list, (const char *[]){before, after}, unpaired);
+        match(list, (const char *[]){before, after}, unpaired, warnings);
     else
         for (; list->count < list->found[0].count; list->count++)
             list->pairs[list->count].before = list->found[0].paths[list->count];

@@ -2,8 +2,9 @@
 #ifndef APP_LEARN_PAIRS_H
 #define APP_LEARN_PAIRS_H
 
-#include "cli/json.h"
-#include "folder/listing.h"
+#include "base/file_list.h"
+#include "base/json.h"
+#include "base/reporter.h"
 
 typedef struct file_pair {
     const char *before, *after; /* `after` is NULL where there are no edits */
@@ -16,9 +17,9 @@ typedef struct pair_list {
 } pair_list;
 
 /* Takes two folders or two files, or one of either with `after` NULL. Files with no partner are
- * named on stderr and added to `unpaired`. The list is to be freed even after a failure. */
+ * warned of and added to `unpaired`. The list is to be freed even after a failure. */
 bool pairs_find(pair_list *list, const char *before, const char *after, cJSON *unpaired,
-                lg_error *error);
+                const reporter *warnings, lg_error *error);
 void pairs_free(pair_list *list);
 
 #endif

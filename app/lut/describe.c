@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report.h"
-#include "lut/colours.h"
+#include "base/error.h"
+#include "lut/colors.h"
 
-#define GREY_18 0.409       /* an 18% card, by the BT.709 curve */
+#define GREY_18 0.409       /* 18% grey, by the BT.709 curve */
 #define VISIBLE (0.5 / 255) /* half a code */
 
 enum {
@@ -28,11 +28,11 @@ static void add_triple(cJSON *to, const char *key, const float rgb[3])
         cJSON_Delete(triple);
 }
 
-static void add_span(cJSON *to, const char *key, const float min[3], const float max[3])
+static void add_range(cJSON *to, const char *key, const float min[3], const float max[3])
 {
-    cJSON *span = cJSON_AddObjectToObject(to, key);
-    add_triple(span, "min", min);
-    add_triple(span, "max", max);
+    cJSON *range = cJSON_AddObjectToObject(to, key);
+    add_triple(range, "min", min);
+    add_triple(range, "max", max);
 }
 
 static void add_shape(cJSON *facts, const lg_lut_info *info)
@@ -47,12 +47,12 @@ static void add_shape(cJSON *facts, const lg_lut_info *info)
     cJSON *size = cJSON_AddArrayToObject(facts, "size");
     for (int axis = 0; size && axis < info->dimensions; axis++)
         cJSON_AddItemToArray(size, cJSON_CreateNumber(info->size[axis]));
-    add_span(facts, "domain", info->domain_min, info->domain_max);
-    add_span(facts, "values", info->value_min, info->value_max);
+    add_range(facts, "domain", info->domain_min, info->domain_max);
+    add_range(facts, "values", info->value_min, info->value_max);
 }
 
 /* The share of all colours with a channel at or beyond either end, where detail is lost. */
-static void add_clipping(cJSON *facts, const colour_list *graded)
+static void add_clipping(cJSON *facts, const color_list *graded)
 {
     int low = 0, high = 0;
     for (size_t i = 0; i < graded->count; i++) {
@@ -75,7 +75,7 @@ static const char *hue_name(const float rgb[3])
 }
 
 /* Its strongest tint, and the stretches where a brighter input comes out darker. */
-static void add_ramp(cJSON *facts, const colour_list *ramp)
+static void add_ramp(cJSON *facts, const color_list *ramp)
 {
     size_t tinted_at = 0;
     double tint = 0, peak = -INFINITY, trough = INFINITY;
@@ -177,14 +177,15 @@ static void add_hazards(cJSON *facts, const char *name, const lg_lut_info *info)
         add_safe_copy(facts, name, info);
 }
 
-cJSON *describe_lut(const lg_lut *lut, const char *name, const options *o, lg_error *error)
+cJSON *describe_lut(const lg_lut *lut, const char *name, const lg_plan_options *how,
+                    lg_error *error)
 {
     lg_lut_info info = {.struct_size = sizeof info};
-    colour_list ramp = {0}, cube = {0};
+    color_list ramp = {0}, cube = {0};
     cJSON *facts = NULL;
-    if (lg_lut_describe(lut, &info, error) == LG_OK && colours_ramp(&ramp, RAMP_STEPS, error) &&
-        colours_look_up(&ramp, lut, o, error) && colours_scattered(&cube, CUBE_SAMPLES, error) &&
-        colours_look_up(&cube, lut, o, error)) {
+    if (lg_lut_describe(lut, &info, error) == LG_OK && colors_ramp(&ramp, RAMP_STEPS, error) &&
+        colors_look_up(&ramp, lut, how, error) && colors_scattered(&cube, CUBE_SAMPLES, error) &&
+        colors_look_up(&cube, lut, how, error)) {
         set_error(error, "out of memory"); /* the only failure from here on */
         facts = cJSON_CreateObject();
         json_add_text(facts, "file", name);
@@ -197,7 +198,7 @@ cJSON *describe_lut(const lg_lut *lut, const char *name, const options *o, lg_er
         add_ramp(facts, &ramp);
         add_hazards(facts, name, &info);
     }
-    colours_free(&ramp);
-    colours_free(&cube);
+    colors_free(&ramp);
+    colors_free(&cube);
     return facts;
 }

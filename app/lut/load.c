@@ -2,18 +2,33 @@
 
 #include <errno.h>
 #include <math.h>
-
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/report.h"
-#include "lut/colours.h"
-#include "photo/picture.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "lut/colors.h"
+#include "photo/picture_file.h"
 
-static void print_warning(void *opaque, const char *message)
+static void pass_on_warning(void *warnings, const char *message)
 {
-    (void)opaque;
-    report_warning("%s", message);
+    report_warning(warnings, "%s", message);
+}
+
+bool load_step_file(const char *path, size_t limit, look_digest *digest, buffer *content,
+                    lg_error *error)
+{
+    struct stat status;
+    lg_error why;
+    const bool loadable =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size <= limit;
+    if (loadable && !load_file(path, limit, content, &why))
+        return fail(error, "%s: %s", path, why.message);
+    if (digest && loadable)
+        hash_loaded_file(&digest->chain, span_of(content), status.st_mtime);
+    else if (digest)
+        digest->partial = true;
+    return true;
 }
 
 /* The nodes a side of a Hald image or tiles of this size, or 0. */
@@ -27,7 +42,7 @@ static int nodes_of_shape(const lg_image *image)
 }
 
 /* In either layout red starts again every `nodes` pixels, which leaves seams that no photo has. */
-static bool has_seams(const colour_list *pixels, int nodes)
+static bool has_seams(const color_list *pixels, int nodes)
 {
     double within = 0, across = 0;
     for (size_t i = 1; i < pixels->count; i++)
@@ -37,35 +52,38 @@ static bool has_seams(const colour_list *pixels, int nodes)
 }
 
 /* Unless it is `named` as a LUT, an ordinary picture succeeds with no LUT. */
-static bool load_picture(const char *path, bool named, lg_lut **lut, lg_error *error)
+static bool read_picture(span file, const char *path, bool named, const reporter *warnings,
+                         lg_lut **lut, lg_error *error)
 {
     picture stored;
-    if (!picture_read(&stored, path, 0, error))
+    if (!picture_decode(&stored, file, path, error))
         return false;
     /* The library explains a wrong shape, and needs no pixels for that. */
     const int nodes = nodes_of_shape(&stored.image);
-    colour_list pixels = {0};
+    color_list pixels = {0};
     bool ok =
-        nodes ? colours_from_picture(&pixels, &stored, error) : colours_create(&pixels, 1, error);
+        nodes ? colors_from_picture(&pixels, &stored, error) : colors_create(&pixels, 1, error);
     const bool ordinary = ok && nodes && !has_seams(&pixels, nodes);
     if (ok && (named || !ordinary))
         ok = lg_lut_read_pixels(*pixels.rgb, stored.image.width, stored.image.height, path, lut,
                                 error) == LG_OK;
     if (ok && named && ordinary)
-        report_warning("%s: this has the size of a Hald image, but looks like an ordinary picture",
+        report_warning(warnings,
+                       "%s:  this has the size of a Hald image, but looks like an ordinary picture",
                        path);
-    else if (ok && picture_type_of_file(path) == PICTURE_JPEG)
-        report_warning("%s: JPEG has blurred this table; use the PNG or TIFF if there is one",
+    else if (ok && picture_type_of_bytes(file.data, file.size) == PICTURE_JPEG)
+        report_warning(warnings,
+                       "%s:  JPEG has blurred this table; use the PNG or TIFF if there is one",
                        path);
-    colours_free(&pixels);
+    colors_free(&pixels);
     picture_free(&stored);
     return ok;
 }
 
 bool is_builtin_look(const char *name)
 {
-    struct stat facts;
-    if (stat(name, &facts) == 0 && !S_ISDIR(facts.st_mode))
+    struct stat status;
+    if (stat(name, &status) == 0 && !S_ISDIR(status.st_mode))
         return false;
     for (int i = 0; lg_lut_builtin_name(i); i++)
         if (strcmp(name, lg_lut_builtin_name(i)) == 0)
@@ -83,19 +101,32 @@ static bool has_lut_extension(const char *name)
     return false;
 }
 
-bool load_lut(const char *name, const options *o, lg_lut **lut, lg_error *error)
+static bool load(const char *name, bool named, const lut_loader *loader, lg_lut **lut,
+                 lg_error *error)
 {
-    struct stat facts;
+    struct stat status;
     *lut = NULL;
-    if (is_builtin_look(name))
-        return lg_lut_create_builtin(name, lut, error) == LG_OK;
-    if (!strpbrk(name, "./") && stat(name, &facts) != 0 && errno == ENOENT)
+    if (!is_builtin_look(name) && !strpbrk(name, "./") && stat(name, &status) != 0 &&
+        errno == ENOENT)
         return fail(error, "%s: no such file or built-in look; lutgrade info --list names those",
                     name);
-    if (picture_type_of_file(name) != PICTURE_NONE)
-        return load_picture(name, true, lut, error);
-    const lg_read_options how = {sizeof how, print_warning, NULL, o->lut.bits};
-    return lg_lut_read_file(name, &how, lut, error) == LG_OK;
+    const lg_read_options how = {sizeof how, pass_on_warning, (void *)loader->warnings,
+                                 loader->bits};
+    buffer file = {0};
+    bool ok = load_step_file(name, LG_MAX_LUT_BYTES, loader->digest, &file, error);
+    if (ok && picture_type_of_bytes(file.data, file.size))
+        ok = read_picture(span_of(&file), name, named, loader->warnings, lut, error);
+    else if (ok)
+        ok = (file.data ? lg_lut_read_memory(file.data, file.size, name, &how, lut, error)
+              : is_builtin_look(name) ? lg_lut_create_builtin(name, lut, error)
+                                      : lg_lut_read_file(name, &how, lut, error)) == LG_OK;
+    buffer_free(&file);
+    return ok;
+}
+
+bool load_lut(const char *name, const lut_loader *loader, lg_lut **lut, lg_error *error)
+{
+    return load(name, true, loader, lut, error);
 }
 
 bool may_be_lut(const char *path)
@@ -109,10 +140,7 @@ bool may_be_lut(const char *path)
            picture_read_header(&header, path, &ignored) && nodes_of_shape(&header.image);
 }
 
-bool load_if_lut(const char *name, const options *o, lg_lut **lut, lg_error *error)
+bool load_if_lut(const char *name, const lut_loader *loader, lg_lut **lut, lg_error *error)
 {
-    *lut = NULL;
-    return has_lut_extension(name) || picture_type_of_file(name) == PICTURE_NONE
-               ? load_lut(name, o, lut, error)
-               : load_picture(name, false, lut, error);
+    return load(name, has_lut_extension(name), loader, lut, error);
 }

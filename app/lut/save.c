@@ -5,8 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "cli/report.h"
-#include "system/output.h"
+#include "photo/picture_file.h"
 
 static int hald_level(int size)
 {
@@ -38,54 +37,50 @@ static int write_to_file(void *file, const void *data, size_t size)
     return fwrite(data, 1, size, file) != size;
 }
 
-static bool save_text(const lg_lut *lut, lg_lut_format format, const char *path, const options *o,
+static bool save_text(const lg_lut *lut, lg_lut_format format, const destination *to,
                       lg_error *error)
 {
-    output out;
-    if (!output_begin(&out, path, o, error))
+    temp_output out;
+    if (!temp_output_open(&out, to, error))
         return false;
-    FILE *file = fopen(out.draft, "we");
+    FILE *file = fopen(out.path, "we");
     const bool written = file && lg_lut_write(lut, format, write_to_file, file, error) == LG_OK;
     if (file && fclose(file) == 0 && written)
-        return output_commit(&out, error);
-    set_error(error, "%s: cannot write it: %s", path, strerror(errno));
-    output_abandon(&out);
+        return temp_output_commit(&out, error);
+    set_error(error, "%s: cannot write it: %s", to->name, strerror(errno));
+    temp_output_abandon(&out);
     return false;
 }
 
 /* In 16 bits, which other tools read in PNG and TIFF alike. */
-static bool save_hald(const colour_list *nodes, int side, const char *path, const options *o,
-                      lg_error *error)
+static bool save_hald(const color_list *nodes, int side, const destination *to, lg_error *error)
 {
+    const lg_format format = rgb_format(LG_SAMPLE_U16, false);
     picture image;
-    if (!picture_create(
-            &image,
-            &(lg_format){sizeof(lg_format), .layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_U16}, side,
-            side, error))
+    if (!picture_create(&image, &format, side, side, error))
         return false;
     for (int y = 0; y < side; y++) {
-        uint16_t *row = (uint16_t *)((char *)image.image.planes[0] + y * image.image.strides[0]);
+        uint16_t *row = (uint16_t *)image_row(&image.image, 0, y);
         for (int i = 0; i < 3 * side; i++)
             row[i] = (uint16_t)lroundf(
                 65535 * fminf(fmaxf(nodes->rgb[(size_t)y * side + i / 3][i % 3], 0), 1));
     }
-    const bool ok = picture_write(&image, path, o, error);
+    const bool ok = picture_write(&image, to, error);
     picture_free(&image);
     return ok;
 }
 
-bool save_lut(const colour_list *nodes, int size, const char *path, const options *o,
-              lg_error *error)
+bool save_lut(const color_list *nodes, int size, const destination *to, lg_error *error)
 {
     lg_lut_format format;
-    if (!lut_output_format(path, size, &format, error))
+    if (!lut_output_format(to->name, size, &format, error))
         return false;
     if (format == LG_LUT_HALD)
-        return save_hald(nodes, size * hald_level(size), path, o, error);
+        return save_hald(nodes, size * hald_level(size), to, error);
     const lg_table table = {sizeof table, 3, {size, size, size}, .values = *nodes->rgb};
     lg_lut *lut;
     const bool ok =
-        lg_lut_create(NULL, &table, &lut, error) == LG_OK && save_text(lut, format, path, o, error);
+        lg_lut_create(NULL, &table, &lut, error) == LG_OK && save_text(lut, format, to, error);
     lg_lut_destroy(lut);
     return ok;
 }

@@ -2,14 +2,14 @@
 #ifndef APP_LUT_SAVE_H
 #define APP_LUT_SAVE_H
 
-#include "lut/colours.h"
+#include "base/temp_output.h"
+#include "lut/colors.h"
 
 /* LG_LUT_CUBE, LG_LUT_3DL or LG_LUT_HALD. False if the name or the size, unless 0, does not suit.
  */
 bool lut_output_format(const char *path, int size, lg_lut_format *format, lg_error *error);
 
-/* `nodes` is a grid on 0..1 as colours_grid orders it. The file is complete or absent. */
-bool save_lut(const colour_list *nodes, int size, const char *path, const options *o,
-              lg_error *error);
+/* `nodes` is a grid on 0..1 as colors_grid orders it. */
+bool save_lut(const color_list *nodes, int size, const destination *to, lg_error *error);
 
 #endif

@@ -27,9 +27,8 @@ void completion_tables(FILE *out)
     put_names(out, "models", lg_model_builtin_name);
 
     fprintf(out, "    local command=%s commands='", grade_command.name);
-    for (const command *const *c = commands; *c; c++)
-        if (command_named((*c)->name))
-            fprintf(out, " %s", (*c)->name);
+    for (const command *const *c = commands + 1; *c; c++)
+        fprintf(out, " %s", (*c)->name);
 
     fputs("'\n    local -A options=(\n", out);
     for (const command *const *c = commands; *c; c++)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "cli/console.h"
 #include "manual/parts.h"
 
 static const struct {

@@ -2,7 +2,7 @@
 #ifndef APP_PHOTO_CODEBOOK_H
 #define APP_PHOTO_CODEBOOK_H
 
-#include "system/bytes.h"
+#include "base/bytes.h"
 
 enum {
     LONGEST_CODE = 16,

@@ -1,10 +1,10 @@
 /* What `lutgrade info` says about a photo. It is decoded in full, so that damage shows. */
 #include <string.h>
 
+#include "base/file.h"
 #include "photo/exif.h"
+#include "photo/photo_grader.h"
 #include "photo/profile.h"
-#include "photo/studio.h"
-#include "system/file.h"
 
 static void add_jpeg_settings(cJSON *to, const storage *how)
 {
@@ -47,14 +47,14 @@ static void add_source(cJSON *facts, const still *s)
     add_depth(pixels, &s->picture.format, s->storage.depth);
 }
 
-static void add_space(cJSON *facts, const still *s, span icc, const treatment *t)
+static void add_space(cJSON *facts, const still *s, span icc, const resolved_look *look)
 {
-    const profile_facts profile = profile_examine(icc);
+    const icc_info profile = icc_describe(icc);
     cJSON *space = cJSON_AddObjectToObject(facts, "read_as");
     json_add_text(space, "space", has_hdr_transfer(s) ? "PQ or HLG" : profile.name);
     cJSON_AddBoolToObject(space, "embedded_profile", s->metadata.icc.size > 0);
     cJSON_AddBoolToObject(space, "wide_gamut", profile.wide);
-    json_add_text(space, "graded_in", t->into ? t->options->photo.lut_space : "its own space");
+    json_add_text(space, "graded_in", look->converts ? look->settings->lut_space : "its own space");
 }
 
 static void add_metadata(cJSON *facts, const metadata *m)
@@ -83,51 +83,48 @@ static void add_output(cJSON *facts, const still *s)
         add_jpeg_settings(out, &s->storage);
 }
 
-static cJSON *describe(task *t, const studio *shared, still *s, picture_type type)
+static cJSON *describe(job *t, const photo_settings *settings, still *s, picture_type type)
 {
     buffer profile = profile_of(s);
-    treatment how;
+    const color_space space = color_space_of(s, span_of(&profile));
+    resolved_look how;
     lg_error error;
     cJSON *facts = NULL;
-    if (treatment_plan(&how, shared, s, span_of(&profile), &error)) {
+    if (look_resolve(t->look, MEDIUM_PHOTO, &space, &how, &error)) {
         facts = cJSON_CreateObject();
         json_add_text(facts, "file", t->input);
         json_add_text(facts, "type", "photo");
         add_source(facts, s);
         add_space(facts, s, span_of(&profile), &how);
         add_metadata(facts, &s->metadata);
-        still_retarget(s, type ? type : s->type, &t->options->photo);
+        still_retarget(s, type ? type : s->type, settings);
         add_output(facts, s);
         for (int i = 0; i < s->lost.count; i++)
-            task_warn(t, "%s", s->lost.messages[i]);
+            job_warn(t, "%s", s->lost.messages[i]);
     } else {
-        task_set_error(t, "%s: %s", t->input, error.message);
+        job_set_error(t, "%s: %s", t->input, error.message);
     }
-    treatment_free(&how);
+    resolved_look_free(&how);
     buffer_free(&profile);
     return facts;
 }
 
-cJSON *photo_describe(task *t)
+cJSON *photo_describe(job *t, const photo_settings *settings)
 {
-    const options *o = t->options;
-    picture_type type = o->photo.format;
+    picture_type type = settings->format;
     lg_error error;
-    studio *shared = !o->output || photo_output_type(o, o->output, &type, &error)
-                         ? studio_open(o, NULL, 0, &error)
-                         : NULL;
     buffer file = {0};
     still s = {0};
     cJSON *facts = NULL;
-    if (!shared)
-        task_set_error(t, "%s", error.message);
+    if (t->output.name && !photo_output_type(settings, t->output.name, &type, &error))
+        job_set_error(t, "%s", error.message);
     else if (!load_file(t->input, SIZE_MAX, &file, &error) ||
              !still_decode(&s, span_of(&file), (reading){.keeps_planes = true}, &error))
-        task_set_error(t, "%s: %s", t->input, error.message);
-    else if (!(facts = describe(t, shared, &s, type)))
-        (void)task_fail_memory(t); /* unless it has failed already */
+        job_set_error(t, "%s: %s", t->input, error.message);
+    else if (!(facts = describe(t, settings, &s, type)))
+        (void)job_fail_memory(t); /* unless it has failed already */
     still_free(&s);
     buffer_free(&file);
-    studio_close(shared);
+
     return facts;
 }

@@ -2,7 +2,7 @@
 #ifndef APP_PHOTO_IFD_H
 #define APP_PHOTO_IFD_H
 
-#include "system/bytes.h"
+#include "base/bytes.h"
 
 enum {
     IFD_BYTE = 1,

@@ -2,7 +2,7 @@
 #ifndef APP_PHOTO_JPEG_MARKERS_H
 #define APP_PHOTO_JPEG_MARKERS_H
 
-#include "system/bytes.h"
+#include "base/bytes.h"
 
 enum {
     MARKER_TEM = 0x01,

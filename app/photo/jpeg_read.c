@@ -1,4 +1,4 @@
-#include "cli/report.h"
+#include "base/error.h"
 #include "photo/libjpeg.h"
 #include "photo/profile.h"
 #include "photo/segments.h"

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "base/error.h"
 #include "photo/libjpeg.h"
 #include "photo/segments.h"
 
@@ -13,14 +13,14 @@ enum {
     LEAST_ROOM = 1 << 16
 };
 
-typedef struct destination {
+typedef struct jpeg_sink {
     struct jpeg_destination_mgr manager; /* first, so that libjpeg's pointer leads here */
     buffer *out;
-} destination;
+} jpeg_sink;
 
 static void offer_room(j_compress_ptr e)
 {
-    buffer *out = ((destination *)e->dest)->out;
+    buffer *out = ((jpeg_sink *)e->dest)->out;
     e->dest->next_output_byte = buffer_reserve(out, LEAST_ROOM);
     e->dest->free_in_buffer = out->capacity - out->size;
     if (out->failed)
@@ -29,7 +29,7 @@ static void offer_room(j_compress_ptr e)
 
 static boolean offer_more_room(j_compress_ptr e)
 {
-    buffer *out = ((destination *)e->dest)->out;
+    buffer *out = ((jpeg_sink *)e->dest)->out;
     out->size = out->capacity;
     offer_room(e);
     return TRUE;
@@ -37,7 +37,7 @@ static boolean offer_more_room(j_compress_ptr e)
 
 static void keep_written(j_compress_ptr e)
 {
-    buffer *out = ((destination *)e->dest)->out;
+    buffer *out = ((jpeg_sink *)e->dest)->out;
     out->size = out->capacity - e->dest->free_in_buffer;
 }
 
@@ -114,7 +114,7 @@ static void write_pixels(encoder *e, const picture *p)
     }
 }
 
-static bool encode(encoder *e, const picture *p, const storage *how, destination *to)
+static bool encode(encoder *e, const picture *p, const storage *how, jpeg_sink *to)
 {
     if (setjmp(((jpeg_trap *)e->err)->jump))
         return false;
@@ -131,10 +131,10 @@ bool compress_jpeg(const picture *p, const storage *how, buffer *out, lg_error *
 {
     jpeg_trap trap;
     encoder e = {.err = jpeg_trap_set(&trap, "cannot encode it as a JPEG", error)};
-    destination to = {{.init_destination = offer_room,
-                       .empty_output_buffer = offer_more_room,
-                       .term_destination = keep_written},
-                      out};
+    jpeg_sink to = {{.init_destination = offer_room,
+                     .empty_output_buffer = offer_more_room,
+                     .term_destination = keep_written},
+                    out};
     const bool ok = encode(&e, p, how, &to);
     jpeg_destroy_compress(&e);
     return ok;

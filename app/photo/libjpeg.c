@@ -1,6 +1,6 @@
 #include "photo/libjpeg.h"
 
-#include "cli/report.h"
+#include "base/error.h"
 
 static void leave(j_common_ptr codec)
 {

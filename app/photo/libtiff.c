@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "system/file.h"
+#include "base/file.h"
 
 static span content(const tiff_stream *s)
 {

@@ -4,7 +4,7 @@
 
 #include <tiffio.h>
 
-#include "system/bytes.h"
+#include "base/bytes.h"
 
 typedef struct tiff_stream {
     span in;

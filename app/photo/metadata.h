@@ -2,7 +2,7 @@
 #ifndef APP_PHOTO_METADATA_H
 #define APP_PHOTO_METADATA_H
 
-#include "system/bytes.h"
+#include "base/bytes.h"
 
 enum {
     LARGEST_METADATA = 64 << 20, /* bytes of any one kind */

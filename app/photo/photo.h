@@ -1,28 +1,31 @@
-/* Photos. This folder is the only code that includes libjpeg, libpng, libtiff, lcms2 and nvJPEG. */
+/* Photos. This folder is the only code that includes libjpeg, libpng, libtiff and nvJPEG. */
 #ifndef APP_PHOTO_PHOTO_H
 #define APP_PHOTO_PHOTO_H
 
-#include "photo/picture.h"
-#include "task.h"
+#include "photo/picture_file.h"
+#include "photo/settings.h"
+#include "run/job.h"
 
-/* What the photos of one run share: the look's colour space, the memory cap and the card. */
-typedef struct studio studio;
+/* What the photos of one run share: their settings, and any streams and codecs on the GPU. */
+typedef struct photo_grader photo_grader;
 
-/* `jpeg_bytes`, the size of the JPEGs that will stay JPEGs, decides --device auto.
- * NULL after a failure. */
-studio *studio_open(const options *o, const lg_look *look, double jpeg_bytes, lg_error *error);
-void studio_close(studio *s);
+/* `jpeg_bytes`, the size of the JPEGs that will stay JPEGs, decides --device auto. NULL on failure.
+ * It may change the environment, so call it before starting CUDA or any thread that reads that. */
+photo_grader *photo_grader_open(run *r, const photo_settings *settings, double jpeg_bytes,
+                                lg_error *error);
+void photo_grader_close(photo_grader *g); /* accepts NULL */
 
-/* How many photos to have in hand at once. */
-int studio_capacity(const studio *s);
+/* How many photos to grade at once. */
+int photo_grader_concurrency(const photo_grader *g);
 
 /* Writes a file of this type, or of the source's for PICTURE_NONE. Any thread may call it. */
-bool photo_grade(task *t, studio *s, picture_type type);
+bool photo_grade(photo_grader *g, job *j, picture_type type);
 
-/* The type that --format and the name of a single output ask for. False is wrong usage. */
-bool photo_output_type(const options *o, const char *output, picture_type *type, lg_error *error);
+/* The type that the settings and the name of a single output ask for. False is wrong usage. */
+bool photo_output_type(const photo_settings *settings, const char *output, picture_type *type,
+                       lg_error *error);
 
-/* For `lutgrade info`. NULL after failing the task. */
-cJSON *photo_describe(task *t);
+/* For `lutgrade info`; the job's output may have no name. NULL after failing the job. */
+cJSON *photo_describe(job *j, const photo_settings *settings);
 
 #endif

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "base/error.h"
 #include "photo/png_metadata.h"
 
 enum {

@@ -113,12 +113,12 @@ static void take_chunk(still *s, const png_unknown_chunk *chunk)
 /* Kept as RGB at the depth of the pixels, whatever the file's type. */
 static void take_background(png_structp png, png_infop info, still *s)
 {
-    png_color_16p colour;
-    if (!png_get_bKGD(png, info, &colour))
+    png_color_16p color;
+    if (!png_get_bKGD(png, info, &color))
         return;
     const int depth = s->storage.model == MODEL_GREY ? s->storage.depth : 8;
     const unsigned scale = depth < 8 ? 255 / ((1 << depth) - 1) : 1;
-    const unsigned channels[] = {colour->red, colour->green, colour->blue};
+    const unsigned channels[] = {color->red, color->green, color->blue};
     uint8_t rgb[6];
     for (int c = 0; c < 3; c++)
         store_number(rgb + 2 * c, scale * channels[c], 2, BIG);

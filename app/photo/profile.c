@@ -21,13 +21,6 @@ static const primaries srgb = {1, "sRGB primaries", {{.64, .33, 1}, {.30, .60, 1
                        bt2020 = {9, "BT.2020", {{.708, .292, 1}, {.170, .797, 1}, {.131, .046, 1}}},
                        p3 = {12, "Display P3", {{.68, .32, 1}, {.265, .69, 1}, {.15, .06, 1}}};
 
-enum {
-    TRANSFER_LINEAR = 8,
-    TRANSFER_SRGB = 13,
-    TRANSFER_PQ = 16,
-    TRANSFER_HLG = 18
-};
-
 /* Takes over `curve`. */
 static buffer make_profile(const primaries *p, const cmsCIExyY *white, cmsToneCurve *curve)
 {
@@ -106,11 +99,17 @@ static buffer from_chromaticities(span chrm, span gama)
     return make_profile(&p, &white, cmsBuildGamma(NULL, gamma));
 }
 
+color_space color_space_of(const still *s, span profile)
+{
+    const span cicp = chunk_find(span_of(&s->metadata.chunks), "cICP");
+    return (color_space){(int)span_number(cicp, 0, 1, BIG), (int)span_number(cicp, 1, 1, BIG),
+                         profile};
+}
+
 bool has_hdr_transfer(const still *s)
 {
-    const uint64_t transfer =
-        span_number(chunk_find(span_of(&s->metadata.chunks), "cICP"), 1, 1, BIG);
-    return transfer == TRANSFER_PQ || transfer == TRANSFER_HLG;
+    const color_space stated = color_space_of(s, (span){0});
+    return color_space_is_hdr(&stated);
 }
 
 buffer profile_of(const still *s)

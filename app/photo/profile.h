@@ -2,6 +2,7 @@
 #ifndef APP_PHOTO_PROFILE_H
 #define APP_PHOTO_PROFILE_H
 
+#include "color/icc.h"
 #include "photo/still.h"
 
 /* An RGB profile for the still's pixels as they are in memory: the embedded one, or one made from a
@@ -11,17 +12,8 @@ buffer profile_of(const still *s);
 /* PQ or HLG, which a PNG can declare and no profile describes. */
 bool has_hdr_transfer(const still *s);
 
-typedef struct profile_facts {
-    bool usable; /* an RGB profile that colours can be converted from and to */
-    bool wide;   /* it reaches well beyond sRGB */
-    char name[80];
-} profile_facts;
-
-profile_facts profile_examine(span icc);
-
-/* A look that converts between two usable profiles, relative colorimetric, clipping what does not
- * fit. *look is NULL if they are the same space. */
-bool profile_conversion(span from, span to, lg_look **look, lg_error *error);
+/* What the still says of its colours. `profile` is its profile_of, which the result borrows. */
+color_space color_space_of(const still *s, span profile);
 
 /* Turns RGBA that holds CMYK inks, 0 for none, into sRGB: by the still's profile if it has a usable
  * one, which is then dropped. */

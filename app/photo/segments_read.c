@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "cli/report.h"
+#include "base/error.h"
 #include "photo/jpeg_markers.h"
 #include "photo/segments.h"
 #include "photo/xmp.h"

@@ -4,7 +4,7 @@
 #ifndef APP_PHOTO_SKIM_H
 #define APP_PHOTO_SKIM_H
 
-#include "system/bytes.h"
+#include "base/bytes.h"
 
 /* True if all codes are valid and fill the picture exactly. False says only that libjpeg should
  * judge it. */

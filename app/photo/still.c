@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli/report.h"
+#include "base/error.h"
 #include "photo/exif.h"
 #include "photo/xmp.h"
 
@@ -54,7 +54,7 @@ bool still_begin_pixels(still *s, lg_format format, uint64_t width, uint64_t hei
 {
     if (!check_picture_size(width, height, error))
         return false;
-    s->picture = (picture){format, {.width = (int)width, .height = (int)height}, 1};
+    s->picture = (picture){format, {.width = (int)width, .height = (int)height}, .orientation = 1};
     return how.header_only || picture_create(&s->picture, &format, (int)width, (int)height, error);
 }
 

@@ -3,6 +3,7 @@
 #define APP_PHOTO_STILL_H
 
 #include "photo/metadata.h"
+#include "photo/picture_file.h"
 #include "photo/pixels.h"
 
 /* How pixels were stored, and so how they will be again. Zeros mean the defaults. */

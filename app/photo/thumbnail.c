@@ -1,6 +1,6 @@
 #include "photo/exif.h"
+#include "photo/photo_grader.h"
 #include "photo/segments.h"
-#include "photo/studio.h"
 #include "photo/xmp.h"
 
 enum {
@@ -8,7 +8,7 @@ enum {
     QUALITY_STEP = 15
 };
 
-static bool decode_and_grade(still *thumbnail, span jpeg, const treatment *t)
+static bool decode_and_grade(still *thumbnail, span jpeg, run *r, const resolved_look *look)
 {
     lg_error ignored;
     bool ok = picture_type_of_bytes(jpeg.data, jpeg.size) == PICTURE_JPEG &&
@@ -17,7 +17,7 @@ static bool decode_and_grade(still *thumbnail, span jpeg, const treatment *t)
     ok = ok && (long)size->width * size->height <= MOST_THUMBNAIL_PIXELS;
     still_free(thumbnail);
     return ok && still_decode(thumbnail, jpeg, (reading){0}, &ignored) &&
-           grade_on_cores(t, &thumbnail->picture, &thumbnail->picture, 1, &ignored);
+           render_once(r, look, &thumbnail->picture, &thumbnail->picture, &ignored);
 }
 
 /* Lowers the quality for as long as the block would outgrow a JPEG segment. */
@@ -48,7 +48,7 @@ static bool put_back(buffer *exif, still *thumbnail)
     return false;
 }
 
-void grade_thumbnails(still *s, const treatment *t)
+void grade_thumbnails(still *s, run *r, const resolved_look *look)
 {
     metadata *m = &s->metadata;
     xmp_erase(&m->xmp, XMP_THUMBNAIL);
@@ -58,7 +58,7 @@ void grade_thumbnails(still *s, const treatment *t)
     /* In a TIFF a thumbnail would be a second page. */
     const span jpeg = s->type == PICTURE_TIFF ? (span){0} : exif_thumbnail(span_of(&m->exif));
     still thumbnail = {0};
-    if (!decode_and_grade(&thumbnail, jpeg, t) || !put_back(&m->exif, &thumbnail)) {
+    if (!decode_and_grade(&thumbnail, jpeg, r, look) || !put_back(&m->exif, &thumbnail)) {
         exif_replace_thumbnail(&m->exif, (span){0});
         if (jpeg.size)
             note_loss(&s->lost, "its thumbnail could not be graded, and is dropped");

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "base/error.h"
 #include "photo/libtiff.h"
 #include "photo/profile.h"
 #include "photo/tiff_tags.h"
@@ -12,7 +12,7 @@ typedef struct reader {
     still *still;
     uint32_t width, height;
     uint16_t bits, samples, sample_format, photometric, planar, compression;
-    int colours; /* samples that are not alpha or the like */
+    int colors; /* samples that are not alpha or the like */
     lg_error *error;
 } reader;
 
@@ -49,7 +49,7 @@ static void read_layout(reader *r)
                palette = r->photometric == PHOTOMETRIC_PALETTE,
                inks = r->photometric == PHOTOMETRIC_SEPARATED;
     const TIFFCodec *codec = TIFFFindCODEC(r->compression);
-    r->colours = grey || palette ? 1 : inks ? 4 : 3;
+    r->colors = grey || palette ? 1 : inks ? 4 : 3;
     r->still->storage = (storage){
         .model = grey      ? MODEL_GREY
                  : palette ? MODEL_PALETTE
@@ -68,7 +68,7 @@ static lg_sample direct_sample(const reader *r)
 {
     const bool light =
         r->photometric == PHOTOMETRIC_RGB || r->photometric == PHOTOMETRIC_MINISBLACK;
-    if (r->samples < r->colours)
+    if (r->samples < r->colors)
         return 0;
     if (r->photometric == PHOTOMETRIC_CIELAB)
         return r->bits == 8 && r->samples == 3 && r->sample_format == SAMPLEFORMAT_UINT
@@ -77,7 +77,7 @@ static lg_sample direct_sample(const reader *r)
     if (r->sample_format == SAMPLEFORMAT_IEEEFP && light)
         return r->bits == 32 ? LG_SAMPLE_F32 : r->bits == 16 ? LG_SAMPLE_F16 : 0;
     if (r->sample_format == SAMPLEFORMAT_UINT &&
-        (light || r->photometric == PHOTOMETRIC_MINISWHITE || r->colours == 4))
+        (light || r->photometric == PHOTOMETRIC_MINISWHITE || r->colors == 4))
         return r->bits == 16 ? LG_SAMPLE_U16 : r->bits == 8 ? LG_SAMPLE_U8 : 0;
     return 0;
 }
@@ -87,11 +87,11 @@ static lg_format direct_format(const reader *r, lg_sample sample)
 {
     uint16_t count = 0, *kinds = NULL;
     TIFFGetField(r->tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    const bool alpha = r->colours < 4 && r->samples > r->colours;
-    lg_format format = rgb_format(sample, alpha || r->colours == 4);
+    const bool alpha = r->colors < 4 && r->samples > r->colors;
+    lg_format format = rgb_format(sample, alpha || r->colors == 4);
     format.premultiplied = alpha && count && kinds[0] == EXTRASAMPLE_ASSOCALPHA;
     r->still->storage.tiff.alpha_is_unspecified = count && kinds[0] == EXTRASAMPLE_UNSPECIFIED;
-    if (r->samples > r->colours + alpha)
+    if (r->samples > r->colors + alpha)
         note_loss(&r->still->lost, "its extra channels are dropped");
     return format;
 }
@@ -112,12 +112,12 @@ static void place_piece(const reader *r, const piece *p, uint32_t columns, uint3
     for (uint32_t y = 0; y < rows; y++) {
         const uint8_t *from = p->data + (size_t)y * p->width * their_step;
         uint8_t *row = image_row(&to->image, 0, (int)(p->y + y)) + p->x * step;
-        if (their_step == step && r->colours > 1) {
+        if (their_step == step && r->colors > 1) {
             memcpy(row, from, columns * step);
             continue;
         }
         for (size_t channel = 0; channel < step / size; channel++) {
-            const int sample = (r->colours == 1 ? channel == 3 : (int)channel) - p->first_sample;
+            const int sample = (r->colors == 1 ? channel == 3 : (int)channel) - p->first_sample;
             const bool inverted = r->photometric == PHOTOMETRIC_MINISWHITE && channel < 3;
             if (sample >= 0 && sample < p->samples)
                 copy_channel(row + channel * size, step, from + sample * size, their_step, size,
@@ -162,7 +162,7 @@ static bool read_directly(reader *r)
         return fail(r->error, "it is damaged: its strips, tiles or channels do not fit its size");
     p.data = malloc(capacity);
     bool ok = p.data || fail(r->error, "out of memory");
-    for (; ok && p.first_sample <= r->colours && p.first_sample < r->samples;
+    for (; ok && p.first_sample <= r->colors && p.first_sample < r->samples;
          p.first_sample += p.samples)
         for (p.y = 0; ok && p.y < r->height; p.y += p.height)
             for (p.x = 0; ok && p.x < r->width; p.x += p.width)
@@ -198,7 +198,7 @@ static bool decode(reader *r, reading how)
     const lg_sample sample = direct_sample(r);
     char why[1024];
     if (!sample && (r->bits > 8 || r->sample_format != SAMPLEFORMAT_UINT ||
-                    r->samples != r->colours || !TIFFRGBAImageOK(r->tiff, why)))
+                    r->samples != r->colors || !TIFFRGBAImageOK(r->tiff, why)))
         return fail(r->error,
                     "it has %d samples of %d bits, in a layout that lutgrade does not read; save "
                     "it as RGB with 8 or 16 bits, or as floats",
@@ -213,7 +213,7 @@ static bool decode(reader *r, reading how)
         return read_rendered(r);
     if (r->photometric == PHOTOMETRIC_CIELAB)
         return read_directly(r) && convert_lab(r->still, r->error);
-    return read_directly(r) && (r->colours < 4 || convert_inks(r->still, r->error));
+    return read_directly(r) && (r->colors < 4 || convert_inks(r->still, r->error));
 }
 
 bool decode_tiff(still *s, span file, reading how, lg_error *error)

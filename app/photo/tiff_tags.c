@@ -5,7 +5,7 @@
 
 #include <tiff.h>
 
-#include "cli/report.h"
+#include "base/error.h"
 #include "photo/exif.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "base/error.h"
 #include "photo/ifd.h"
 #include "photo/libtiff.h"
 #include "photo/still.h"

@@ -1,7 +1,7 @@
 /* CMYK and Lab pixels, which no look takes, as sRGB. */
 #include <lcms2.h>
 
-#include "cli/report.h"
+#include "base/error.h"
 #include "photo/profile.h"
 
 static cmsHTRANSFORM open_transform(span icc, int bytes)

@@ -2,7 +2,7 @@
 #ifndef APP_PHOTO_XMP_H
 #define APP_PHOTO_XMP_H
 
-#include "system/bytes.h"
+#include "base/bytes.h"
 
 typedef enum xmp_topic {
     XMP_GAIN_MAP = 1 << 0,

@@ -70,7 +70,7 @@ typedef enum attempt {
     REFUSED   /* the encoder objects to the clip or the settings, which another codec would hide */
 } attempt;
 
-static attempt try_encoder(delivery *d, const AVCodec *codec, const colour *in, lg_error *why)
+static attempt try_encoder(delivery *d, const AVCodec *codec, const color *in, lg_error *why)
 {
     if (container_may_take(d->container, codec->id)) {
         if (!encoder_open(&d->encoder, codec, d->source, in, d->container, why))
@@ -95,13 +95,12 @@ static bool keeps_everything(const AVCodec *codec, const source *s)
     const enum AVPixelFormat format = encoder_choose_format(codec, s, &loss);
     if (format == AV_PIX_FMT_NONE || loss)
         return false;
-    return codec->id != s->input.video->codecpar->codec_id ||
-           s->task->options->video.pixel_format ||
+    return codec->id != s->input.video->codecpar->codec_id || s->input.settings->pixel_format ||
            pixels_are_rgb(format) == pixels_are_rgb(s->first->format);
 }
 
 /* A failure is that of the first encoder that was tried. */
-static attempt try_codec(delivery *d, const char *name, const colour *in, lg_error *why)
+static attempt try_codec(delivery *d, const char *name, const color *in, lg_error *why)
 {
     const candidates found = find_encoders(name);
     attempt first = UNSUITED;
@@ -120,15 +119,14 @@ static attempt try_codec(delivery *d, const char *name, const colour *in, lg_err
     return first;
 }
 
-bool choose_encoder(delivery *d, const colour *in)
+bool choose_encoder(delivery *d, const color *in)
 {
-    const char *asked = d->task->options->video.codec,
+    const char *asked = d->source->input.settings->codec,
                *was = avcodec_get_name(d->source->input.video->codecpar->codec_id);
     lg_error why;
     if (asked)
         return try_codec(d, asked, in, &why) == OPENED ||
-               task_fail(d->task, "%s: --codec %s: %s", task_output_name(d->task), asked,
-                         why.message);
+               job_fail(d->job, "%s: --codec %s: %s", job_output_name(d->job), asked, why.message);
 
     attempt result = is_worth_keeping(d->source) ? try_codec(d, was, in, &why) : UNSUITED;
     if (result == OPENED)
@@ -137,10 +135,10 @@ bool choose_encoder(delivery *d, const colour *in)
          usual++)
         result = try_codec(d, *usual, in, &why);
     if (result != OPENED)
-        return task_fail(d->task, "%s: %s", task_output_name(d->task), why.message);
+        return job_fail(d->job, "%s: %s", job_output_name(d->job), why.message);
     const enum AVCodecID now = d->encoder.codec->codec_id;
     if (now != AV_CODEC_ID_WRAPPED_AVFRAME && !demuxer_is(&d->source->input, "yuv4mpegpipe"))
-        task_warn(d->task, "its %s video cannot be written to %s here; using %s", was,
-                  d->container->name, avcodec_get_name(now));
+        job_warn(d->job, "its %s video cannot be written to %s here; using %s", was,
+                 d->container->name, avcodec_get_name(now));
     return true;
 }

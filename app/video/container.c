@@ -80,16 +80,16 @@ const container *container_for_name(const char *name)
     return NULL;
 }
 
-const container *container_for_output(task *t)
+const container *container_for_output(job *t)
 {
-    const container *found = container_for_name(t->output);
+    const container *found = container_for_name(t->output.name);
     char known[256] = "";
     for (int i = 0; !found && i < COUNT(containers); i++)
         av_strlcatf(known, sizeof known, " .%.*s", (int)strcspn(containers[i].extensions, ","),
                     containers[i].extensions);
     if (!found)
-        task_set_error(t, "%s: the extension picks the format of a clip; use one of%s", t->output,
-                       known);
+        job_set_error(t, "%s: the extension picks the format of a clip; use one of%s",
+                      t->output.name, known);
     return found;
 }
 

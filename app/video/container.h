@@ -2,7 +2,7 @@
 #ifndef APP_VIDEO_CONTAINER_H
 #define APP_VIDEO_CONTAINER_H
 
-#include "task.h"
+#include "run/job.h"
 #include "video/libav.h"
 
 typedef struct container {
@@ -22,7 +22,7 @@ typedef struct container {
 } container;
 
 /* By the output's extension. NULL after failing the task. */
-const container *container_for_output(task *t);
+const container *container_for_output(job *t);
 
 /* NULL if lutgrade writes no format with this file name's extension. */
 const container *container_for_name(const char *name);

@@ -1,6 +1,6 @@
 #include "video/decoder.h"
 
-#include "system/machine.h"
+#include "base/machine.h"
 #include "video/log.h"
 #include "video/queue.h"
 
@@ -39,26 +39,26 @@ static const AVCodec *find_decoder(const AVStream *video, bool nvdec)
 
 bool decoder_open(decoder *d, demuxer *input, AVBufferRef *nvdec, int threads)
 {
-    task *t = input->task;
+    job *t = input->job;
     const AVStream *video = input->video;
     const int64_t usual = av_rescale_q(1, av_inv_q(decoder_frame_rate(input)), video->time_base);
     *d = (decoder){input, .usual_duration = FFMAX(usual, 1), .last_pts = AV_NOPTS_VALUE,
                    .on_trial = nvdec != NULL,
-                   .lenient = t->options->video.start > 0 ||
-                              input->format->iformat->flags & AVFMT_TS_DISCONT};
+                   .lenient =
+                       t->range.start > 0 || input->format->iformat->flags & AVFMT_TS_DISCONT};
     const AVCodec *codec = find_decoder(video, nvdec);
     if (!codec)
-        return task_fail(t, "%s: this FFmpeg has no decoder for its video (%s)", task_input_name(t),
-                         avcodec_get_name(video->codecpar->codec_id));
+        return job_fail(t, "%s: this FFmpeg has no decoder for its video (%s)", job_input_name(t),
+                        avcodec_get_name(video->codecpar->codec_id));
     d->codec = avcodec_alloc_context3(codec);
     if (!d->codec || avcodec_parameters_to_context(d->codec, video->codecpar) < 0)
-        return task_fail_memory(t);
+        return job_fail_memory(t);
     d->codec->pkt_timebase = video->time_base;
     d->codec->thread_count = nvdec ? 1 : codec_threads(threads);
     /* Or the columns that a stream crops on the left would stay, to keep the rows aligned. */
     d->codec->flags |= AV_CODEC_FLAG_UNALIGNED;
     /* Most decoders hide damage unless asked. H.264 would then stop at harmless quirks too. */
-    if (!t->options->video.salvage && codec->id != AV_CODEC_ID_H264)
+    if (!input->settings->salvage && codec->id != AV_CODEC_ID_H264)
         d->codec->err_recognition = AV_EF_EXPLODE;
     if (codec->id == AV_CODEC_ID_FFV1) /* which only logs a wrong checksum */
         d->codec->opaque = &d->complained;
@@ -69,8 +69,8 @@ bool decoder_open(decoder *d, demuxer *input, AVBufferRef *nvdec, int threads)
     }
     log_clear();
     const int code = avcodec_open2(d->codec, codec, NULL);
-    return code >= 0 || (!d->on_trial && task_fail(t, "%s: cannot decode its video: %s",
-                                                   task_input_name(t), log_reason(code)));
+    return code >= 0 || (!d->on_trial && job_fail(t, "%s: cannot decode its video: %s",
+                                                  job_input_name(t), log_reason(code)));
 }
 
 void decoder_close(decoder *d)
@@ -81,14 +81,13 @@ void decoder_close(decoder *d)
 /* True to carry on. */
 static bool survive(decoder *d, int code)
 {
-    task *t = d->input->task;
+    job *t = d->input->job;
     if (d->on_trial)
         return false;
     if (code == AVERROR(ENOMEM))
-        return task_fail_memory(t);
+        return job_fail_memory(t);
     if (code == AVERROR_EXTERNAL || code == AVERROR_PATCHWELCOME || code == AVERROR(ENOSYS))
-        return task_fail(t, "%s: cannot decode its video: %s", task_input_name(t),
-                         log_reason(code));
+        return job_fail(t, "%s: cannot decode its video: %s", job_input_name(t), log_reason(code));
     return d->lenient || demuxer_report_damage(d->input, "the picture is damaged");
 }
 
@@ -98,8 +97,8 @@ static void set_time(decoder *d, AVFrame *frame)
     frame->pts =
         frame->best_effort_timestamp == AV_NOPTS_VALUE ? d->next_pts : frame->best_effort_timestamp;
     if (d->last_pts != AV_NOPTS_VALUE && frame->pts <= d->last_pts) {
-        task_warn(d->input->task,
-                  "some frames have times that repeat or run backwards; they were put in order");
+        job_warn(d->input->job,
+                 "some frames have times that repeat or run backwards; they were put in order");
         frame->pts = d->last_pts + 1;
     }
     if (FRAME_DURATION(frame) <= 0)
@@ -111,10 +110,9 @@ static void set_time(decoder *d, AVFrame *frame)
 static bool send_packet(decoder *d, AVPacket *packet)
 {
     d->started |= packet->flags & AV_PKT_FLAG_KEY;
-    if (!d->started && d->input->task->options->video.start == 0 &&
-        !(packet->flags & AV_PKT_FLAG_DISCARD))
-        task_warn(d->input->task,
-                  "skipped the frames before its first key frame, which cannot be decoded");
+    if (!d->started && d->input->job->range.start == 0 && !(packet->flags & AV_PKT_FLAG_DISCARD))
+        job_warn(d->input->job,
+                 "skipped the frames before its first key frame, which cannot be decoded");
     /* An empty packet would end the stream. */
     const int code = d->started && packet->size ? avcodec_send_packet(d->codec, packet) : 0;
     av_packet_unref(packet);

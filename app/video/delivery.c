@@ -12,12 +12,12 @@ static bool check_dolby_vision(const delivery *d)
         source_side_data(d->source, AV_PKT_DATA_DOVI_CONF, &size);
     if (dolby && dolby->dv_profile != 4 && dolby->dv_profile != 7 &&
         dolby->dv_bl_signal_compatibility_id == 0)
-        return task_fail(d->task,
-                         "%s is Dolby Vision profile %d, whose colours only a Dolby decoder can "
-                         "recover; export it as HDR10 or HLG first",
-                         task_input_name(d->task), dolby->dv_profile);
+        return job_fail(d->job,
+                        "%s is Dolby Vision profile %d, whose colours only a Dolby decoder can "
+                        "recover; export it as HDR10 or HLG first",
+                        job_input_name(d->job), dolby->dv_profile);
     if (dolby)
-        warn_of_dynamic_hdr(d->task, "Dolby Vision");
+        warn_of_dynamic_hdr(d->job, "Dolby Vision");
     return true;
 }
 
@@ -110,12 +110,12 @@ static void warn_of_sound_changes(const delivery *d, const track *t)
 {
     const enum AVCodecID was = t->in->codecpar->codec_id;
     if (t->relabelled)
-        task_warn(d->task,
-                  "track %d keeps its channels in order, but not the names of their speakers",
-                  t->in->index);
+        job_warn(d->job,
+                 "track %d keeps its channels in order, but not the names of their speakers",
+                 t->in->index);
     if (av_strstart(avcodec_get_name(was), "pcm_f", NULL) && !is_lossy(t->encoder->codec_id))
-        task_warn(
-            d->task,
+        job_warn(
+            d->job,
             "track %d is floating point, so any level above 0 dB is clipped; .mov and .mkv keep it",
             t->in->index);
 }
@@ -129,40 +129,39 @@ static void decide_track(delivery *d, track *t)
     } else if (try_copy(d, t)) {
         if (t->in->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
             !(t->in->disposition & AV_DISPOSITION_ATTACHED_PIC))
-            task_warn(d->task, "track %d is a second video track; it was copied ungraded", index);
+            job_warn(d->job, "track %d is a second video track; it was copied ungraded", index);
     } else if (try_any_conversion(d, t, false) || try_any_conversion(d, t, true)) {
         warn_of_sound_changes(d, t);
-        task_warn(d->task, "%s cannot hold track %d (%s, %s); converted it to %s",
-                  d->container->name, index, label.kind, label.codec,
-                  avcodec_get_name(t->encoder->codec_id));
+        job_warn(d->job, "%s cannot hold track %d (%s, %s); converted it to %s", d->container->name,
+                 index, label.kind, label.codec, avcodec_get_name(t->encoder->codec_id));
     } else {
         t->fate = TRACK_DROPPED;
-        task_warn(d->task, "dropped track %d (%s, %s), which cannot be written to %s", index,
-                  label.kind, label.codec, d->container->name);
+        job_warn(d->job, "dropped track %d (%s, %s), which cannot be written to %s", index,
+                 label.kind, label.codec, d->container->name);
     }
 }
 
 bool delivery_plan(delivery *d, const source *s, const container *c)
 {
-    *d = (delivery){.task = s->task, .source = s, .container = c};
+    *d = (delivery){.job = s->job, .source = s, .container = c};
     d->tracks = av_calloc(s->input.stream_count, sizeof *d->tracks);
     if (!d->tracks)
-        return task_fail_memory(d->task);
+        return job_fail_memory(d->job);
     d->track_count = s->input.stream_count;
     for (int i = 0; i < d->track_count; i++)
         d->tracks[i].in = s->input.format->streams[i];
     d->tracks[s->input.video->index].fate = TRACK_GRADED;
 
-    colour in;
-    if (!check_dolby_vision(d) || !colour_of_frame(d->task, s->first, &in) ||
-        !choose_encoder(d, &in) || d->task->failed)
+    color in;
+    if (!check_dolby_vision(d) || !color_of_frame(d->job, s->input.settings, s->first, &in) ||
+        !choose_encoder(d, &in) || d->job->failed)
         return false;
     warn_of_picture_losses(d);
-    for (int i = 0; i < d->track_count && !d->task->failed; i++)
+    for (int i = 0; i < d->track_count && !d->job->failed; i++)
         if (d->tracks[i].fate != TRACK_GRADED)
             decide_track(d, &d->tracks[i]);
     metadata_warn_of_losses(d);
-    return !d->task->failed;
+    return !d->job->failed;
 }
 
 void delivery_close(delivery *d)

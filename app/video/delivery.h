@@ -6,7 +6,7 @@
 #include "video/track.h"
 
 typedef struct delivery {
-    task *task;
+    job *job;
     const source *source;
     const container *container;
     encoder encoder;
@@ -20,7 +20,7 @@ bool delivery_plan(delivery *d, const source *s, const container *c);
 void delivery_close(delivery *d);
 
 /* The first half of planning: opens the first encoder that suits the source and the container. */
-bool choose_encoder(delivery *d, const colour *in);
+bool choose_encoder(delivery *d, const color *in);
 void warn_of_picture_losses(const delivery *d);
 
 /* A track in words, such as "audio" and "aac". */

@@ -62,11 +62,11 @@ static bool report_damage_at(demuxer *d, const char *what, int64_t time)
                  length = (double)demuxer_length(d) / AV_TIME_BASE;
     snprintf(place, sizeof place, length > reached ? "%.2f s of %.2f s" : "%.2f s", reached,
              length);
-    if (!d->task->options->video.salvage)
-        return task_fail(d->task, "%s: %s after %s; add --salvage to keep what can be read",
-                         task_input_name(d->task), what, place);
+    if (!d->settings->salvage)
+        return job_fail(d->job, "%s: %s after %s; add --salvage to keep what can be read",
+                        job_input_name(d->job), what, place);
     if (!d->damaged)
-        task_warn(d->task, "%s after %s; keeping what can be read", what, place);
+        job_warn(d->job, "%s after %s; keeping what can be read", what, place);
     d->damaged = true;
     return true;
 }
@@ -91,7 +91,7 @@ static bool check_index(demuxer *d)
                 first_missing, av_rescale_q(entry->timestamp, stream->time_base, AV_TIME_BASE_Q));
         }
     }
-    const video_options *o = &d->task->options->video;
+    const time_range *o = &d->job->range;
     const bool unwanted = o->duration > 0 && (double)(first_missing - demuxer_start(d)) >=
                                                  (o->start + o->duration) * AV_TIME_BASE;
     return first_missing == INT64_MAX || unwanted || report_damage_at(d, cut_short, first_missing);
@@ -125,13 +125,13 @@ static bool has_sound(const AVFormatContext *format)
 
 static bool open_input(demuxer *d)
 {
-    const char *name = task_input_name(d->task);
-    const bool stream = strcmp(d->task->input, "-") == 0;
+    const char *name = job_input_name(d->job);
+    const bool stream = strcmp(d->job->input, "-") == 0;
     struct stat facts;
     if (!stream && stat(name, &facts) != 0)
-        return task_fail(d->task, "%s: %s", name, strerror(errno));
+        return job_fail(d->job, "%s: %s", name, strerror(errno));
     if (!stream && (S_ISDIR(facts.st_mode) || (S_ISREG(facts.st_mode) && facts.st_size == 0)))
-        return task_fail(d->task, "%s is %s", name, S_ISDIR(facts.st_mode) ? "a folder" : "empty");
+        return job_fail(d->job, "%s is %s", name, S_ISDIR(facts.st_mode) ? "a folder" : "empty");
 
     char *url = av_asprintf("%s:%s", stream ? "pipe" : "file", stream ? "0" : name);
     AVDictionary *settings = NULL;
@@ -146,15 +146,15 @@ static bool open_input(demuxer *d)
     if (code >= 0)
         return true;
     if (stream)
-        return task_fail(d->task, "stdin is not a YUV4MPEG2 stream: %s", log_reason(code));
+        return job_fail(d->job, "stdin is not a YUV4MPEG2 stream: %s", log_reason(code));
     if (strstr(log_reason(code), "whitelist"))
-        return task_fail(d->task, "%s is not a clip in a format that lutgrade reads", name);
+        return job_fail(d->job, "%s is not a clip in a format that lutgrade reads", name);
     if (strstr(log_reason(code), "moov atom not found"))
-        return task_fail(d->task,
-                         "%s has no index: it is cut short, unfinished or not a clip, and none of "
-                         "it can be read",
-                         name);
-    return task_fail(d->task, "%s: cannot read it as a clip: %s", name, log_reason(code));
+        return job_fail(d->job,
+                        "%s has no index: it is cut short, unfinished or not a clip, and none of "
+                        "it can be read",
+                        name);
+    return job_fail(d->job, "%s: cannot read it as a clip: %s", name, log_reason(code));
 }
 
 /* Matroska's demuxer skips damage, and ends a cut file as if it were whole, with only a log line.
@@ -166,28 +166,27 @@ static void note_complaint(demuxer *d)
         d->complaint = strstr(complaint, "prematurely") ? cut_short : damaged;
 }
 
-bool demuxer_open(demuxer *d, task *t)
+bool demuxer_open(demuxer *d, job *t, const video_settings *settings)
 {
-    *d = (demuxer){.task = t, .recording = true};
+    *d = (demuxer){.job = t, .settings = settings, .recording = true};
     if (!open_input(d))
         return false;
     d->video_bytes_end = avio_tell(d->format->pb);
     log_clear();
     const int code = avformat_find_stream_info(d->format, NULL);
     if (code < 0)
-        return task_fail(t, "%s: cannot read it as a clip: %s", task_input_name(t),
-                         log_reason(code));
+        return job_fail(t, "%s: cannot read it as a clip: %s", job_input_name(t), log_reason(code));
     note_complaint(d);
     d->video = find_video(d->format);
     if (!d->video) {
         t->is_sound_only = has_sound(d->format);
-        return task_fail(t, "%s has no video", task_input_name(t));
+        return job_fail(t, "%s has no video", job_input_name(t));
     }
 
     d->stream_count = (int)d->format->nb_streams;
     d->next_dts = av_malloc_array(d->stream_count, sizeof *d->next_dts);
     if (!d->next_dts)
-        return task_fail_memory(t);
+        return job_fail_memory(t);
     for (int s = 0; s < d->stream_count; s++)
         d->next_dts[s] = AV_NOPTS_VALUE;
     return !demuxer_is(d, "mov") || check_index(d);
@@ -263,7 +262,7 @@ static bool keep_time(demuxer *d, AVPacket *packet)
         const int64_t jump = *expected == AV_NOPTS_VALUE ? 0 : dts + d->offset - *expected;
         if (d->format->iformat->flags & AVFMT_TS_DISCONT &&
             (jump < -AV_TIME_BASE / 2 || jump > 10 * AV_TIME_BASE)) {
-            task_warn(d->task, "its clock jumps; the parts were joined end to end");
+            job_warn(d->job, "its clock jumps; the parts were joined end to end");
             d->offset -= jump;
         }
         const int64_t duration = av_rescale_q(packet->duration, stream->time_base, AV_TIME_BASE_Q);
@@ -300,7 +299,7 @@ static bool ended_early(const demuxer *d)
 
 static read_result out_of_memory(demuxer *d)
 {
-    (void)task_fail_memory(d->task);
+    (void)job_fail_memory(d->job);
     return READ_FAILED;
 }
 
@@ -322,7 +321,7 @@ static bool is_broken(demuxer *d, const AVPacket *packet)
     if (!demuxer_is(d, "mpegts") || avio_feof(d->format->pb))
         return true;
     d->count_skipped = true;
-    task_warn(d->task, "its packets skip a count, as where files were joined or a signal was lost");
+    job_warn(d->job, "its packets skip a count, as where files were joined or a signal was lost");
     return false;
 }
 
@@ -343,7 +342,7 @@ static read_result read_file(demuxer *d, AVPacket *packet)
             return READ_FAILED;
         failures += code < 0;
         if (code >= 0 && packet->stream_index >= d->stream_count)
-            task_warn(d->task, "dropped track %d, which begins in mid-clip", packet->stream_index);
+            job_warn(d->job, "dropped track %d, which begins in mid-clip", packet->stream_index);
         /* A decoder makes something of half a picture; half a packet of sound is only noise. */
         else if (code >= 0 && (!broken || packet->stream_index == d->video->index))
             return READ_PACKET;
@@ -356,12 +355,12 @@ static bool record(demuxer *d, const AVPacket *packet)
 {
     d->backlog_bytes += packet->size + sizeof *packet;
     if (d->backlog_bytes > LARGEST_BACKLOG)
-        return task_fail(d->task, "%s: found no picture to start from within %d MiB",
-                         task_input_name(d->task), LARGEST_BACKLOG >> 20);
+        return job_fail(d->job, "%s: found no picture to start from within %d MiB",
+                        job_input_name(d->job), LARGEST_BACKLOG >> 20);
     AVPacket *copy = av_packet_clone(packet);
     if (!copy || av_dynarray_add_nofree(&d->backlog, &d->backlog_count, copy) < 0) {
         av_packet_free(&copy);
-        return task_fail_memory(d->task);
+        return job_fail_memory(d->job);
     }
     d->backlog_next = d->backlog_count;
     return true;
@@ -390,7 +389,7 @@ read_result demuxer_read(demuxer *d, AVPacket *packet)
 bool demuxer_skim(demuxer *d, int64_t time)
 {
     AVPacket *packet = av_packet_alloc();
-    bool ok = packet || task_fail_memory(d->task);
+    bool ok = packet || job_fail_memory(d->job);
     for (read_result result; ok && (result = demuxer_read(d, packet)) != READ_END;
          av_packet_unref(packet)) {
         ok = result == READ_PACKET;

@@ -2,8 +2,9 @@
 #ifndef APP_VIDEO_DEMUXER_H
 #define APP_VIDEO_DEMUXER_H
 
-#include "task.h"
+#include "run/job.h"
 #include "video/libav.h"
+#include "video/settings.h"
 
 typedef enum read_result {
     READ_PACKET,
@@ -13,7 +14,8 @@ typedef enum read_result {
 } read_result;
 
 typedef struct demuxer {
-    task *task;
+    job *job;
+    const video_settings *settings;
     AVFormatContext *format;
     AVStream *video; /* the one to grade */
 
@@ -35,7 +37,7 @@ typedef struct demuxer {
 } demuxer;
 
 /* Needs demuxer_close even after a failure. Recording begins at once. */
-bool demuxer_open(demuxer *d, task *t);
+bool demuxer_open(demuxer *d, job *t, const video_settings *settings);
 void demuxer_close(demuxer *d);
 
 read_result demuxer_read(demuxer *d, AVPacket *packet);

@@ -16,10 +16,10 @@ static double rounded(double x)
     return round(1000 * x) / 1000;
 }
 
-static void add_colour(cJSON *to, const char *key, const colour *c)
+static void add_color(cJSON *to, const char *key, const color *c)
 {
     cJSON *facts = cJSON_AddObjectToObject(to, key);
-    json_add_text(facts, "matrix", colour_matrix_name(c->matrix));
+    json_add_text(facts, "matrix", color_matrix_name(c->matrix));
     json_add_text(facts, "range", c->range == LG_RANGE_FULL ? "full" : "limited");
     json_add_text(facts, "primaries", or_unknown(av_color_primaries_name(c->primaries)));
     json_add_text(facts, "transfer", or_unknown(av_color_transfer_name(c->transfer)));
@@ -84,12 +84,12 @@ static cJSON *describe(const delivery *d)
     source_span(s, &begin, &length);
 
     cJSON *facts = cJSON_CreateObject();
-    json_add_text(facts, "file", d->task->input);
+    json_add_text(facts, "file", d->job->input);
     json_add_text(facts, "type", "clip");
     if (length > 0)
         cJSON_AddNumberToObject(facts, "seconds", rounded(length));
     add_picture(facts, s);
-    add_colour(facts, "read_as", &d->encoder.spec.source_colour);
+    add_color(facts, "read_as", &d->encoder.spec.source_color);
     if (hdr)
         json_add_text(facts, "hdr_metadata", d->encoder.spec.keeps_hdr ? "kept" : "dropped");
     if (*timecode.text)
@@ -104,26 +104,27 @@ static cJSON *describe(const delivery *d)
     json_add_text(out, "container", d->container->name);
     json_add_text(out, "encoder", d->encoder.codec->codec->name);
     json_add_text(out, "pixel_format", av_get_pix_fmt_name(d->encoder.spec.format));
-    add_colour(facts, "written_as", &d->encoder.spec.colour);
+    add_color(facts, "written_as", &d->encoder.spec.color);
     return facts;
 }
 
-cJSON *video_describe(task *t)
+cJSON *video_describe(job *t, const video_settings *settings)
 {
-    log_capture();
+    log_capture(t->run->reporter);
     /* With no -o, suppose the same format, or Matroska for one that is only read. */
-    if (!t->options->output && !container_for_name(t->output))
-        t->output = "output.mkv";
+    if (!t->output.name)
+        t->output.name = container_for_name(t->input) ? t->input : "output.mkv";
     const container *c = container_for_output(t);
     if (!c)
         return NULL;
-    t->threads = 1; /* more would read on, and might stop at damage beyond the first frame */
     source s;
     delivery d = {0};
-    const bool ok = source_open(&s, t) && source_probe(&s, NULL) && delivery_plan(&d, &s, c);
+    bool ok = source_open(&s, t, settings);
+    s.threads = 1; /* more would read on, and might stop at damage beyond the first frame */
+    ok = ok && source_probe(&s, NULL) && delivery_plan(&d, &s, c);
     cJSON *facts = ok ? describe(&d) : NULL;
     if (!facts)
-        (void)task_fail_memory(t); /* unless it has failed already */
+        (void)job_fail_memory(t); /* unless it has failed already */
     delivery_close(&d);
     source_close(&s);
     return facts;

@@ -17,20 +17,20 @@ bool encoder_keeps_captions(const AVCodecContext *codec)
     return codec->codec->priv_class && av_opt_find(codec->priv_data, "a53cc", NULL, 0, 0);
 }
 
-bool encoder_tags_colour(const AVCodec *codec)
+bool encoder_tags_color(const AVCodec *codec)
 {
     return codec_is(codec, "h264,hevc,av1,vp9,prores,mpeg2video");
 }
 
-static colour_limits limits_of(const AVCodec *codec, const container *c, const AVFrame *first)
+static color_limits limits_of(const AVCodec *codec, const container *c, const AVFrame *first)
 {
     if (codec->id == AV_CODEC_ID_MJPEG)
-        return (colour_limits){LG_MATRIX_BT601, LG_RANGE_FULL};
+        return (color_limits){LG_MATRIX_BT601, LG_RANGE_FULL};
     /* With no tags anywhere, the picture must be what readers take untagged video to be. */
-    if (c->untagged && !encoder_tags_colour(codec) && codec->id != AV_CODEC_ID_DNXHD)
-        return (colour_limits){lg_matrix_for_size(first->width, first->height), LG_RANGE_LIMITED};
-    const bool no_range_tag = strcmp(c->muxer, "mov") == 0 && !encoder_tags_colour(codec);
-    return (colour_limits){
+    if (c->untagged && !encoder_tags_color(codec) && codec->id != AV_CODEC_ID_DNXHD)
+        return (color_limits){lg_matrix_for_size(first->width, first->height), LG_RANGE_LIMITED};
+    const bool no_range_tag = strcmp(c->muxer, "mov") == 0 && !encoder_tags_color(codec);
+    return (color_limits){
         codec->id == AV_CODEC_ID_DNXHD ? LG_MATRIX_BT709
         : codec->id == AV_CODEC_ID_VP8 ? LG_MATRIX_BT601
                                        : LG_MATRIX_NONE,
@@ -42,7 +42,7 @@ static colour_limits limits_of(const AVCodec *codec, const container *c, const A
 static void describe_picture(const encoder *e, AVCodecContext *codec)
 {
     const source *s = e->source;
-    const colour *c = &e->spec.colour;
+    const color *c = &e->spec.color;
     codec->width = e->spec.width;
     codec->height = e->spec.height;
     codec->pix_fmt = e->spec.format;
@@ -94,16 +94,16 @@ static bool open_codec(encoder *e, lg_error *why)
     if (code >= 0)
         code = avcodec_open2(e->codec, codec, &settings);
     const AVDictionaryEntry *unknown = av_dict_get(settings, "", NULL, AV_DICT_IGNORE_SUFFIX);
-    const bool hardware = codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID);
+    const bool nvjpeg = codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID);
     /* An older library may lack one of lutgrade's own parameters, which is no reason to stop. */
     const char *ignored = log_ignored_parameter();
     const bool mistyped =
-        ignored && names_user_parameter(ignored, codec, &e->source->task->options->video);
+        ignored && names_user_parameter(ignored, codec, e->source->input.settings);
     if (mistyped)
         set_error(why, "%s: %s (--encoder-opt)", codec->name, ignored);
     else if (code < 0)
         set_error(why, "%s %s: %s", codec->name,
-                  hardware ? "needs hardware that is absent, or refuses this clip" : "cannot start",
+                  nvjpeg ? "needs hardware that is absent, or refuses this clip" : "cannot start",
                   log_reason(code));
     else if (unknown)
         set_error(why, "%s has no option %s (--encoder-opt)", codec->name, unknown->key);
@@ -114,7 +114,7 @@ static bool open_codec(encoder *e, lg_error *why)
 
 static bool refuse_format(const AVCodec *codec, const source *s, lg_error *why)
 {
-    const char *asked = s->task->options->video.pixel_format;
+    const char *asked = s->input.settings->pixel_format;
     char taken[600] = "";
     for (const enum AVPixelFormat *f = CODEC_PIXEL_FORMATS(codec); f && *f != AV_PIX_FMT_NONE; f++)
         av_strlcatf(taken, sizeof taken, " %s", av_get_pix_fmt_name(*f));
@@ -125,7 +125,7 @@ static bool refuse_format(const AVCodec *codec, const source *s, lg_error *why)
                 asked, *taken ? taken : " planar Y'CbCr");
 }
 
-bool encoder_open(encoder *e, const AVCodec *codec, const source *s, const colour *in,
+bool encoder_open(encoder *e, const AVCodec *codec, const source *s, const color *in,
                   const container *c, lg_error *why)
 {
     int loss;
@@ -139,11 +139,11 @@ bool encoder_open(encoder *e, const AVCodec *codec, const source *s, const colou
                              s->first->width,
                              s->first->height,
                              *in,
-                             colour_for_output(&s->task->options->video, in, s->first, format,
-                                               limits_of(codec, c, s->first)),
+                             color_for_output(s->input.settings, &s->look, in, s->first, format,
+                                              limits_of(codec, c, s->first)),
                              false};
     e->spec.keeps_hdr =
-        e->spec.colour.transfer == in->transfer && e->spec.colour.primaries == in->primaries;
+        e->spec.color.transfer == in->transfer && e->spec.color.primaries == in->primaries;
     describe_picture(e, e->codec);
 
     const AVRational tick = s->input.video->time_base;
@@ -151,7 +151,7 @@ bool encoder_open(encoder *e, const AVCodec *codec, const source *s, const colou
                        (codec->id == AV_CODEC_ID_MPEG4 && tick.den > UINT16_MAX);
     e->codec->framerate = s->rate;
     e->codec->time_base = e->constant_rate ? av_inv_q(s->rate) : tick;
-    e->codec->thread_count = codec_threads(s->task->threads);
+    e->codec->thread_count = codec_threads(s->threads);
     const AVOutputFormat *muxer = av_guess_format(c->muxer, NULL, NULL);
     if (muxer && muxer->flags & AVFMT_GLOBALHEADER)
         e->codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
@@ -177,23 +177,22 @@ void encoder_warn_of_losses(const encoder *e, const AVFrame *frame)
                    {AV_FRAME_DATA_DYNAMIC_HDR_VIVID, "HDR Vivid"}};
     for (int i = 0; i < COUNT(dynamic); i++)
         if (av_frame_get_side_data(frame, dynamic[i].type))
-            warn_of_dynamic_hdr(e->source->task, dynamic[i].name);
+            warn_of_dynamic_hdr(e->source->job, dynamic[i].name);
     if (av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC) && !encoder_keeps_captions(e->codec))
-        task_warn(
-            e->source->task,
-            "dropped its closed captions, which %s cannot carry here; --codec h264 keeps them",
-            e->codec->codec->name);
+        job_warn(e->source->job,
+                 "dropped its closed captions, which %s cannot carry here; --codec h264 keeps them",
+                 e->codec->codec->name);
 }
 
-void warn_of_varying_rate(task *t)
+void warn_of_varying_rate(job *t)
 {
-    task_warn(t, "its frame rate varies, and the output holds only a constant one; frames were "
-                 "moved or repeated to fit");
+    job_warn(t, "its frame rate varies, and the output holds only a constant one; frames were "
+                "moved or repeated to fit");
 }
 
-void warn_of_dynamic_hdr(task *t, const char *name)
+void warn_of_dynamic_hdr(job *t, const char *name)
 {
-    task_warn(t, "dropped its %s metadata, which describes the ungraded picture", name);
+    job_warn(t, "dropped its %s metadata, which describes the ungraded picture", name);
 }
 
 static bool still_holds(const encoder *e, enum AVFrameSideDataType type)
@@ -237,7 +236,7 @@ static void retime(encoder *e, AVFrame *frame)
         const int64_t number =
             av_rescale_q(frame->pts, e->source->input.video->time_base, e->codec->time_base);
         if (e->frames && number != e->last_pts + 1)
-            warn_of_varying_rate(e->source->task);
+            warn_of_varying_rate(e->source->job);
         frame->pts = FFMAX(number, e->last_pts + 1);
         FRAME_DURATION(frame) = 1;
     }

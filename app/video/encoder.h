@@ -2,7 +2,7 @@
 #ifndef APP_VIDEO_ENCODER_H
 #define APP_VIDEO_ENCODER_H
 
-#include "video/colour.h"
+#include "video/color.h"
 #include "video/container.h"
 #include "video/source.h"
 
@@ -13,7 +13,7 @@ enum {
 typedef struct picture_spec {
     enum AVPixelFormat format;
     int width, height;
-    colour source_colour, colour;
+    color source_color, color;
     bool keeps_hdr; /* the source's static HDR metadata and ICC profile still hold */
 } picture_spec;
 
@@ -37,7 +37,7 @@ enum AVPixelFormat encoder_choose_format(const AVCodec *codec, const source *s, 
 bool encoder_needs_upload(const AVCodec *codec);
 
 /* On failure `e` is closed, and `why` says what the encoder objected to. */
-bool encoder_open(encoder *e, const AVCodec *codec, const source *s, const colour *in,
+bool encoder_open(encoder *e, const AVCodec *codec, const source *s, const color *in,
                   const container *c, lg_error *why);
 void encoder_close(encoder *e);
 
@@ -52,12 +52,12 @@ int encoder_receive(encoder *e, AVPacket *packet);
 int64_t encoder_gap_before(const encoder *e, const AVFrame *frame);
 
 /* Whether its bitstream says what the colours mean. */
-bool encoder_tags_colour(const AVCodec *codec);
+bool encoder_tags_color(const AVCodec *codec);
 bool encoder_keeps_captions(const AVCodecContext *codec);
 
 /* Warns of whatever `frame` carries that will not reach the output. */
 void encoder_warn_of_losses(const encoder *e, const AVFrame *frame);
-void warn_of_varying_rate(task *t);
-void warn_of_dynamic_hdr(task *t, const char *name);
+void warn_of_varying_rate(job *t);
+void warn_of_dynamic_hdr(job *t, const char *name);
 
 #endif

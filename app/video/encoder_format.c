@@ -5,7 +5,7 @@ enum {
     MOST_FORMATS = 128
 };
 
-static bool has_transparent_colour(const AVFrame *paletted)
+static bool has_transparent_color(const AVFrame *paletted)
 {
     const uint32_t *palette = (const uint32_t *)paletted->data[1];
     for (int i = 0; i < AVPALETTE_COUNT; i++)
@@ -23,14 +23,14 @@ static enum AVPixelFormat natural_format(const source *s)
 {
     enum AVPixelFormat format = pixels_format(s->first);
     if (format == AV_PIX_FMT_PAL8)
-        format = has_transparent_colour(s->first) ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
+        format = has_transparent_color(s->first) ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
     else if (pixels_are_grey(format))
         format = pixels_planar(1, 1, pixels_have_alpha(format), pixels_depth(format));
     else if (pixels_depth(format) < 8)
         format = pixels_nearest_direct(format);
 
     const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(format);
-    if (s->task->options->video.out_color > COLOR_BT709 && pixels_depth(format) < 10)
+    if (s->look.retagged && color_space_is_hdr(&s->look.output) && pixels_depth(format) < 10)
         return pixels_planar(d->log2_chroma_w, d->log2_chroma_h, pixels_have_alpha(format), 10);
     return format;
 }
@@ -81,7 +81,7 @@ bool encoder_needs_upload(const AVCodec *codec)
 
 enum AVPixelFormat encoder_choose_format(const AVCodec *codec, const source *s, int *loss)
 {
-    const char *asked = s->task->options->video.pixel_format;
+    const char *asked = s->input.settings->pixel_format;
     const enum AVPixelFormat wanted =
         asked ? pixels_without_alias(av_get_pix_fmt(asked)) : natural_format(s);
     enum AVPixelFormat list[MOST_FORMATS];

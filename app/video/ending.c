@@ -1,7 +1,7 @@
 #include "video/ending.h"
 
-#include "cli/report.h"
-#include "system/bytes.h"
+#include "base/bytes.h"
+#include "base/error.h"
 
 enum {
     EXCERPT_BYTES = 1 << 17 /* two of the largest Ogg pages */

@@ -3,6 +3,7 @@
 #include <libavutil/imgutils.h>
 #include <libswscale/swscale.h>
 
+#include "video/cuda_frames.h"
 #include "video/pixels.h"
 
 enum {
@@ -16,8 +17,9 @@ AVFrame *frame_pool_take(frame_pool *pool, enum AVPixelFormat format, int width,
     if (size != pool->size || !pool->buffers) {
         frame_pool_close(pool);
         pool->buffers = size < 0 ? NULL
-                                 : av_buffer_pool_init(size, pool->allocate ? pool->allocate
-                                                                            : av_buffer_allocz);
+                        : LG_HAVE_CUDA && pool->pinned_by
+                            ? av_buffer_pool_init2(size, pool->pinned_by, allocate_pinned, NULL)
+                            : av_buffer_pool_init(size, av_buffer_allocz);
         pool->size = size;
     }
     AVFrame *frame = pool->buffers ? av_frame_alloc() : NULL;

@@ -6,7 +6,7 @@
 
 /* Zero-initialise it. Each frame is a single buffer, with rows aligned for any kernel. */
 typedef struct frame_pool {
-    AVBufferRef *(*allocate)(size_t size); /* NULL for ordinary memory */
+    struct gpu *pinned_by; /* NULL for ordinary memory */
     AVBufferPool *buffers;
     int size;
 } frame_pool;

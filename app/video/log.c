@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "base/error.h"
 #include "video/libav.h"
 
+static _Atomic(const reporter *) details;
 static _Thread_local char first_error[256], demuxer_error[sizeof first_error],
     ignored_parameter[sizeof first_error];
 
@@ -33,7 +34,8 @@ __attribute__((format(printf, 3, 0))) static void hear(void *context, int level,
         return;
 
     const AVClass *class = context ? *(const AVClass **)context : NULL;
-    report_detail("%s: %s", class && class->item_name ? class->item_name(context) : "libav", line);
+    report_detail(details, "%s: %s",
+                  class && class->item_name ? class->item_name(context) : "libav", line);
     if (is_about_a_parameter(format))
         av_strlcpy(ignored_parameter, line, sizeof line);
     if (level <= AV_LOG_ERROR && class && class == avcodec_get_class() &&
@@ -48,12 +50,13 @@ __attribute__((format(printf, 3, 0))) static void hear(void *context, int level,
 static void install(void)
 {
     av_log_set_callback(hear);
-    if (!report_is_verbose())
+    if (details->level < SEVERITY_DETAIL)
         setenv("SVT_LOG", "1", 0); /* SVT-AV1 prints for itself */
 }
 
-void log_capture(void)
+void log_capture(const reporter *to)
 {
+    details = to;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install);
 }

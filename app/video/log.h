@@ -3,9 +3,11 @@
 #ifndef APP_VIDEO_LOG_H
 #define APP_VIDEO_LOG_H
 
+#include "base/reporter.h"
+
 /* An error that a codec logs, on any thread, also sets the atomic_bool that its context's `opaque`
  * points to, if any. Safe to call again, and from any thread. */
-void log_capture(void);
+void log_capture(const reporter *to);
 
 /* Forgets what this thread has logged. */
 void log_clear(void);

@@ -169,7 +169,7 @@ static int add_side_data(AVStream *to, enum AVPacketSideDataType type, const voi
 static int copy_picture_side_data(const delivery *d, AVStream *to)
 {
     enum {
-        DESCRIBE_COLOUR = 3
+        DESCRIBE_COLOR = 3
     }; /* the first so many */
     static const enum AVPacketSideDataType kept[] = {AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
                                                      AV_PKT_DATA_CONTENT_LIGHT_LEVEL,
@@ -179,7 +179,7 @@ static int copy_picture_side_data(const delivery *d, AVStream *to)
                                                      AV_PKT_DATA_SPHERICAL,
                                                      NEWER_SIDE_DATA};
     int code = 0;
-    for (int i = d->encoder.spec.keeps_hdr ? 0 : DESCRIBE_COLOUR; code >= 0 && i < COUNT(kept);
+    for (int i = d->encoder.spec.keeps_hdr ? 0 : DESCRIBE_COLOR; code >= 0 && i < COUNT(kept);
          i++) {
         size_t size;
         const void *data = source_side_data(d->source, kept[i], &size);
@@ -242,18 +242,17 @@ void metadata_warn_of_losses(const delivery *d)
     const container *c = d->container;
     const bool rich = c->quicktime || c->matroska;
     if (c->quicktime && find_free_form_tag(d) && keeps_cover_art(d))
-        task_warn(d->task,
-                  "dropped free-form tags such as %s, which %s cannot hold beside cover art",
-                  find_free_form_tag(d), c->name);
+        job_warn(d->job, "dropped free-form tags such as %s, which %s cannot hold beside cover art",
+                 find_free_form_tag(d), c->name);
     if (d->source->input.format->nb_chapters && !rich && strcmp(c->muxer, "nut") != 0)
-        task_warn(d->task, "dropped its chapters, which %s cannot hold", c->name);
+        job_warn(d->job, "dropped its chapters, which %s cannot hold", c->name);
     if (*find_timecode(d->source) && !rich && !av_match_name(c->muxer, "mxf,nut,avi"))
-        task_warn(d->task, "dropped its timecode, which %s cannot hold", c->name);
+        job_warn(d->job, "dropped its timecode, which %s cannot hold", c->name);
     if (is_turned_or_mirrored(d->source) && !c->quicktime && !(c->matroska && FFMPEG_6_1))
-        task_warn(d->task,
-                  "dropped its rotation or mirroring, which cannot be written to %s; .mp4 and .mov "
-                  "keep it",
-                  c->name);
+        job_warn(d->job,
+                 "dropped its rotation or mirroring, which cannot be written to %s; .mp4 and .mov "
+                 "keep it",
+                 c->name);
     if (!rich && has_languages(d) && av_match_name(c->muxer, "avi,mxf,flv,vob"))
-        task_warn(d->task, "dropped the languages of its tracks, which %s cannot hold", c->name);
+        job_warn(d->job, "dropped the languages of its tracks, which %s cannot hold", c->name);
 }

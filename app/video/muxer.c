@@ -136,7 +136,7 @@ bool muxer_would_accept(delivery *d)
         format->pb = NULL;
     }
     avformat_free_context(format);
-    return code == AVERROR(ENOMEM) ? task_fail_memory(d->task) : code >= 0;
+    return code == AVERROR(ENOMEM) ? job_fail_memory(d->job) : code >= 0;
 }
 
 static int write_cover(AVFormatContext *format, const track *t)

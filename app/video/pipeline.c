@@ -2,11 +2,10 @@
 
 #include <string.h>
 
-#include "cli/progress.h"
 #include "video/queue.h"
 
 typedef struct pipeline {
-    task *task;
+    job *job;
     source *source;
     grader *grader;
     writer *writer;
@@ -21,9 +20,9 @@ static void *read_all(void *argument)
     for (bool more = true; more;) {
         item i = {av_frame_alloc(), av_packet_alloc()};
         if (!i.frame || !i.packet)
-            (void)task_fail_memory(p->task);
+            (void)job_fail_memory(p->job);
         const read_result result =
-            p->task->failed ? READ_FAILED : source_read(p->source, i.frame, i.packet);
+            p->job->failed ? READ_FAILED : source_read(p->source, i.frame, i.packet);
         if (result != READ_FRAME)
             av_frame_free(&i.frame);
         if (result != READ_PACKET)
@@ -38,7 +37,7 @@ static void *read_all(void *argument)
 static void grade_all(pipeline *p)
 {
     item i;
-    for (bool more = true; more && !p->task->failed && queue_pop(&p->decoded, &i);) {
+    for (bool more = true; more && !p->job->failed && queue_pop(&p->decoded, &i);) {
         if (i.frame) {
             AVFrame *graded = grader_run(p->grader, i.frame);
             av_frame_free(&i.frame);
@@ -53,16 +52,15 @@ static void grade_all(pipeline *p)
 static void count_frame(pipeline *p, const AVFrame *frame)
 {
     const double time = (double)frame->pts * av_q2d(p->source->input.video->time_base);
-    p->task->frames++;
-    if (p->task->shows_progress)
-        progress_update(&p->progress, p->task->frames,
-                        p->length > 0 ? (time - p->begin) / p->length : -1);
+    p->job->frames++;
+    report_progress(p->job->run->reporter, &p->progress, p->job->frames,
+                    p->length > 0 ? (time - p->begin) / p->length : -1);
 }
 
 static void *write_all(void *argument)
 {
     pipeline *p = argument;
-    for (item i; !p->task->failed && queue_pop(&p->graded, &i); item_free(&i)) {
+    for (item i; !p->job->failed && queue_pop(&p->graded, &i); item_free(&i)) {
         if (i.frame) {
             count_frame(p, i.frame);
             writer_put_frame(p->writer, i.frame);
@@ -71,14 +69,14 @@ static void *write_all(void *argument)
         }
     }
     queue_close(&p->graded);
-    if (!p->task->failed) /* here, so as not to wait while the reader closes its decoder */
+    if (!p->job->failed) /* here, so as not to wait while the reader closes its decoder */
         writer_finish(p->writer);
     return NULL;
 }
 
 bool pipeline_run(source *s, grader *g, writer *w)
 {
-    pipeline p = {s->task, s, g, w, .progress = progress_start("frames")};
+    pipeline p = {s->job, s, g, w, .progress = progress_start("frames")};
     source_span(s, &p.begin, &p.length);
     queue_init(&p.decoded);
     queue_init(&p.graded);
@@ -90,15 +88,14 @@ bool pipeline_run(source *s, grader *g, writer *w)
            (code = pthread_create(&threads[started], NULL, stages[started], &p)) == 0)
         started++;
     if (code)
-        task_set_error(p.task, "%s: cannot start a thread: %s", task_input_name(p.task),
-                       strerror(code));
+        job_set_error(p.job, "%s: cannot start a thread: %s", job_input_name(p.job),
+                      strerror(code));
     grade_all(&p);
     while (started > 0)
         pthread_join(threads[--started], NULL);
 
     queue_destroy(&p.decoded);
     queue_destroy(&p.graded);
-    if (p.task->shows_progress)
-        progress_finish();
-    return !p.task->failed;
+    report_progress_end(p.job->run->reporter);
+    return !p.job->failed;
 }

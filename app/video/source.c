@@ -28,7 +28,7 @@ static bool keep(source *s, AVFrame **kept, AVFrame *frame)
     *kept = av_frame_alloc();
     if (*kept)
         av_frame_move_ref(*kept, frame);
-    return *kept || task_fail_memory(s->task);
+    return *kept || job_fail_memory(s->job);
 }
 
 /* A frame from before the start opens the cut if it stays on screen well into it, or is the last.
@@ -76,8 +76,7 @@ static read_result decode_first(source *s, AVBufferRef *nvdec)
     AVPacket *packet = av_packet_alloc();
     read_result result = READ_FAILED;
     av_frame_unref(s->first);
-    if (packet ? decoder_open(&s->decoder, &s->input, nvdec, s->task->threads)
-               : task_fail_memory(s->task))
+    if (packet ? decoder_open(&s->decoder, &s->input, nvdec, s->threads) : job_fail_memory(s->job))
         while ((result = read_from_start(s, s->first, packet)) == READ_PACKET)
             av_packet_unref(packet);
     av_packet_free(&packet);
@@ -117,13 +116,13 @@ static bool passes_trial(const source *s)
 static bool hold_first(source *s)
 {
     if (!s->first->hw_frames_ctx)
-        return (s->held = av_frame_clone(s->first)) || task_fail_memory(s->task);
+        return (s->held = av_frame_clone(s->first)) || job_fail_memory(s->job);
     if (!keep(s, &s->held, s->first))
         return false;
     s->first->format = s->decoder.codec->sw_pix_fmt;
     s->first->width = s->held->width;
     s->first->height = s->held->height;
-    return av_frame_copy_props(s->first, s->held) >= 0 || task_fail_memory(s->task);
+    return av_frame_copy_props(s->first, s->held) >= 0 || job_fail_memory(s->job);
 }
 
 static read_result probe(source *s, AVBufferRef *nvdec)
@@ -134,7 +133,7 @@ static read_result probe(source *s, AVBufferRef *nvdec)
         nvdec = NULL;
     }
     if (!nvdec)
-        result = s->task->failed ? READ_FAILED : decode_first(s, NULL);
+        result = s->job->failed ? READ_FAILED : decode_first(s, NULL);
     s->decoder.on_trial = false;
     return result == READ_FRAME && !hold_first(s) ? READ_FAILED : result;
 }
@@ -162,17 +161,17 @@ static read_result seek_and_probe(source *s, AVBufferRef *nvdec)
 
 static bool find_first_frame(source *s, AVBufferRef *nvdec)
 {
-    const video_options *o = &s->task->options->video;
-    const char *name = task_input_name(s->task);
+    const time_range *o = &s->job->range;
+    const char *name = job_input_name(s->job);
     const int64_t zero = demuxer_start(&s->input);
     const read_result result = o->start > 0 ? seek_and_probe(s, nvdec) : probe(s, nvdec);
     if (result == READ_END && o->start > 0)
-        return task_fail(s->task, "%s: %g s is past its last frame", name, o->start);
+        return job_fail(s->job, "%s: %g s is past its last frame", name, o->start);
     if (result != READ_FRAME)
-        return task_fail(s->task, "%s has no picture that can be decoded", name);
+        return job_fail(s->job, "%s has no picture that can be decoded", name);
     const int64_t first = file_time(s->input.video, s->first->pts);
     if (first >= s->end)
-        return task_fail(s->task, "%s: no frame begins within --duration %g", name, o->duration);
+        return job_fail(s->job, "%s: no frame begins within --duration %g", name, o->duration);
     /* A broadcast's clock starts anywhere; other formats mean their late starts. */
     s->origin = o->start > 0                                         ? first
                 : s->input.format->iformat->flags & AVFMT_TS_DISCONT ? zero
@@ -188,20 +187,20 @@ static enum AVFieldOrder find_fields(const source *s)
     return stated == AV_FIELD_TT || stated == AV_FIELD_TB ? AV_FIELD_TT : AV_FIELD_BB;
 }
 
-bool source_open(source *s, task *t)
+bool source_open(source *s, job *t, const video_settings *settings)
 {
-    *s = (source){.task = t};
-    if (!demuxer_open(&s->input, t))
+    *s = (source){.job = t, .threads = t->run->settings.threads};
+    if (!demuxer_open(&s->input, t, settings))
         return false;
     const AVCodecParameters *video = s->input.video->codecpar;
     if (video->width > LARGEST_SIDE || video->height > LARGEST_SIDE)
-        return task_fail(t, "%s is %dx%d; the limit for video is %d a side", task_input_name(t),
-                         video->width, video->height, LARGEST_SIDE);
+        return job_fail(t, "%s is %dx%d; the limit for video is %d a side", job_input_name(t),
+                        video->width, video->height, LARGEST_SIDE);
     s->first = av_frame_alloc();
     s->track_done = av_calloc(s->input.stream_count, sizeof *s->track_done);
     if (!s->first || !s->track_done)
-        return task_fail_memory(t);
-    const video_options *o = &t->options->video;
+        return job_fail_memory(t);
+    const time_range *o = &t->range;
     const int64_t zero = demuxer_start(&s->input);
     s->start = o->start > 0 ? zero + llround(o->start * AV_TIME_BASE) : INT64_MIN;
     s->end = o->duration > 0 ? zero + llround((o->start + o->duration) * AV_TIME_BASE) : INT64_MAX;
@@ -213,12 +212,17 @@ bool source_probe(source *s, AVBufferRef *nvdec)
 {
     if (!find_first_frame(s, nvdec))
         return false;
+    const color_space space = {s->first->color_primaries, .transfer = s->first->color_trc};
+    lg_error error;
+    if (s->job->look && !look_resolve(s->job->look, MEDIUM_CLIP, &space, &s->look, &error))
+        return job_fail(s->job, "%s: %s", job_input_name(s->job), error.message);
     s->fields = find_fields(s);
     return true;
 }
 
 void source_close(source *s)
 {
+    resolved_look_free(&s->look);
     av_frame_free(&s->before);
     av_frame_free(&s->after);
     av_frame_free(&s->held);
@@ -237,7 +241,7 @@ bool source_start(source *s, bool allow_nvdec)
         return true;
     }
     start_over(s);
-    return decoder_open(&s->decoder, &s->input, NULL, s->task->threads);
+    return decoder_open(&s->decoder, &s->input, NULL, s->threads);
 }
 
 void source_stop(source *s)

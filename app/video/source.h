@@ -6,9 +6,11 @@
 #include "video/decoder.h"
 
 typedef struct source {
-    task *task;
+    job *job;
     demuxer input;
     decoder decoder;
+    int threads;             /* for the codecs */
+    resolved_look look;      /* for the first frame, if the job has one */
     AVFrame *first;          /* as software decodes it, but with no pixels if NVDEC did */
     AVFrame *held;           /* the first as it was decoded, until it is read */
     AVFrame *before, *after; /* those on either side of the start, until they are read */
@@ -24,7 +26,7 @@ typedef struct source {
 } source;
 
 /* Needs source_close even after a failure. */
-bool source_open(source *s, task *t);
+bool source_open(source *s, job *t, const video_settings *settings);
 void source_close(source *s);
 
 /* What the container claims, which is all that is known before the probe. */

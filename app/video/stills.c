@@ -5,10 +5,10 @@
 #include "video/video.h"
 
 typedef struct reader {
-    task *task;
+    job *job;
     source source;
     converter converter;
-    lg_look *nothing;
+
     video_frame frame;
 } reader;
 
@@ -19,7 +19,7 @@ static int orientation_of(const source *s)
     return degrees == 90 ? 6 : degrees == 180 ? 3 : degrees == 270 ? 8 : 1;
 }
 
-static bool convert_to_rgb(reader *r, const AVFrame *frame, const colour *c, lg_error *error)
+static bool convert_to_rgb(reader *r, const AVFrame *frame, const color *c, lg_error *error)
 {
     static const lg_format floats = {sizeof floats, .layout = LG_LAYOUT_RGB,
                                      .sample = LG_SAMPLE_F32};
@@ -30,19 +30,16 @@ static bool convert_to_rgb(reader *r, const AVFrame *frame, const colour *c, lg_
             return false;
         rgb->orientation = orientation_of(&r->source);
     }
-    const lg_format format = colour_format(c, pixels_format(frame), frame);
-    const lg_image image = pixels_image(frame);
-    lg_plan *plan;
-    const bool ok = lg_plan_create(r->nothing, &format, &floats, NULL, &plan, error) == LG_OK &&
-                    lg_plan_apply(plan, &image, &rgb->image, NULL, error) == LG_OK;
-    lg_plan_destroy(plan);
-    return ok;
+    const picture stored = {color_format(c, pixels_format(frame), frame),
+                            .image = pixels_image(frame)};
+    rgb->space = (color_space){c->primaries, .transfer = c->transfer};
+    return picture_convert(&stored, rgb, error);
 }
 
 static bool take_frame(reader *r, const AVFrame *frame)
 {
-    colour c;
-    if (!colour_of_frame(r->task, frame, &c))
+    color c;
+    if (!color_of_frame(r->job, r->source.input.settings, frame, &c))
         return false;
     const enum AVPixelFormat stored = pixels_format(frame);
     AVFrame *repacked = NULL;
@@ -66,15 +63,14 @@ static bool take_frame(reader *r, const AVFrame *frame)
     r->frame.until = r->frame.from + (double)FRAME_DURATION(frame) * tick;
     r->frame.rate = av_q2d(r->source.rate);
     r->frame.aspect = aspect.num > 0 ? av_q2d(aspect) : 1;
-    return ok || task_fail(r->task, "%s: %s", task_input_name(r->task), error.message);
+    return ok || job_fail(r->job, "%s: %s", job_input_name(r->job), error.message);
 }
 
 static void visit_all(reader *r, frame_visitor *visit, void *context)
 {
     AVFrame *frame = av_frame_alloc();
     AVPacket *packet = av_packet_alloc();
-    bool more = (frame && packet && lg_look_create(&r->nothing, NULL) == LG_OK) ||
-                task_fail_memory(r->task);
+    bool more = (frame && packet) || job_fail_memory(r->job);
     while (more) {
         const read_result result = source_read(&r->source, frame, packet);
         more = result == READ_PACKET ||
@@ -86,27 +82,25 @@ static void visit_all(reader *r, frame_visitor *visit, void *context)
     av_packet_free(&packet);
 }
 
-bool video_read_frames(const options *o, const char *path, double start, frame_visitor *visit,
-                       void *context, lg_error *error)
+bool video_read_frames(run *owner, const video_settings *settings, const char *path, double start,
+                       frame_visitor *visit, void *context, lg_error *error)
 {
-    log_capture();
-    options from_start = *o;
-    from_start.video.start = start;
-    task t;
-    task_begin(&t, &from_start, NULL, path, "-");
-    reader r = {.task = &t};
-    if (source_open(&r.source, &t) && source_probe(&r.source, NULL) &&
+    log_capture(owner->reporter);
+    job t;
+    job_init(&t, owner, NULL, path, &(destination){.name = "-"});
+    t.range.start = start;
+    reader r = {.job = &t};
+    if (source_open(&r.source, &t, settings) && source_probe(&r.source, NULL) &&
         source_start(&r.source, false))
         visit_all(&r, visit, context);
     source_close(&r.source);
     converter_close(&r.converter);
-    lg_look_destroy(r.nothing);
+
     picture_free(&r.frame.picture);
 
-    /* The caller reports the failure, not task_end. */
-    const bool failed = atomic_exchange(&t.failed, false);
+    const bool failed = t.failed;
     if (failed)
         *error = t.error;
-    task_end(&t);
+    job_destroy(&t);
     return !failed;
 }

@@ -14,7 +14,7 @@ typedef struct tuner {
     AVCodecContext *codec;
     const source *source;
     const picture_spec *spec;
-    const video_options *options;
+    const video_settings *options;
     AVDictionary **settings;
     const char *params; /* the option that passes "a=1:b=2" on to the encoder's library */
     int preset;
@@ -103,7 +103,8 @@ static void tune_x265(tuner *t)
 {
     set(t, "preset", "%s", preset_names[t->preset]);
     add_hdr(t, "master-display", "max-cll", 50000, 10000);
-    param(t, "log-level=%s", report_is_verbose() ? "warning" : "error");
+    param(t, "log-level=%s",
+          t->source->job->run->reporter->level == SEVERITY_DETAIL ? "warning" : "error");
     if (t->codec->thread_count)
         param(t, "pools=%d", t->codec->thread_count);
     t->codec->thread_count = 0; /* which x265 takes as the number of frames in flight */
@@ -275,7 +276,7 @@ static void add_user_options(tuner *t)
     }
 }
 
-bool names_user_parameter(const char *message, const AVCodec *codec, const video_options *o)
+bool names_user_parameter(const char *message, const AVCodec *codec, const video_settings *o)
 {
     const char *params = tuning_for(codec)->params;
     for (int i = 0; params && i < o->encoder_options.count; i++) {
@@ -294,7 +295,7 @@ bool tune_encoder(AVCodecContext *codec, const source *s, const picture_spec *sp
 {
     const struct tuning *tuning = tuning_for(codec->codec);
     const AVCodecParameters *was = s->input.video->codecpar;
-    const video_options *o = &s->task->options->video;
+    const video_settings *o = s->input.settings;
     tuner t = {codec,
                s,
                spec,

@@ -10,7 +10,7 @@ bool tune_encoder(AVCodecContext *codec, const source *s, const picture_spec *sp
                   AVDictionary **settings);
 
 /* Whether `message` has one of the keys in --encoder-opt x264-params=KEY=VALUE:... or its kin. */
-bool names_user_parameter(const char *message, const AVCodec *codec, const video_options *o);
+bool names_user_parameter(const char *message, const AVCodec *codec, const video_settings *o);
 
 /* Whether --crf means anything to this encoder. */
 bool encoder_has_quality_scale(const AVCodec *codec);

@@ -2,15 +2,16 @@
 #ifndef APP_VIDEO_VIDEO_H
 #define APP_VIDEO_VIDEO_H
 
-#include "photo/picture.h"
-#include "task.h"
+#include "render/picture.h"
+#include "run/job.h"
+#include "video/settings.h"
 
 /* Refuses names of codecs and pixel formats that this FFmpeg does not know. */
-bool video_check_options(const video_options *o, lg_error *error);
+bool video_check_settings(const video_settings *o, lg_error *error);
 
-/* Both report failure through the task. */
-bool video_grade(task *t);
-cJSON *video_describe(task *t);
+/* Both report failure through the job. */
+bool video_grade(job *j, const video_settings *settings);
+cJSON *video_describe(job *j, const video_settings *settings); /* the output may have no name */
 
 typedef struct video_frame {
     picture picture; /* RGB floats, as a look would be given them; borrowed */
@@ -26,13 +27,13 @@ typedef bool frame_visitor(void *context, const video_frame *frame);
 
 /* Shows each frame of a clip from `start` seconds on. True if that went well, stopped early or not.
  */
-bool video_read_frames(const options *o, const char *path, double start, frame_visitor *visit,
-                       void *context, lg_error *error);
+bool video_read_frames(run *r, const video_settings *settings, const char *path, double start,
+                       frame_visitor *visit, void *context, lg_error *error);
 
 /* Whether the extension is that of a format in which clips are written. */
 bool video_writes(const char *name);
 
-/* Whether FFmpeg can reach the decoder of CUDA device `index`. */
-bool video_can_use_nvdec(int index, lg_error *why);
+/* Whether FFmpeg can reach the decoder of the run's GPU. */
+bool video_can_use_nvdec(run *r, lg_error *why);
 
 #endif

@@ -10,9 +10,9 @@ enum {
 
 static bool check_write(const writer *w, int code)
 {
-    task *t = w->delivery->task;
+    job *t = w->delivery->job;
     return code >= 0 ||
-           task_fail(t, "%s: cannot write it: %s", task_output_name(t), log_reason(code));
+           job_fail(t, "%s: cannot write it: %s", job_output_name(t), log_reason(code));
 }
 
 bool writer_open(writer *w, delivery *d, const char *path)
@@ -69,8 +69,8 @@ static bool encode(writer *w, AVFrame *frame)
     if (w->write_failed)
         return check_write(w, code);
     return code == AVERROR(EAGAIN) || code == AVERROR_EOF ||
-           task_fail(d->task, "%s: %s failed: %s", task_output_name(d->task),
-                     d->encoder.codec->codec->name, log_reason(code));
+           job_fail(d->job, "%s: %s failed: %s", job_output_name(d->job),
+                    d->encoder.codec->codec->name, log_reason(code));
 }
 
 /* Where frames have no times, a picture that stays on screen has to be written again. */
@@ -81,17 +81,16 @@ static bool fill_gap(writer *w, const AVFrame *next)
     const bool alone = w->format->nb_streams == 1; /* then a late start is in step with nothing */
     const int64_t gap = !w->shown && alone ? 0 : encoder_gap_before(e, next);
     if ((double)gap * av_q2d(e->codec->time_base) > LONGEST_GAP)
-        return task_fail(
-            d->task,
-            "%s: its picture stops for over %d s, which %s could hold only by repeating it",
-            task_input_name(d->task), LONGEST_GAP, d->container->name);
+        return job_fail(
+            d->job, "%s: its picture stops for over %d s, which %s could hold only by repeating it",
+            job_input_name(d->job), LONGEST_GAP, d->container->name);
     if (gap > 0 && w->shown)
-        warn_of_varying_rate(d->task);
+        warn_of_varying_rate(d->job);
     bool ok = true;
     for (int64_t left = gap; ok && left > 0; left--) {
         AVFrame *again = av_frame_clone(w->shown ? w->shown : next);
         if (!again)
-            return task_fail_memory(d->task);
+            return job_fail_memory(d->job);
         av_frame_remove_side_data(again, AV_FRAME_DATA_A53_CC);
         again->pts =
             next->pts - av_rescale_q(left, e->codec->time_base, d->source->input.video->time_base);
@@ -100,7 +99,7 @@ static bool fill_gap(writer *w, const AVFrame *next)
     }
     av_frame_free(&w->shown);
     w->shown = av_frame_clone(next);
-    return ok && (w->shown || task_fail_memory(d->task));
+    return ok && (w->shown || job_fail_memory(d->job));
 }
 
 bool writer_put_frame(writer *w, AVFrame *frame)
@@ -111,20 +110,20 @@ bool writer_put_frame(writer *w, AVFrame *frame)
 /* `packet` is NULL at the end. */
 static bool convert(writer *w, track *t, const AVPacket *packet)
 {
-    task *job = w->delivery->task;
+    job *j = w->delivery->job;
     const bool audio = t->encoder->codec_type == AVMEDIA_TYPE_AUDIO;
     const int code = (audio ? convert_audio : convert_subtitle)(t, packet, write_converted, w);
     if (code >= 0 || w->write_failed)
         return check_write(w, code);
     if (code != AVERROR_INVALIDDATA)
-        return task_fail(job, "%s: cannot convert track %d: %s", task_input_name(job), t->in->index,
-                         log_reason(code));
-    if (!job->options->video.salvage)
-        return task_fail(
-            job, "%s: track %d is damaged after %.2f s; add --salvage to keep what can be read",
-            task_input_name(job), t->in->index,
+        return job_fail(j, "%s: cannot convert track %d: %s", job_input_name(j), t->in->index,
+                        log_reason(code));
+    if (!w->delivery->source->input.settings->salvage)
+        return job_fail(
+            j, "%s: track %d is damaged after %.2f s; add --salvage to keep what can be read",
+            job_input_name(j), t->in->index,
             t->last_dts == AV_NOPTS_VALUE ? 0 : (double)t->last_dts * av_q2d(t->out->time_base));
-    task_warn(job, "track %d is damaged; keeping what can be read", t->in->index);
+    job_warn(j, "track %d is damaged; keeping what can be read", t->in->index);
     return true;
 }
 
@@ -140,10 +139,10 @@ static void check_continuity(const writer *w, track *t, const AVPacket *packet)
         return;
     if (t->last_dts != AV_NOPTS_VALUE &&
         (double)(packet->pts - t->next_pts) * av_q2d(t->in->time_base) > 0.1)
-        task_warn(d->task,
-                  "track %d has a gap that %s cannot hold, so the sound after it comes early; .mkv "
-                  "keeps it",
-                  t->in->index, d->container->name);
+        job_warn(d->job,
+                 "track %d has a gap that %s cannot hold, so the sound after it comes early; .mkv "
+                 "keeps it",
+                 t->in->index, d->container->name);
     t->next_pts = packet->pts + packet->duration;
 }
 

@@ -64,6 +64,17 @@ START_TEST(a_large_source_is_sampled_as_in_the_first_release)
 }
 END_TEST
 
+/* The second step is a pipe, which holds the run until the first one's file has been saved again.
+ */
+START_TEST(a_lut_saved_during_a_run_is_hashed_as_it_was_loaded)
+{
+    must("cp look.cube old.cube; mkfifo pipe.cube;" RUN "--lut look.cube --lut pipe.cube &"
+         "{ echo '# saved again' >>look.cube; cat old.cube; } >pipe.cube; wait $!");
+    must("cat old.cube | " RUN "--lut old.cube --lut /dev/stdin");
+    assert_fails(sh("cat old.cube | " RUN "--lut look.cube --lut /dev/stdin"), 1, "another look");
+}
+END_TEST
+
 void add_resume_tests(Suite *suite)
 {
     TCase *tests = add_shell_case(suite, "resume");
@@ -71,4 +82,5 @@ void add_resume_tests(Suite *suite)
     tcase_add_loop_test(tests, recipes_hash_as_in_the_first_release, 0, COUNT(recipes));
     tcase_add_test(tests, names_sources_and_pixels_are_as_in_the_first_release);
     tcase_add_test(tests, a_large_source_is_sampled_as_in_the_first_release);
+    tcase_add_test(tests, a_lut_saved_during_a_run_is_hashed_as_it_was_loaded);
 }

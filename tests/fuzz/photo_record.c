@@ -1,7 +1,7 @@
 /* Lines of a folder run's ledger. One that is accepted is exactly what would have been written. */
 #include <stdlib.h>
 
-#include "folder/record.h"
+#include "batch/record.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -3,9 +3,9 @@ if(NOT LUTGRADE_APP)
 endif()
 pkg_check_modules(photo_codecs REQUIRED IMPORTED_TARGET libjpeg libtiff-4 lcms2 zlib)
 
-set(parsers system/bytes.c photo/exif.c photo/ifd.c photo/metadata.c photo/segments_read.c
+set(parsers base/bytes.c photo/exif.c photo/ifd.c photo/metadata.c photo/segments_read.c
             photo/segments_write.c photo/codebook.c photo/skim.c photo/xmp.c
-            folder/record.c cli/report.c)
+            batch/record.c base/error.c)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/app/)
 
 add_suite(photo TARGETS c cuda

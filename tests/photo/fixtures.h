@@ -2,9 +2,9 @@
 #ifndef TESTS_PHOTO_FIXTURES_H
 #define TESTS_PHOTO_FIXTURES_H
 
+#include "base/bytes.h"
 #include "support/random.h"
 #include "support/shell.h"
-#include "system/bytes.h"
 
 void add_jpeg_tests(Suite *suite);
 void add_format_tests(Suite *suite);

@@ -3,7 +3,7 @@
 
 #include <jpeglib.h>
 
-#include "folder/record.h"
+#include "batch/record.h"
 #include "photo/exif.h"
 #include "photo/fixtures.h"
 #include "photo/skim.h"

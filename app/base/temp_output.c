@@ -1,0 +1,236 @@
+#include "base/temp_output.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+/* Held while a temporary file gains or loses a name, so that a signal finds none unlisted. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static temp_output *unfinished;
+
+static bool is_file(const char *path, const struct stat *file)
+{
+    struct stat status;
+    const int code = is_stream(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status);
+    return code == 0 && status.st_dev == file->st_dev && status.st_ino == file->st_ino;
+}
+
+static bool fail_exists(const char *name, lg_error *error)
+{
+    return fail(error, "%s already exists; add --overwrite to replace it", name);
+}
+
+static bool check_not_among(path_list inputs, const char *name, const struct stat *old,
+                            lg_error *error)
+{
+    for (int i = 0; i < inputs.count; i++)
+        if (is_file(inputs.paths[i], old))
+            return fail(error, "%s is the input %s, which is never replaced; choose another name",
+                        name, inputs.paths[i]);
+    return true;
+}
+
+static bool check_replaceable(const destination *to, const struct stat *old, lg_error *error)
+{
+    if (!check_not_among(to->inputs, to->name, old, error) ||
+        !check_not_among(to->look_files, to->name, old, error))
+        return false;
+    if (!S_ISREG(old->st_mode))
+        return fail(error, "%s is %s; name a file", to->name,
+                    S_ISDIR(old->st_mode) ? "a folder" : "a device or a pipe");
+    return to->overwrite || fail_exists(to->name, error);
+}
+
+/* `leaf` in the target's folder. */
+static bool sibling(const temp_output *out, const char *leaf, char path[PATH_MAX])
+{
+    const int length =
+        snprintf(path, PATH_MAX, "%.*s%s", (int)folder_length(out->target), out->target, leaf);
+    errno = ENAMETOOLONG;
+    return length < PATH_MAX;
+}
+
+/* Gives the file a hidden name, creating it if it is not open yet. */
+static bool name_temp_file(temp_output *out)
+{
+    static unsigned serial;
+    char leaf[64], path[PATH_MAX];
+    do {
+        snprintf(leaf, sizeof leaf, ".lutgrade-%d-%u.part", (int)getpid(), serial++);
+        if (!sibling(out, leaf, path))
+            return false;
+        if (out->descriptor >= 0) {
+            out->has_name = linkat(AT_FDCWD, out->path, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+        } else {
+            out->descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+            out->has_name = out->descriptor >= 0;
+        }
+    } while (!out->has_name && errno == EEXIST);
+    if (out->has_name)
+        memcpy(out->path, path, sizeof path);
+    return out->has_name;
+}
+
+/* A file with no name disappears with the process, even after kill -9. */
+static bool open_temp_file(temp_output *out)
+{
+    char folder[PATH_MAX];
+    out->descriptor =
+        sibling(out, ".", folder) ? open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666) : -1;
+    if (out->descriptor >= 0) {
+        snprintf(out->path, sizeof out->path, "/proc/self/fd/%d", out->descriptor);
+        if (access(out->path, R_OK | W_OK) == 0)
+            return true;
+        close(out->descriptor);
+        out->descriptor = -1;
+    }
+    return name_temp_file(out);
+}
+
+bool temp_output_open(temp_output *out, const destination *to, lg_error *error)
+{
+    const char *name = to->name;
+    *out = (temp_output){.to = to};
+    struct stat old;
+    const bool exists = stat(name, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return fail(error, "%s: %s", name, strerror(errno));
+    if (exists && !check_replaceable(to, &old, error))
+        return false;
+    if (!exists && !to->overwrite && lstat(name, &old) == 0)
+        return fail_exists(name, error);
+    out->replaces = exists;
+    if (!exists || !realpath(name, out->target))
+        snprintf(out->target, sizeof out->target, "%s", name);
+
+    pthread_mutex_lock(&lock);
+    const bool opened = open_temp_file(out);
+    const int reason = errno;
+    if (opened) {
+        out->next = unfinished;
+        unfinished = out;
+    }
+    pthread_mutex_unlock(&lock);
+    if (!opened)
+        return fail(error, "%s: cannot create it: %s", name,
+                    reason == ENOENT ? "its folder does not exist" : strerror(reason));
+    flock(out->descriptor, LOCK_EX | LOCK_NB); /* tells temp_output_sweep that it is in use */
+    if (exists)
+        fchmod(out->descriptor, (old.st_mode & 0777) | S_IRUSR | S_IWUSR);
+    return true;
+}
+
+/* Without --overwrite, a file that appeared in the meantime is left alone too. */
+static bool rename_temp_file(const temp_output *out)
+{
+    if (out->to->overwrite)
+        return rename(out->path, out->target) == 0;
+    if (renameat2(AT_FDCWD, out->path, AT_FDCWD, out->target, RENAME_NOREPLACE) == 0)
+        return true;
+    if (errno != EINVAL && errno != ENOSYS)
+        return false;
+    /* This file system cannot test and rename in one step. */
+    const bool taken = access(out->target, F_OK) == 0;
+    errno = EEXIST;
+    return !taken && rename(out->path, out->target) == 0;
+}
+
+/* Closing can fail too, and must come before the name does. Returns an errno value. */
+static int finish_temp_file(temp_output *out)
+{
+    if (!out->has_name && !name_temp_file(out))
+        return errno;
+    const int descriptor = out->descriptor;
+    out->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0); /* keeps the flock */
+    if (close(descriptor) != 0 || !rename_temp_file(out))
+        return errno;
+    out->has_name = false;
+    return 0;
+}
+
+bool temp_output_commit(temp_output *out, lg_error *error)
+{
+    const bool waits = !out->to->skip_sync || out->replaces;
+    int reason = !waits || fsync(out->descriptor) == 0 || errno == EINVAL ? 0 : errno;
+    pthread_mutex_lock(&lock);
+    if (!reason)
+        reason = finish_temp_file(out);
+    pthread_mutex_unlock(&lock);
+    temp_output_abandon(out);
+    if (reason == EEXIST)
+        return fail_exists(out->to->name, error);
+    return !reason || fail(error, "%s: cannot write it: %s", out->to->name, strerror(reason));
+}
+
+void temp_output_abandon(temp_output *out)
+{
+    if (out->descriptor >= 0)
+        close(out->descriptor);
+    pthread_mutex_lock(&lock);
+    if (out->has_name)
+        unlink(out->path);
+    temp_output **link = &unfinished;
+    while (*link != out)
+        link = &(*link)->next;
+    *link = out->next;
+    pthread_mutex_unlock(&lock);
+}
+
+void temp_output_sweep(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (fnmatch(".lutgrade-[0-9]*-[0-9]*.part", entry->d_name, 0) != 0)
+            continue;
+        const int file =
+            openat(dirfd(listing), entry->d_name, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        if (file < 0)
+            continue;
+        /* An empty one may be so new that it is not locked yet. */
+        if (lseek(file, 0, SEEK_END) > 0 && flock(file, LOCK_EX | LOCK_NB) == 0)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+        close(file);
+    }
+    if (listing)
+        closedir(listing);
+}
+
+void temp_output_abandon_all(void)
+{
+    pthread_mutex_lock(&lock);
+    for (const temp_output *out = unfinished; out; out = out->next)
+        if (out->has_name)
+            unlink(out->path);
+}
+
+bool destination_check(const destination *to, path_list inputs, lg_error *error)
+{
+    destination guarded = *to;
+    guarded.inputs = inputs;
+    temp_output trial;
+    if (!temp_output_open(&trial, &guarded, error))
+        return false;
+    temp_output_abandon(&trial);
+    return true;
+}
+
+bool destination_save(const destination *to, span content, lg_error *error)
+{
+    temp_output out;
+    lg_error why;
+    if (!temp_output_open(&out, to, error))
+        return false;
+    if (save_bytes(out.descriptor, content, &why))
+        return temp_output_commit(&out, error);
+    temp_output_abandon(&out);
+    return fail(error, "%s: %s", to->name, why.message);
+}

@@ -1,0 +1,259 @@
+#include "batch/batch.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "batch/ledger.h"
+#include "batch/recipe.h"
+#include "batch/work_list.h"
+
+enum {
+    OUTPUT_PATH_BYTES = 3 * PATH_MAX
+};
+
+typedef struct batch_state {
+    const batch *batch;
+    run *run;
+    work_list work;
+    ledger ledger;
+    recipes recipes;
+    photo_grader *photos;
+
+    pthread_mutex_t lock; /* held while a result is reported */
+    progress progress;
+    long finished;
+} batch_state;
+
+typedef struct batch_job {
+    job job; /* first, so that before_commit can get back here */
+    const batch_state *state;
+    record record;
+    char output[OUTPUT_PATH_BYTES];
+} batch_job;
+
+bool is_batch(path_list inputs, const char *output)
+{
+    return inputs.count > 1 || (!is_stream(inputs.paths[0]) && is_folder(inputs.paths[0])) ||
+           (!is_stream(output) && is_folder(output)) || output[strlen(output) - 1] == '/';
+}
+
+bool batch_check_usage(path_list inputs, const char *output, lg_error *error)
+{
+    struct stat folder, input;
+    const bool exists = stat(output, &folder) == 0;
+    if (is_stream(output) || (exists && !S_ISDIR(folder.st_mode)) ||
+        (!exists && (picture_type_of_name(output) || video_writes(output))))
+        return fail(error, "-o %s names one file, but a folder or several inputs need a folder",
+                    output);
+    for (int i = 0; i < inputs.count; i++) {
+        if (is_stream(inputs.paths[i]))
+            return fail(error, "a stream cannot be graded into a folder; give -o a file's name");
+        if (exists && stat(inputs.paths[i], &input) == 0 && input.st_dev == folder.st_dev &&
+            input.st_ino == folder.st_ino)
+            return fail(error, "-o %s is the input, which is never replaced; choose another folder",
+                        output);
+    }
+    return true;
+}
+
+/* The output folder, followed by the first `length` bytes of `name`. */
+static void output_path(const batch *b, const char *name, size_t length,
+                        char path[OUTPUT_PATH_BYTES])
+{
+    snprintf(path, OUTPUT_PATH_BYTES, "%.*s/%.*s", (int)length_without_slashes(b->folder.name),
+             b->folder.name, (int)length, name);
+}
+
+/* Makes each folder on the way to the last slash. Another shard may be making them too. */
+static bool make_folders(char *path, lg_error *error)
+{
+    bool ok = true;
+    for (char *slash = strchr(path + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (!is_folder(path) && mkdir(path, 0777) != 0 && !(errno == EEXIST && is_folder(path)))
+            ok = fail(error, "%s: cannot make this folder: %s", path, strerror(errno));
+        *slash = '/';
+    }
+    return ok;
+}
+
+static bool add_to_ledger(job *j, const char *finished_file)
+{
+    batch_job *bj = (batch_job *)j;
+    lg_error error;
+    bj->record.output = 0;
+    return (hash_file(&bj->record.output, finished_file, &error) &&
+            ledger_add(&bj->state->ledger, &bj->record, &error)) ||
+           job_fail(j, "%s: %s", bj->output, error.message);
+}
+
+/* False if the output is up to date, or after failing the job. */
+static bool needs_grading(batch_job *bj, const work_item *item)
+{
+    const batch_state *s = bj->state;
+    job *j = &bj->job;
+    struct stat old;
+    lg_error error;
+    if (item->clash)
+        return job_fail(j, "%s: its output %s is that of %s too; rename one of them", j->input,
+                        bj->output, item->clash->input);
+    const bool exists = stat(bj->output, &old) == 0;
+    if (exists && work_list_has_input(&s->work, &old))
+        return job_fail(j, "%s is an input, which is never replaced; choose another folder",
+                        bj->output);
+    if (exists && !S_ISREG(old.st_mode))
+        return job_fail(j, "%s is in the way, and is not a file", bj->output);
+    if (!exists && s->batch->settings->dry_run)
+        return true;
+    if (!hash_file(&bj->record.source, j->input, &error) ||
+        (exists && !hash_file(&bj->record.output, bj->output, &error)))
+        return job_fail(j, "%s", error.message);
+    if (!exists)
+        return true;
+    const char *mismatch = ledger_mismatch(&s->ledger, &bj->record);
+    if (mismatch && !j->output.overwrite)
+        return job_fail(j, "%s %s; add --overwrite to replace it", bj->output, mismatch);
+    return mismatch != NULL;
+}
+
+static void grade(batch_job *bj, const work_item *item)
+{
+    const batch *b = bj->state->batch;
+    job *j = &bj->job;
+    lg_error error;
+    j->before_commit = add_to_ledger;
+    if (!make_folders(bj->output, &error)) {
+        job_set_error(j, "%s: %s", j->input, error.message);
+    } else if (item->is_clip) {
+        j->range = b->range;
+        if (video_grade(j, b->video) && b->look->settings->lut_space)
+            job_warn(j, "--lut-space does not apply to a clip, which was graded as stored");
+    } else {
+        j->defers_warnings = true;
+        /* If a power cut damages the file, the next run finds that its hash is wrong. */
+        j->output.skip_sync = !b->settings->sync;
+        photo_grade(bj->state->photos, j, b->photo->format);
+    }
+}
+
+static void report_result(batch_state *s, const job *j, outcome reached, bool is_clip)
+{
+    const batch *b = s->batch;
+    file_result result = {j->input, j->failed ? OUTCOME_FAILED : reached, j->error.message, j,
+                          .is_clip = is_clip};
+    if (j->is_sound_only) /* which shows only once the file is opened as a clip */
+        result = (file_result){j->input, OUTCOME_SKIPPED, "sound with no picture", .notable = true};
+    pthread_mutex_lock(&s->lock);
+    b->on_result(b->opaque, &result);
+    s->finished++;
+    if (!b->settings->dry_run)
+        report_progress(s->run->reporter, &s->progress, s->finished,
+                        (double)s->finished / s->work.count);
+    pthread_mutex_unlock(&s->lock);
+}
+
+static void process_item(batch_state *s, const work_item *item)
+{
+    const batch *b = s->batch;
+    batch_job bj = {.state = s,
+                    .record = {.name = hash_of_name(item->name),
+                               .recipe = item->is_clip ? s->recipes.clip : s->recipes.photo}};
+    output_path(b, item->name, strlen(item->name), bj.output);
+    /* With no inputs: needs_grading guards those, and by a binary search. */
+    const destination output = {bj.output, b->folder.overwrite, .look_files = b->folder.look_files};
+    job_init(&bj.job, s->run, b->look, item->input, &output);
+    outcome reached = OUTCOME_UP_TO_DATE;
+    if (needs_grading(&bj, item))
+        reached = b->settings->dry_run ? OUTCOME_PLANNED : OUTCOME_GRADED;
+    if (reached == OUTCOME_GRADED)
+        grade(&bj, item);
+    report_result(s, &bj.job, reached, item->is_clip);
+    job_destroy(&bj.job);
+}
+
+static void process_if_photo(void *context, int index)
+{
+    batch_state *s = context;
+    if (!s->work.items[index]->is_clip)
+        process_item(s, s->work.items[index]);
+}
+
+/* Photos are graded side by side. */
+static bool process_photos(batch_state *s, lg_error *error)
+{
+    const batch *b = s->batch;
+    int count = 0;
+    double jpeg_bytes = 0;
+    for (int i = 0; i < s->work.count; i++) {
+        const work_item *item = s->work.items[i];
+        char path[OUTPUT_PATH_BYTES];
+        output_path(b, item->name, strlen(item->name), path);
+        count += !item->is_clip;
+        jpeg_bytes += b->folder.overwrite || access(path, F_OK) != 0 ? item->jpeg_bytes : 0;
+    }
+    int threads = 1;
+    if (count && !b->settings->dry_run) {
+        s->photos = photo_grader_open(s->run, b->photo, jpeg_bytes, error);
+        if (!s->photos)
+            return false;
+        threads = photo_grader_concurrency(s->photos);
+    }
+    thread_pool_run(&s->run->pool, threads < count ? threads : count, process_if_photo, s,
+                    s->work.count);
+    photo_grader_close(s->photos);
+    return true;
+}
+
+/* Clips are graded one at a time, each on all the cores. */
+static void process_clips(batch_state *s)
+{
+    for (int i = 0; i < s->work.count; i++)
+        if (s->work.items[i]->is_clip)
+            process_item(s, s->work.items[i]);
+}
+
+static bool prepare_output(batch_state *s, lg_error *error)
+{
+    char path[OUTPUT_PATH_BYTES];
+    const char *swept = NULL;
+    for (int i = 0; i < s->work.count; i++) {
+        const char *name = s->work.items[i]->name;
+        const size_t length = folder_length(name);
+        if (swept && folder_length(swept) == length && strncmp(swept, name, length) == 0)
+            continue;
+        output_path(s->batch, swept = name, length, path);
+        temp_output_sweep(path);
+    }
+    output_path(s->batch, "", 0, path);
+    return make_folders(path, error) && ledger_open_for_writing(&s->ledger, error);
+}
+
+static bool process_all(batch_state *s, lg_error *error)
+{
+    const batch *b = s->batch;
+    if (!work_list_build(&s->work, b, error))
+        return false;
+    if (!s->work.count && !s->work.unreadable && !b->settings->shard.count)
+        return fail(error, "found no photos or clips in %s%s", b->inputs.paths[0],
+                    b->inputs.count > 1 ? " or the other inputs" : "");
+    if (!recipes_compute(&s->recipes, b, error) ||
+        (!b->settings->dry_run && s->work.count && !prepare_output(s, error)) ||
+        !process_photos(s, error))
+        return false;
+    process_clips(s);
+    return true;
+}
+
+bool batch_grade(const batch *b, run *r, lg_error *error)
+{
+    batch_state s = {b, r, .lock = PTHREAD_MUTEX_INITIALIZER, .progress = progress_start("files")};
+    const bool ok =
+        ledger_read(&s.ledger, b->folder.name, b->settings->shard, error) && process_all(&s, error);
+    report_progress_end(r->reporter);
+    work_list_free(&s.work);
+    ledger_close(&s.ledger);
+    pthread_mutex_destroy(&s.lock);
+    return ok;
+}

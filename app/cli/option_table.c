@@ -1,0 +1,143 @@
+/* Every option of every command. */
+#include "cli/options.h"
+#include "cli/values.h"
+
+#define FIELD(name) offsetof(options, name)
+#define LONGEST_TIME 1e8 /* seconds: three years */
+
+enum {
+    TAKES_MODELS = COMMAND_GRADE | COMMAND_BAKE | COMMAND_PREVIEW,
+    TAKES_STEPS = TAKES_MODELS | COMMAND_EVAL | COMMAND_TRAIN,
+    MEDIA = COMMAND_GRADE | COMMAND_INFO,
+    READS_CLIPS = MEDIA | COMMAND_PREVIEW,
+    WRITES = EVERY_COMMAND & ~(COMMAND_EVAL | COMMAND_DEVICES)
+};
+
+static const option look_options[] = {
+    {"--lut", "FILE|NAME", TAKES_STEPS, IN_RECIPE, parse_lut, FIELD(look.list),
+     .help = "add a step; steps apply left to right"},
+    {"--model", "FILE|auto", TAKES_MODELS, IN_RECIPE, parse_model, FIELD(look.list),
+     .help = "add a step that adapts to each picture"},
+    {"--strength", "S", TAKES_STEPS, IN_RECIPE, parse_strength, FIELD(look.list),
+     .help = "0 to 1, or 60%, for the step before it"},
+    {"--interp", "tetrahedral|trilinear", TAKES_STEPS & ~COMMAND_TRAIN, IN_RECIPE, parse_choice,
+     FIELD(look.interpolation), .help = "default: tetrahedral"},
+    {"--dither", NULL, COMMAND_GRADE, IN_RECIPE, parse_switch, FIELD(look.dither),
+     .help = "hide banding with an ordered dither"},
+    {0},
+};
+
+static const option lut_options[] = {
+    {"--lut-bits", "N", EVERY_COMMAND & ~COMMAND_DEVICES, IN_RECIPE, parse_int,
+     FIELD(look.lut_bits), "the depth of .3dl files, in place of a guess", 8, 16},
+    {"--size", "N", COMMAND_BAKE | COMMAND_FIT, AFFECTS_NONE, parse_int, FIELD(lut_size),
+     "nodes a side", 2, LG_MAX_3D_SIZE},
+    {"--lut-dir", "FOLDER", COMMAND_PREVIEW, AFFECTS_NONE, parse_text, FIELD(lut_folder),
+     .help = "show every LUT in it, each after any steps"},
+    {"--at", "T", COMMAND_PREVIEW | COMMAND_BAKE, AFFECTS_NONE, parse_time, FIELD(at),
+     "the time of a clip's frame; default: 0", 0, LONGEST_TIME},
+    {"--list", NULL, COMMAND_INFO, AFFECTS_NONE, parse_switch, FIELD(list),
+     .help = "list the looks that work by name"},
+    {0},
+};
+
+static const option learn_options[] = {
+    {"--from", "FILE", COMMAND_BAKE, AFFECTS_NONE, parse_text, FIELD(from),
+     .help = "the photo or clip to freeze a model for"},
+    {"--time", "SECONDS", COMMAND_TRAIN, AFFECTS_NONE, parse_time, FIELD(train.seconds),
+     "train for this long, or stop --steps early", 1e-3, 1e7},
+    {"--steps", "N", COMMAND_TRAIN, AFFECTS_NONE, parse_int, FIELD(train.steps),
+     "batches of 32; default without --time: 10000", 1, 1e8},
+    {"--seed", "N", COMMAND_TRAIN, AFFECTS_NONE, parse_int, FIELD(train.seed),
+     "on the CPU, one seed and --steps give one file", 0, 2147483647},
+    {"--resume", NULL, COMMAND_TRAIN, AFFECTS_NONE, parse_switch, FIELD(train.resume),
+     .help = "go on from the output, and replace it if it improves"},
+    {"--without", "attention|local|taps", COMMAND_TRAIN, AFFECTS_NONE, parse_flag,
+     FIELD(train.without), .help = "leave a part out, to measure its worth"},
+    {0},
+};
+
+static const option video_options[] = {
+    {"--codec", "NAME", MEDIA, IN_RECIPE, parse_text, FIELD(video.codec),
+     .help = "h264 hevc av1 vp9 prores dnxhr ffv1, or an encoder"},
+    {"--crf", "N", MEDIA, IN_RECIPE, parse_real, FIELD(video.crf),
+     "lower is better; default: visually transparent", 0, 63},
+    {"--bitrate", "R", MEDIA, IN_RECIPE, parse_bitrate, FIELD(video.bitrate),
+     "such as 25M, in place of --crf", 1e3, 1e11},
+    {"--preset", "ultrafast|superfast|veryfast|faster|fast|medium|slow|slower|veryslow|placebo",
+     MEDIA, IN_RECIPE, parse_choice, FIELD(video.preset),
+     .help = "encoding speed against size; default: medium"},
+    {"--encoder-opt", "K=V", MEDIA, IN_RECIPE, parse_encoder_option, FIELD(video.encoder_options),
+     .help = "any option of the libavcodec encoder"},
+    {"--pix-fmt", "NAME", MEDIA, IN_RECIPE, parse_text, FIELD(video.pixel_format),
+     .help = "default: the source's depth, sampling and alpha"},
+    {"--in-matrix", "bt601|bt709|bt2020|smpte240m|fcc", READS_CLIPS, IN_RECIPE, parse_choice,
+     FIELD(video.in_matrix), .help = "override the source's tag"},
+    {"--in-range", "limited|full|tv|pc", READS_CLIPS, IN_RECIPE, parse_choice,
+     FIELD(video.in_range), .help = "override the source's tag"},
+    {"--out-range", "limited|full|tv|pc", MEDIA, IN_RECIPE, parse_choice, FIELD(video.out_range),
+     .help = "default: the source's"},
+    {"--out-color", "bt709|hlg|pq", MEDIA, IN_RECIPE, parse_choice, FIELD(look.out_color),
+     .help = "the colour space that the look produces"},
+    {"--start", "T", MEDIA, IN_RECIPE, parse_time, FIELD(range.start),
+     "begin this far into the clip", 0, LONGEST_TIME},
+    {"--duration", "T", MEDIA, IN_RECIPE, parse_time, FIELD(range.duration), "grade this much",
+     1e-6, LONGEST_TIME},
+    {"--salvage", NULL, MEDIA, IN_RECIPE, parse_switch, FIELD(video.salvage),
+     .help = "keep what can be read of a damaged clip"},
+    {0},
+};
+
+static const option photo_options[] = {
+    {"--format", "jpg|png|tif", MEDIA, IN_RECIPE, parse_photo_format, FIELD(photo.format),
+     .help = "default: the output's extension, or the source's"},
+    {"--quality", "N", MEDIA, IN_RECIPE, parse_int, FIELD(photo.quality),
+     "of a JPEG, 1 to 100; default: the source's, or 95", 1, 100},
+    {"--sampling", "444|422|420", MEDIA, IN_RECIPE, parse_choice, FIELD(photo.sampling),
+     .help = "of a JPEG's chroma; default: the source's, or 444"},
+    {"--lut-space", "srgb|FILE.icc", MEDIA, IN_RECIPE, parse_text, FIELD(look.lut_space),
+     .help = "convert into the space the look was made for, and back"},
+    {0},
+};
+
+static const option folder_options[] = {
+    {"--dry-run", NULL, COMMAND_GRADE, AFFECTS_NONE, parse_switch, FIELD(batch.dry_run),
+     .help = "list the work, and write nothing"},
+    {"--shard", "K/N", COMMAND_GRADE, AFFECTS_NONE, parse_shard, FIELD(batch.shard),
+     "grade the Kth of N disjoint parts", 1, 100000},
+    {"--memory", "SIZE", COMMAND_GRADE, AFFECTS_NONE, parse_size, FIELD(run.memory),
+     "a limit, such as 4G; default: half of the machine's", 0x1p20, 0x1p50},
+    {"--sync", NULL, COMMAND_GRADE, AFFECTS_NONE, parse_switch, FIELD(batch.sync),
+     .help = "name each photo only once the disk has it"},
+    {0},
+};
+
+static const option general_options[] = {
+    {"--output", "FILE", WRITES, AFFECTS_NONE, parse_text, FIELD(output.name),
+     .help = "also -o; the extension picks the format"},
+    {"--overwrite", NULL, WRITES, AFFECTS_NONE, parse_switch, FIELD(output.overwrite),
+     .help = "replace an existing output, but never an input"},
+    {"--device", "auto|cpu|cuda[:N]", COMMAND_GRADE | COMMAND_FIT | COMMAND_TRAIN, AFFECTS_NONE,
+     parse_device, FIELD(run.device), "default: whichever should finish first", 0, 1023},
+    {"--cpu-level", "c|avx2|avx512", EVERY_COMMAND, AFFECTS_NONE, parse_choice,
+     FIELD(run.cpu_level), .help = "default: $LUTGRADE_CPU_LEVEL, or the best"},
+    {"--threads", "N", EVERY_COMMAND, AFFECTS_NONE, parse_int, FIELD(run.threads),
+     "default: the cores this process may use", 1, 1024},
+    {"--json", NULL, EVERY_COMMAND & ~COMMAND_EVAL, AFFECTS_NONE, parse_switch, FIELD(json),
+     .help = "print results as JSON"},
+    {"--quiet", NULL, EVERY_COMMAND, AFFECTS_NONE, parse_switch, FIELD(quiet),
+     .help = "print only warnings and errors"},
+    {"--verbose", NULL, EVERY_COMMAND, AFFECTS_NONE, parse_switch, FIELD(verbose),
+     .help = "explain each choice"},
+    {"--help", NULL, EVERY_COMMAND, AFFECTS_NONE, parse_switch, FIELD(help), .help = "also -h"},
+    {"--version", NULL, EVERY_COMMAND, AFFECTS_NONE, parse_switch, FIELD(version),
+     .help = "print the version"},
+    {0},
+};
+
+const option_group option_groups[] = {
+    {"The look", look_options},   {"LUT files", lut_options},
+    {"Learning", learn_options},  {"Video", video_options},
+    {"Photos", photo_options},    {"Folders", folder_options},
+    {"General", general_options}, {NULL, NULL},
+};

@@ -1,0 +1,204 @@
+#include "cli/values.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/options.h"
+
+const char *scan_number(const char *text, double *number)
+{
+    char copy[64], *end;
+    const size_t length = strspn(text, "+-0123456789.,eE");
+    if (length >= sizeof copy)
+        return NULL;
+    *(char *)mempcpy(copy, text, length) = '\0';
+    char *comma = strchr(copy, ',');
+    /* "8,000" could be eight or eight thousand. */
+    if (comma && (strspn(comma + 1, "0123456789") != 3 || copy[0] == '0'))
+        *comma = '.';
+    *number = strtod(copy, &end);
+    return end > copy && isfinite(*number) ? text + (end - copy) : NULL;
+}
+
+bool parse_switch(const option *o, const char *text, void *field, lg_error *error)
+{
+    (void)o, (void)text, (void)error;
+    *(bool *)field = true;
+    return true;
+}
+
+bool parse_text(const option *o, const char *text, void *field, lg_error *error)
+{
+    (void)o;
+    *(const char **)field = text;
+    return *text || fail(error, "a name");
+}
+
+bool parse_real(const option *o, const char *text, void *field, lg_error *error)
+{
+    double *number = field;
+    const char *rest = scan_number(text, number);
+    if (!rest || *rest || *number < o->low || *number > o->high)
+        return fail(error, "a number from %.10g to %.10g", o->low, o->high);
+    return true;
+}
+
+bool parse_int(const option *o, const char *text, void *field, lg_error *error)
+{
+    double number;
+    if (!parse_real(o, text, &number, error) || number != floor(number))
+        return fail(error, "a whole number from %.10g to %.10g", o->low, o->high);
+    *(int *)field = (int)number;
+    return true;
+}
+
+bool parse_time(const option *o, const char *text, void *field, lg_error *error)
+{
+    double seconds = 0, part;
+    for (int parts = 1; parts <= 3 && *text != '-'; parts++, text++) {
+        text = scan_number(text, &part);
+        if (!text || (parts > 1 && part >= 60))
+            break;
+        seconds = 60 * seconds + part;
+        if (!*text && seconds >= o->low && seconds <= o->high) {
+            *(double *)field = seconds;
+            return true;
+        }
+        if (*text != ':')
+            break;
+    }
+    return fail(error, "a time%s, such as 12.5, 1:30 or 1:02:03.5", o->low > 0 ? " above 0" : "");
+}
+
+bool parse_choice(const option *o, const char *text, void *field, lg_error *error)
+{
+    const char *choice = o->value;
+    for (int number = 1; *choice; number++) {
+        const size_t length = strcspn(choice, "|");
+        if (strlen(text) == length && strncasecmp(text, choice, length) == 0) {
+            *(int *)field = number;
+            return true;
+        }
+        choice += length + (choice[length] == '|');
+    }
+    return fail(error, "one of %s", o->value);
+}
+
+bool parse_flag(const option *o, const char *text, void *field, lg_error *error)
+{
+    int choice;
+    if (!parse_choice(o, text, &choice, error))
+        return false;
+    *(unsigned *)field |= 1U << (choice - 1);
+    return true;
+}
+
+bool parse_size(const option *o, const char *text, void *field, lg_error *error)
+{
+    static const char units[] = "KMGT";
+    double *bytes = field;
+    const char *rest = scan_number(text, bytes);
+    const char *unit = rest && *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (unit)
+        *bytes = floor(ldexp(*bytes, 10 * (int)(1 + unit - units)));
+    if (!unit || (rest[1] && strcasecmp(rest + 1, "B") != 0 && strcasecmp(rest + 1, "iB") != 0) ||
+        *bytes < o->low || *bytes > o->high)
+        return fail(error, "a size from 1M to 1024T, such as 500M or 4G");
+    return true;
+}
+
+bool parse_lut(const option *o, const char *text, void *field, lg_error *error)
+{
+    step_list *list = field;
+    if (list->count == LG_MAX_STEPS)
+        return fail(error, "at most %d steps", LG_MAX_STEPS);
+    step_settings *step = &list->steps[list->count++];
+    step->strength = 1;
+    return parse_text(o, text, &step->name, error);
+}
+
+bool parse_model(const option *o, const char *text, void *field, lg_error *error)
+{
+    step_list *list = field;
+    if (!parse_lut(o, text, list, error))
+        return false;
+    list->steps[list->count - 1].is_model = true;
+    return true;
+}
+
+bool parse_strength(const option *o, const char *text, void *field, lg_error *error)
+{
+    (void)o;
+    step_list *list = field;
+    if (list->count == 0 || list->steps[list->count - 1].strength_given)
+        return fail(error, "a step of its own before it, as in --lut look.cube --strength 60%%");
+    step_settings *step = &list->steps[list->count - 1];
+    const char *rest = scan_number(text, &step->strength);
+    if (rest && *rest == '%') {
+        step->strength /= 100;
+        rest++;
+    }
+    step->strength_given = true;
+    if (!rest || *rest || step->strength < 0 || step->strength > 1)
+        return fail(error, "a number from 0 to 1, or a percentage such as 60%%");
+    return true;
+}
+
+bool parse_device(const option *o, const char *text, void *field, lg_error *error)
+{
+    device_choice *device = field;
+    *device = (device_choice){.kind = DEVICE_CUDA};
+    if (strcasecmp(text, "auto") == 0)
+        device->kind = DEVICE_AUTO;
+    else if (strcasecmp(text, "cpu") == 0)
+        device->kind = DEVICE_CPU;
+    else if (strcasecmp(text, "cuda") != 0 &&
+             !(strncasecmp(text, "cuda:", 5) == 0 && parse_int(o, text + 5, &device->index, error)))
+        return fail(error, "auto, cpu, cuda or cuda:N");
+    return true;
+}
+
+bool parse_shard(const option *o, const char *text, void *field, lg_error *error)
+{
+    shard *s = field;
+    double number;
+    const char *rest = scan_number(text, &number);
+    if (!rest || *rest != '/' || !parse_int(o, rest + 1, &s->count, error) || number < 1 ||
+        number > s->count || number != floor(number))
+        return fail(error, "K/N with K from 1 to N and N up to %.0f, such as 2/8", o->high);
+    s->number = (int)number;
+    return true;
+}
+
+bool parse_bitrate(const option *o, const char *text, void *field, lg_error *error)
+{
+    double *rate = field;
+    const char *unit = scan_number(text, rate);
+    if (unit && *unit && strchr("kKmMgG", *unit)) {
+        *rate *= strchr("kK", *unit) ? 1e3 : strchr("mM", *unit) ? 1e6 : 1e9;
+        unit++;
+    }
+    if (!unit || *unit || *rate < o->low || *rate > o->high)
+        return fail(error, "bits a second from 1k to 100G, such as 800k or 25M");
+    return true;
+}
+
+bool parse_encoder_option(const option *o, const char *text, void *field, lg_error *error)
+{
+    (void)o;
+    encoder_option_list *list = field;
+    if (list->count == MOST_ENCODER_OPTIONS)
+        return fail(error, "at most %d of these", MOST_ENCODER_OPTIONS);
+    list->pairs[list->count++] = text;
+    return (text[0] != '=' && strchr(text, '=')) || fail(error, "KEY=VALUE, such as tune=film");
+}
+
+bool parse_photo_format(const option *o, const char *text, void *field, lg_error *error)
+{
+    char extension[8];
+    snprintf(extension, sizeof extension, ".%s", text + (*text == '.'));
+    *(int *)field = picture_type_of_name(extension);
+    return *(int *)field || fail(error, "one of %s", o->value);
+}

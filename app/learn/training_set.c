@@ -1,0 +1,55 @@
+#include "learn/training_set.h"
+
+#include <stdlib.h>
+
+#include "learn/examples.h"
+
+static void run_for_library(void *opaque, loop_body *body, void *context, int count)
+{
+    run_parallel(opaque, body, context, count);
+}
+
+static bool choose_device(training_set *s, lg_error *error)
+{
+    lg_error why;
+    if (run_wants_gpu(s->run, s->settings->seconds_saved_by_gpu)) {
+        const gpu *g = run_gpu(s->run, &why);
+        if (LG_HAVE_CUDA && g && gpu_favor_latency(g, &why))
+            s->device = LG_DEVICE_CUDA;
+        else if (!run_fall_back_to_cpu(s->run, &why, error))
+            return false;
+    }
+    run_describe_device(s->run, s->device, s->device_name);
+    return true;
+}
+
+bool training_set_open(training_set *s, run *r, const training_settings *settings, lg_error *error)
+{
+    *s = (training_set){r,
+                        settings,
+                        {run_for_library, r},
+                        .unpaired = cJSON_CreateArray(),
+                        .left_out = cJSON_CreateArray()};
+    return destination_check(settings->output, settings->output->inputs, error) &&
+           choose_device(s, error) && load_examples(s, error);
+}
+
+void training_set_close(training_set *s)
+{
+    for (int i = 0; i < s->count; i++)
+        lg_example_destroy(s->examples[i]);
+    free(s->examples);
+    cJSON_Delete(s->unpaired);
+    cJSON_Delete(s->left_out);
+}
+
+cJSON *training_set_record(const training_set *s)
+{
+    cJSON *record = cJSON_CreateObject();
+    json_add_text(record, "output", s->settings->output->name);
+    json_add_text(record, "device", s->device_name);
+    cJSON_AddNumberToObject(record, "examples", s->count);
+    cJSON_AddItemReferenceToObject(record, "unpaired", s->unpaired);
+    cJSON_AddItemReferenceToObject(record, "left_out", s->left_out);
+    return record;
+}

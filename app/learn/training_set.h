@@ -1,0 +1,35 @@
+/* What `fit` and `train` learn from: the examples that the inputs name, and a device to do it on.
+ */
+#ifndef APP_LEARN_TRAINING_SET_H
+#define APP_LEARN_TRAINING_SET_H
+
+#include "video/video.h"
+
+typedef struct training_settings {
+    const char *before, *after; /* two pictures, clips or folders; `after` may be NULL */
+    const destination *output;
+    const video_settings *video;
+    bool for_model;              /* many small examples; one LUT wants a few large ones */
+    double seconds_saved_by_gpu; /* an estimate, for --device auto */
+} training_settings;
+
+typedef struct training_set {
+    run *run;
+    const training_settings *settings;
+    lg_parallel parallel; /* the run's threads, for the library */
+    lg_device device;
+    char device_name[DEVICE_NAME_BYTES];
+    lg_example **examples;
+    int count;
+    cJSON *unpaired, *left_out; /* arrays, for --json */
+} training_set;
+
+/* Checks the output first, so that no work is lost to it. Pairs that cannot be read or do not line
+ * up are left out, with a warning. Close the set even after a failure. */
+bool training_set_open(training_set *s, run *r, const training_settings *settings, lg_error *error);
+void training_set_close(training_set *s);
+
+/* The start of a --json record. */
+cJSON *training_set_record(const training_set *s);
+
+#endif

@@ -1,0 +1,106 @@
+#include "media/identify.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+
+enum {
+    HEAD_BYTES = 1024
+};
+
+#define RAW "a camera raw file"
+#define RAW_EXTENSIONS                                                                          \
+    ".3fr.arw.cr2.cr3.crw.dcr.dng.erf.fff.gpr.iiq.kdc.mef.mos.mrw.nef.nrw.orf.pef.raf.raw.rw2." \
+    "rwl.sr2.srf.srw.x3f."
+#define PICTURE_EXTENSIONS \
+    ".avif.bmp.dpx.exr.gif.hdr.heic.heif.hif.j2k.jp2.jxl.pam.pfm.pgm.ppm.psb.psd.tga.webp."
+#define CLIP_EXTENSIONS ".3gp.avi.dv.flv.ivf.m2ts.m4v.mkv.mov.mp4.mpeg.mpg.mts.mxf.ogv.webm.y4m."
+#define SOUND_EXTENSIONS ".m4a.m4b.m4p.m4r.mka.mks.weba.wma."
+
+#define AT(offset, bytes) offset, bytes, sizeof(bytes) - 1
+
+/* The first that matches holds. */
+static const struct signature {
+    size_t offset;
+    const char *bytes;
+    size_t size;
+    enum file_kind kind;
+    const char *format;
+} signatures[] = {
+    {AT(4, "ftyphei"), KIND_UNSUPPORTED, "HEIC"},
+    {AT(4, "ftyphev"), KIND_UNSUPPORTED, "HEIC"},
+    {AT(4, "ftypmif1"), KIND_UNSUPPORTED, "HEIF"},
+    {AT(4, "ftypmsf1"), KIND_UNSUPPORTED, "HEIF"},
+    {AT(4, "ftypavi"), KIND_UNSUPPORTED, "AVIF"},
+    {AT(4, "ftypcrx"), KIND_UNSUPPORTED, RAW},
+    {AT(8, "CR\2\0"), KIND_UNSUPPORTED, RAW},
+    {AT(0, "FUJIFILMCCD-RAW"), KIND_UNSUPPORTED, RAW},
+    {AT(8, "WEBP"), KIND_UNSUPPORTED, "WebP"},
+    {AT(0, "GIF8"), KIND_UNSUPPORTED, "a GIF"},
+    {AT(0, "8BPS"), KIND_UNSUPPORTED, "a Photoshop document"},
+    {AT(0, "v/1\1"), KIND_UNSUPPORTED, "OpenEXR"},
+    {AT(4, "JXL \r\n"), KIND_UNSUPPORTED, "JPEG XL"},
+    {AT(4, "jP  \r\n"), KIND_UNSUPPORTED, "JPEG 2000"},
+    {AT(4, "ftypM4A"), KIND_OTHER, NULL},
+    {AT(4, "ftyp"), KIND_CLIP, NULL},
+    {AT(0, "\x1a\x45\xdf\xa3"), KIND_CLIP, NULL}, /* Matroska */
+    {AT(8, "AVI "), KIND_CLIP, NULL},
+    {AT(0, "YUV4MPEG2 "), KIND_CLIP, NULL},
+    {AT(0, "\x06\x0e\x2b\x34\x02\x05"), KIND_CLIP, NULL}, /* MXF */
+    {AT(0, "\0\0\1\xba"), KIND_CLIP, NULL},               /* MPEG-PS */
+    {AT(0, "FLV\1"), KIND_CLIP, NULL},
+    {AT(0, "nut/multimedia"), KIND_CLIP, NULL},
+    {AT(0, "\x30\x26\xb2\x75\x8e\x66"), KIND_CLIP, NULL}, /* Windows Media */
+};
+
+static bool is_among(const char *path, const char *extensions)
+{
+    char wanted[8];
+    const int length = snprintf(wanted, sizeof wanted, "%s.", extension_of(path));
+    return length > 2 && length < (int)sizeof wanted && strcasestr(extensions, wanted);
+}
+
+/* Packets of 188 bytes, or of 192 with a time before each, that begin with a sync byte. */
+static bool is_transport_stream(span head)
+{
+    for (int lead = 0; lead <= 4; lead += 4) {
+        int packets = 0;
+        while (span_number(head, lead + packets * (188 + lead), 1, BIG) == 0x47)
+            packets++;
+        if (packets >= 5)
+            return true;
+    }
+    return false;
+}
+
+static file_identity identify(span head, const char *path)
+{
+    const picture_type type = picture_type_of_bytes(head.data, head.size);
+    /* Most raw formats are TIFF inside, with a small preview where the picture would be. */
+    if (is_among(path, RAW_EXTENSIONS) && (!type || type == PICTURE_TIFF))
+        return (file_identity){KIND_UNSUPPORTED, .format = RAW};
+    if (is_among(path, SOUND_EXTENSIONS) && !type)
+        return (file_identity){.kind = KIND_OTHER};
+    for (const struct signature *s = signatures; s < signatures + COUNT(signatures); s++)
+        if (span_starts(span_from(head, s->offset), (span){(const uint8_t *)s->bytes, s->size}))
+            return (file_identity){s->kind, .format = s->format};
+    if (type || picture_type_of_name(path))
+        return (file_identity){KIND_PHOTO, .type = type};
+    if (is_transport_stream(head) || is_among(path, CLIP_EXTENSIONS))
+        return (file_identity){.kind = KIND_CLIP};
+    if (is_among(path, PICTURE_EXTENSIONS))
+        return (file_identity){KIND_UNSUPPORTED, .format = "a picture in another format"};
+    return (file_identity){.kind = KIND_OTHER};
+}
+
+file_identity identify_file(const char *path)
+{
+    buffer head = {0};
+    lg_error ignored;
+    load_file(path, HEAD_BYTES, &head, &ignored);
+    const file_identity found = identify(span_of(&head), path);
+    buffer_free(&head);
+    return found;
+}

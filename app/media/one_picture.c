@@ -1,0 +1,35 @@
+#include "media/one_picture.h"
+
+#include "photo/picture_file.h"
+
+typedef struct frame_request {
+    picture_visitor *visit;
+    void *context;
+    bool ok;
+    lg_error *error;
+} frame_request;
+
+static bool visit_first_frame(void *context, const video_frame *frame)
+{
+    frame_request *r = context;
+    r->ok = r->visit(r->context, &frame->picture, MEDIUM_CLIP, frame->aspect, r->error);
+    return false;
+}
+
+bool visit_one_picture(run *r, const picture_source *source, int least_side, picture_visitor *visit,
+                       void *context, lg_error *error)
+{
+    if (picture_type_of_file(source->path) == PICTURE_NONE) {
+        frame_request request = {visit, context, false, error};
+        set_error(error, "%s: it has no frame at %g s", source->path, source->time);
+        return video_read_frames(r, source->video, source->path, source->time, visit_first_frame,
+                                 &request, error) &&
+               request.ok;
+    }
+    picture photo;
+    if (!picture_read(&photo, source->path, least_side, error))
+        return false;
+    const bool ok = visit(context, &photo, MEDIUM_PHOTO, 1, error);
+    picture_free(&photo);
+    return ok;
+}

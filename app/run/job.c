@@ -1,0 +1,85 @@
+#include "run/job.h"
+
+#include <stdarg.h>
+
+enum {
+    MOST_WARNINGS = 100
+};
+
+void job_init(job *j, run *r, const loaded_look *l, const char *input, const destination *output)
+{
+    *j = (job){.run = r,
+               .look = l,
+               .input = input,
+               .output = *output,
+               .started = seconds_now(),
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .warnings = cJSON_CreateArray()};
+}
+
+void job_destroy(job *j)
+{
+    cJSON_Delete(j->warnings);
+    pthread_mutex_destroy(&j->lock);
+}
+
+const char *job_input_name(const job *j)
+{
+    return is_stream(j->input) ? "stdin" : j->input;
+}
+
+const char *job_output_name(const job *j)
+{
+    return is_stream(j->output.name) ? "stdout" : j->output.name;
+}
+
+void job_set_error(job *j, const char *format, ...)
+{
+    if (atomic_exchange(&j->failed, true))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(j->error.message, sizeof j->error.message, format, arguments);
+    va_end(arguments);
+}
+
+static bool should_keep(const cJSON *warnings, const cJSON *warning)
+{
+    for (const cJSON *old = warnings ? warnings->child : NULL; old; old = old->next)
+        if (cJSON_Compare(old, warning, true))
+            return false;
+    return cJSON_GetArraySize(warnings) < MOST_WARNINGS;
+}
+
+void job_warn(job *j, const char *format, ...)
+{
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    cJSON *warning = json_text(message);
+    pthread_mutex_lock(&j->lock);
+    const bool is_new = should_keep(j->warnings, warning);
+    if (!is_new || !cJSON_AddItemToArray(j->warnings, warning))
+        cJSON_Delete(warning);
+    pthread_mutex_unlock(&j->lock);
+    if (is_new && !j->defers_warnings)
+        report_warning(j->run->reporter, "%s: %s", job_input_name(j), message);
+}
+
+bool job_open_output(job *j, temp_output *out)
+{
+    lg_error error;
+    return temp_output_open(out, &j->output, &error) || job_fail(j, "%s", error.message);
+}
+
+bool job_finish_output(job *j, temp_output *out)
+{
+    lg_error error;
+    if (!j->failed && (!j->before_commit || j->before_commit(j, out->path)))
+        return temp_output_commit(out, &error) || job_fail(j, "%s", error.message);
+    temp_output_abandon(out);
+    return false;
+}

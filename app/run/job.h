@@ -1,0 +1,58 @@
+/* A run's unit of work: an input, a range of it and an output; and how that went. */
+#ifndef APP_RUN_JOB_H
+#define APP_RUN_JOB_H
+
+#include <stdatomic.h>
+
+#include "base/json.h"
+#include "base/temp_output.h"
+#include "look/look.h"
+#include "run/run.h"
+
+/* In seconds. Zeros mean the whole clip. */
+typedef struct time_range {
+    double start, duration;
+} time_range;
+
+typedef struct job {
+    run *run;
+    const loaded_look *look; /* NULL if the input is only read */
+    const char *input;
+    time_range range;
+    destination output;
+    bool defers_warnings; /* they are only collected, for the caller to report */
+    /* If set, gets the finished output before it has its name. False, after job_fail, drops it. */
+    bool (*before_commit)(struct job *j, const char *path);
+
+    long frames;
+    int width, height;
+    char device[DEVICE_NAME_BYTES];
+    double started;
+
+    atomic_bool failed;
+    bool is_sound_only; /* which is why it failed */
+    lg_error error;     /* the first failure */
+    pthread_mutex_t lock;
+    cJSON *warnings; /* an array of strings */
+} job;
+
+void job_init(job *j, run *r, const loaded_look *l, const char *input, const destination *output);
+void job_destroy(job *j);
+
+/* Any thread may call these. job_fail yields false, and its message must name the file at fault.
+ * job_warn names the input itself, and drops a warning that it has had before. */
+PRINTF_LIKE(2) void job_set_error(job *j, const char *format, ...);
+PRINTF_LIKE(2) void job_warn(job *j, const char *format, ...);
+#define job_fail(j, ...) (job_set_error(j, __VA_ARGS__), false)
+#define job_fail_memory(j) job_fail(j, "%s: out of memory", job_input_name(j))
+
+/* For messages: "stdin" and "stdout" in place of "-". */
+const char *job_input_name(const job *j);
+const char *job_output_name(const job *j);
+
+bool job_open_output(job *j, temp_output *out);
+
+/* Gives the output its name, or removes it if the job has failed. */
+bool job_finish_output(job *j, temp_output *out);
+
+#endif
