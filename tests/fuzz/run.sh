@@ -74,6 +74,15 @@ seed_photo_file() {
     seed_pictures jpg png tif
 }
 
+seed_prores() {
+    local frame=(-frames:v 1 -c:v prores_ks -f rawvideo)
+    ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=50x18 \
+        "${frame[@]}" -profile:v proxy -pix_fmt yuv422p10le plain \
+        "${frame[@]}" -profile:v lt -pix_fmt yuv422p10le -flags +ildct -quant_mat default fields \
+        "${frame[@]}" -profile:v 4444 -pix_fmt yuva444p10le -q:v 30 alpha16 \
+        "${frame[@]}" -profile:v 4444 -pix_fmt yuva444p10le -q:v 30 -alpha_bits 8 alpha8
+}
+
 seed_model() {
     cp "$root/luts/auto.safetensors" whole
     head -c 8192 whole >header
