@@ -61,6 +61,27 @@ START_TEST(a_busy_frame_fills_the_rate_and_never_passes_it)
 }
 END_TEST
 
+/* Above 128 an index counts in fours. A wrong one would change the contrast, of which clipping the
+ * error leaves nine tenths. */
+START_TEST(coarse_quantizers_have_their_steps)
+{
+    rng r = rng_start(0);
+    const prores_format format = format_for(PRORES_HQ, 512, 128);
+    const frame source = frame_of_scene(&format, SCENE_EXTREME, &r);
+    const packet p = our_encode(&test_target, PRORES_HQ, &source);
+    const frame back = peer_decode(PRORES_HQ, p);
+    ck_assert_int_gt(p.bytes[slice_offset(p, 0) + 1], 128);
+    double contrast = 0;
+    for (size_t i = 0; i < source.count; i++)
+        contrast += (back.samples[i] - 511.5) / (source.samples[i] - 511.5) / source.count;
+    ck_assert_double_eq_tol(contrast, 0.905, 0.01);
+    assert_decoders_agree(PRORES_HQ, p);
+    free(source.samples);
+    free(back.samples);
+    free(p.bytes);
+}
+END_TEST
+
 START_TEST(alpha_is_lossless)
 {
     rng r = rng_start(_i);
@@ -202,6 +223,7 @@ void add_writing_tests(Suite *suite)
                         2 * PRORES_PROFILES);
     tcase_add_loop_test(tests, a_busy_frame_fills_the_rate_and_never_passes_it, 0,
                         2 * PRORES_PROFILES);
+    tcase_add_test(tests, coarse_quantizers_have_their_steps);
     tcase_add_loop_test(tests, alpha_is_lossless, 0, 18);
     tcase_add_loop_test(tests, flat_macroblocks_come_back_exactly, 0, PRORES_PROFILES);
     tcase_add_test(tests, the_largest_coefficients_survive);
