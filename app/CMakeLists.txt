@@ -13,6 +13,21 @@ list(FILTER sources EXCLUDE REGEX "^manual/|^commands/main.c$")
 if(NOT LG_HAVE_CUDA)
     list(FILTER sources EXCLUDE REGEX "gpu|cuda|nvjpeg|nvdec")
 endif()
+# nvJPEG is loaded at run time, so only its header is needed.
+if(LG_HAVE_CUDA)
+    find_path(LUTGRADE_NVJPEG_INCLUDE_DIR nvjpeg.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+              DOC "The folder of nvjpeg.h")
+endif()
+if(LG_HAVE_CUDA AND LUTGRADE_NVJPEG_INCLUDE_DIR)
+    set(LG_HAVE_NVJPEG ON)
+    set_property(SOURCE photo/jpeg/nvjpeg.c PROPERTY COMPILE_OPTIONS
+                 -idirafter ${LUTGRADE_NVJPEG_INCLUDE_DIR})
+elseif(LG_HAVE_CUDA)
+    message(STATUS "lutgrade: no nvjpeg.h, so JPEGs will not be decoded on the GPU")
+    list(FILTER sources EXCLUDE REGEX "nvjpeg")
+endif()
+set_property(SOURCE photo/jpeg/jpeg.c PROPERTY COMPILE_DEFINITIONS
+             LG_HAVE_NVJPEG=$<BOOL:${LG_HAVE_NVJPEG}>)
 add_library(lutgrade_app STATIC ${sources})
 add_executable(lutgrade_command commands/main.c)
 target_link_libraries(lutgrade_command PRIVATE lutgrade_app)
@@ -24,16 +39,6 @@ target_link_libraries(lutgrade_app PUBLIC
                       Threads::Threads m)
 if(LG_HAVE_CUDA)
     target_link_libraries(lutgrade_app PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
-    # Only the header is needed: the library is loaded at run time, where it is there.
-    find_path(LUTGRADE_NVJPEG_INCLUDE_DIR nvjpeg.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
-              DOC "The folder of nvjpeg.h")
-    if(LUTGRADE_NVJPEG_INCLUDE_DIR)
-        set_property(SOURCE photo/nvjpeg.c PROPERTY COMPILE_DEFINITIONS HAVE_NVJPEG=1)
-        set_property(SOURCE photo/nvjpeg.c PROPERTY COMPILE_OPTIONS
-                     -idirafter ${LUTGRADE_NVJPEG_INCLUDE_DIR})
-    else()
-        message(STATUS "lutgrade: no nvjpeg.h, so JPEGs will not be decoded on the GPU")
-    endif()
 endif()
 
 if(NOT CMAKE_CROSSCOMPILING)

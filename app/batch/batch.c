@@ -44,7 +44,7 @@ bool batch_check_usage(path_list inputs, const char *output, lg_error *error)
     struct stat folder, input;
     const bool exists = stat(output, &folder) == 0;
     if (is_stream(output) || (exists && !S_ISDIR(folder.st_mode)) ||
-        (!exists && (picture_type_of_name(output) || video_writes(output))))
+        (!exists && (photo_format_of_name(output) || video_writes(output))))
         return fail(error, "-o %s names one file, but a folder or several inputs need a folder",
                     output);
     for (int i = 0; i < inputs.count; i++) {
@@ -185,17 +185,18 @@ static bool process_photos(batch_state *s, lg_error *error)
 {
     const batch *b = s->batch;
     int count = 0;
-    double jpeg_bytes = 0;
+    gpu_workload workload = {0};
     for (int i = 0; i < s->work.count; i++) {
         const work_item *item = s->work.items[i];
         char path[OUTPUT_PATH_BYTES];
         output_path(b, item->name, strlen(item->name), path);
         count += !item->is_clip;
-        jpeg_bytes += b->folder.overwrite || access(path, F_OK) != 0 ? item->jpeg_bytes : 0;
+        if (b->folder.overwrite || access(path, F_OK) != 0)
+            gpu_workload_add(&workload, item->format, b->photo->format, item->bytes);
     }
     int threads = 1;
     if (count && !b->settings->dry_run) {
-        s->photos = photo_grader_open(s->run, b->photo, jpeg_bytes, error);
+        s->photos = photo_grader_open(s->run, b->photo, workload, error);
         if (!s->photos)
             return false;
         threads = photo_grader_concurrency(s->photos);

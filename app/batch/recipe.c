@@ -48,7 +48,8 @@ static void hash_clip_settings(uint64_t *chain, const batch *b)
 static void hash_photo_settings(uint64_t *chain, const batch *b)
 {
     const photo_settings *p = b->photo;
-    hash_numbers(chain, p->format, p->quality, p->sampling, b->look->settings->lut_space != NULL);
+    hash_numbers(chain, photo_format_number(p->format), p->quality, p->sampling,
+                 b->look->settings->lut_space != NULL);
     if (b->look->lut_profile.size)
         hash_loaded_file(chain, span_of(&b->look->lut_profile), 0);
 }

@@ -41,16 +41,16 @@ static bool is_in_shard(const char *name, shard part)
 }
 
 /* A clip in a container that is only read becomes Matroska. True if the name has changed. */
-static bool name_output(char *name, file_identity file, picture_type format)
+static bool name_output(char *name, file_identity file, const photo_format *format)
 {
     const char *extension = NULL;
     if (file.kind == KIND_CLIP && !video_writes(name))
         extension = "mkv";
-    else if (file.kind == KIND_PHOTO && format && picture_type_of_name(name) != format)
-        extension = picture_extension(format);
+    else if (file.kind == KIND_PHOTO && format && photo_format_of_name(name) != format)
+        extension = format->extensions[0];
     if (!extension)
         return false;
-    const bool replaced = file.kind == KIND_CLIP || picture_type_of_name(name);
+    const bool replaced = file.kind == KIND_CLIP || photo_format_of_name(name);
     const size_t kept = replaced ? (size_t)(extension_of(name) - name) : strlen(name);
     snprintf(name + kept, LONGEST_NAME - kept, ".%s", extension);
     return true;
@@ -59,15 +59,14 @@ static bool name_output(char *name, file_identity file, picture_type format)
 static bool add_item(lister *l, const found_file *file, file_identity identity, char *name,
                      lg_error *error)
 {
-    const picture_type format = l->batch->photo->format;
+    const photo_format *format = l->batch->photo->format;
     const bool is_renamed = name_output(name, identity, format);
     const size_t input_size = strlen(file->path) + 1, name_size = strlen(name) + 1;
     work_item *item = malloc(sizeof *item + input_size + name_size);
     if (item) {
-        const bool stays_jpeg =
-            identity.type == PICTURE_JPEG && (!format || format == PICTURE_JPEG);
         *item = (work_item){.id = {file->status.st_dev, file->status.st_ino},
-                            .jpeg_bytes = stays_jpeg ? (double)file->status.st_size : 0,
+                            .format = identity.format,
+                            .bytes = (double)file->status.st_size,
                             .is_clip = identity.kind == KIND_CLIP,
                             .is_renamed = is_renamed};
         memcpy(item->input, file->path, input_size);
@@ -126,7 +125,8 @@ static bool add_file(lister *l, const found_file *file, bool named, lg_error *er
     const file_identity identity = identify_file(file->path);
     if (identity.kind == KIND_PHOTO || identity.kind == KIND_CLIP)
         return add_item(l, file, identity, name, error);
-    report_skipped(l, file->path, identity.format ? identity.format : "neither a photo nor a clip",
+    report_skipped(l, file->path,
+                   identity.description ? identity.description : "neither a photo nor a clip",
                    named || identity.kind == KIND_UNSUPPORTED);
     return true;
 }

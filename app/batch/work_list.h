@@ -9,7 +9,8 @@ typedef struct work_item {
     const char *name;              /* of the output, within its folder */
     const struct work_item *clash; /* an earlier item that has the same output */
     file_id id;
-    double jpeg_bytes; /* its size, if it is a JPEG and will stay one */
+    const photo_format *format; /* of a photo, by its content */
+    double bytes;
     bool is_clip, is_renamed;
     char input[];
 } work_item;

@@ -8,7 +8,7 @@ enum {
 
 static void print_option(const option *o)
 {
-    const int width = printf("  %s %s", o->name, o->value ? o->value : "");
+    const int width = printf("  %s %s", o->name, o->value ? option_value(o) : "");
     if (width >= HELP_COLUMN)
         putchar('\n');
     printf("%*s%s\n", width >= HELP_COLUMN ? HELP_COLUMN : HELP_COLUMN - width, "", o->help);

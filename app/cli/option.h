@@ -43,8 +43,14 @@ struct option {
     option_parser *parse;
     size_t offset; /* of the field within `options` */
     const char *help;
-    double low, high; /* for numbers */
+    double low, high;             /* for numbers */
+    const char *(*choices)(void); /* replaces `value`, for choices that a registry supplies */
 };
+
+static inline const char *option_value(const option *o)
+{
+    return o->choices ? o->choices() : o->value;
+}
 
 typedef struct option_group {
     const char *title;

@@ -50,7 +50,7 @@ static const option *take_option(options *parsed, char **argv, int *index, lg_er
     if (!o)
         set_error(error, "unknown option %.*s", (int)length, name);
     else if (o->value && (!value || (!name[length] && find_option(value, strlen(value)))))
-        set_error(error, "%s needs a value: %s", word, o->value);
+        set_error(error, "%s needs a value: %s", word, option_value(o));
     else if (!o->value && value)
         set_error(error, "%s takes no value", o->name);
     else if (set_option(parsed, o, o->name, value, error))

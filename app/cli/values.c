@@ -199,6 +199,14 @@ bool parse_photo_format(const option *o, const char *text, void *field, lg_error
 {
     char extension[8];
     snprintf(extension, sizeof extension, ".%s", text + (*text == '.'));
-    *(int *)field = picture_type_of_name(extension);
-    return *(int *)field || fail(error, "one of %s", o->value);
+    const photo_format **format = field;
+    *format = photo_format_of_name(extension);
+    return *format || fail(error, "one of %s", option_value(o));
+}
+
+const char *photo_format_choices(void)
+{
+    static format_list list;
+    list = list_photo_formats(LIST_CHOICES, 0);
+    return list.text;
 }

@@ -18,10 +18,12 @@ option_parser parse_device;                           /* device_choice */
 option_parser parse_shard;                            /* shard */
 option_parser parse_bitrate;                          /* double bits a second */
 option_parser parse_encoder_option;                   /* encoder_option_list */
-option_parser parse_photo_format;                     /* picture_type */
+option_parser parse_photo_format;                     /* const photo_format * */
 
 /* Reads a number at the start of `text`, with a decimal point or comma. Returns what follows it,
  * or NULL if there is none. */
 const char *scan_number(const char *text, double *number);
+
+const char *photo_format_choices(void);
 
 #endif

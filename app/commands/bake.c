@@ -126,7 +126,7 @@ static int execute(const options *o, run *r)
         return usage_error("%s", error.message);
     if (look_has_model(&o->look) != (o->from != NULL))
         return usage_error("a model is baked for one picture: --model and --from FILE go together");
-    if (o->at > 0 && (!o->from || picture_type_of_file(o->from) != PICTURE_NONE))
+    if (o->at > 0 && (!o->from || photo_format_of_file(o->from)))
         return usage_error("--at picks a frame of the clip that --from names, and %s%s",
                            o->from ? o->from : "there is none", o->from ? " is a photo" : "");
     loaded_look l;

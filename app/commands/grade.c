@@ -12,7 +12,7 @@
 typedef struct single_file {
     file_identity input; /* a stream or a missing file is KIND_OTHER */
     double bytes;
-    picture_type output_type;
+    const photo_format *output_format;
 } single_file;
 
 static bool check_single(const options *o, single_file *s, lg_error *error)
@@ -25,7 +25,7 @@ static bool check_single(const options *o, single_file *s, lg_error *error)
         return fail(error, "%s is for a run into a folder; end -o with a slash",
                     o->batch.dry_run ? "--dry-run" : "--shard");
     if (s->input.kind == KIND_PHOTO)
-        return photo_output_type(&o->photo, output, &s->output_type, error);
+        return photo_output_format(&o->photo, output, &s->output_format, error);
     if (is_stream(output) && o->json)
         return fail(error, "--json and -o - cannot share stdout");
     if (is_stream(output) && isatty(STDOUT_FILENO))
@@ -35,13 +35,13 @@ static bool check_single(const options *o, single_file *s, lg_error *error)
 
 static void grade_photo(job *j, const options *o, const single_file *s)
 {
-    const bool stays_jpeg =
-        s->input.type == PICTURE_JPEG && (!s->output_type || s->output_type == PICTURE_JPEG);
+    gpu_workload workload = {0};
+    gpu_workload_add(&workload, s->input.format, s->output_format, s->bytes);
     lg_error error;
-    photo_grader *grader = photo_grader_open(j->run, &o->photo, stays_jpeg ? s->bytes : 0, &error);
+    photo_grader *grader = photo_grader_open(j->run, &o->photo, workload, &error);
     if (!grader)
         job_set_error(j, "%s", error.message);
-    else if (photo_grade(grader, j, s->output_type))
+    else if (photo_grade(grader, j, s->output_format))
         report_note(&console, "graded a photo of %dx%d into %s on %s in %.2f s", j->width,
                     j->height, j->output.name, j->device, seconds_now() - j->started);
     photo_grader_close(grader);
@@ -65,12 +65,12 @@ static void grade_file(job *j, const options *o, const single_file *s)
     /* Unknown input with a photo output goes to the photo decoder, whose error is clearer. */
     const bool is_photo =
         s->input.kind == KIND_PHOTO || (s->input.kind == KIND_OTHER && !is_stream(j->input) &&
-                                        picture_type_of_name(j->output.name));
+                                        photo_format_of_name(j->output.name));
     if (!is_stream(j->input) && access(j->input, F_OK) != 0)
         job_set_error(j, "%s: %s", j->input, strerror(errno));
     else if (s->input.kind == KIND_UNSUPPORTED && !video_writes(j->output.name))
-        job_set_error(j, "%s is %s; convert it to a JPEG, a PNG or a TIFF first", j->input,
-                      s->input.format);
+        job_set_error(j, "%s is %s; convert it to %s first", j->input, s->input.description,
+                      list_photo_formats(LIST_NOUNS, 0).text);
     else if (is_photo)
         grade_photo(j, o, s);
     else

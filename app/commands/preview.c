@@ -60,9 +60,10 @@ static int execute(const options *o, run *r)
     if (!o->look.list.count && !o->lut_folder)
         return usage_error(
             "preview needs a look or a folder of them: --lut look.cube, or --lut-dir FOLDER");
-    if (picture_type_of_name(o->output.name) == PICTURE_NONE)
-        return usage_error("%s: a preview is a .png, .jpg or .tif", o->output.name);
-    if (o->at > 0 && picture_type_of_file(o->inputs.paths[0]) != PICTURE_NONE)
+    if (!photo_format_of_name(o->output.name))
+        return usage_error("%s: a preview is a %s", o->output.name,
+                           list_photo_formats(LIST_EXTENSIONS, 0).text);
+    if (o->at > 0 && photo_format_of_file(o->inputs.paths[0]))
         return usage_error("--at picks a frame of a clip, and %s is a photo", o->inputs.paths[0]);
     const picture_source source = {o->inputs.paths[0], o->at, &o->video};
     loaded_look l;

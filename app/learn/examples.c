@@ -5,6 +5,7 @@
 
 #include "learn/clips.h"
 #include "media/identify.h"
+#include "photo/picture_file.h"
 
 enum {
     MOST_READERS = 4, /* each holds two whole pictures */

@@ -66,7 +66,8 @@ static bool is_photo(const char *path)
 static bool list_pictures(file_list *found, const char *folder, lg_error *error)
 {
     return list_files(found, folder, is_photo, compare_paths, error) &&
-           (found->count || fail(error, "%s has no JPEG, PNG or TIFF pictures", folder));
+           (found->count ||
+            fail(error, "%s has no %s pictures", folder, list_photo_formats(LIST_NAMES, 0).text));
 }
 
 static bool check_kind(const char *path, bool *folder, lg_error *error)

@@ -1,5 +1,6 @@
 #include "look/look.h"
 
+#include "base/error.h"
 #include "base/hash.h"
 #include "color/icc.h"
 
@@ -43,6 +44,10 @@ bool look_resolve(const loaded_look *l, medium kind, const color_space *input,
     *resolved =
         (resolved_look){settings, .output = retagged ? outputs[settings->out_color] : *input,
                         .retagged = retagged, .hash = l->digest.chain};
+    buffer_add(&resolved->profile, resolved->output.icc);
+    resolved->output.icc = span_of(&resolved->profile);
+    if (resolved->profile.failed)
+        return fail(error, "out of memory");
     for (int i = 0; i < settings->list.count; i++)
         hash_text(&resolved->hash, settings->list.steps[i].name);
 
@@ -62,5 +67,6 @@ bool look_resolve(const loaded_look *l, medium kind, const color_space *input,
 void resolved_look_free(resolved_look *resolved)
 {
     lg_look_destroy(resolved->steps);
+    buffer_free(&resolved->profile);
     *resolved = (resolved_look){0};
 }

@@ -62,11 +62,12 @@ typedef enum medium {
 /* Everything that the pixels of one input go through. */
 typedef struct resolved_look {
     const look_settings *settings;
-    lg_look *steps;     /* the user's, with any conversions around them */
-    color_space output; /* may borrow the input's profile */
-    bool converts;      /* the user's steps run in another space than the input's */
-    bool retagged;      /* `output` is not taken from the input */
-    uint64_t hash;      /* within a run, the same only for the same steps */
+    lg_look *steps; /* the user's, with any conversions around them */
+    color_space output;
+    buffer profile; /* the bytes of output.icc, so that the look can outlast its input */
+    bool converts;  /* the user's steps run in another space than the input's */
+    bool retagged;  /* `output` is not taken from the input */
+    uint64_t hash;  /* within a run, the same only for the same steps */
 } resolved_look;
 
 /* Messages do not name the input. Free the result even after a failure. */

@@ -55,6 +55,7 @@ static bool has_seams(const color_list *pixels, int nodes)
 static bool read_picture(span file, const char *path, bool named, const reporter *warnings,
                          lg_lut **lut, lg_error *error)
 {
+    const photo_format *format = photo_format_of_bytes(file);
     picture stored;
     if (!picture_decode(&stored, file, path, error))
         return false;
@@ -69,12 +70,11 @@ static bool read_picture(span file, const char *path, bool named, const reporter
                                 error) == LG_OK;
     if (ok && named && ordinary)
         report_warning(warnings,
-                       "%s:  this has the size of a Hald image, but looks like an ordinary picture",
+                       "%s: this has the size of a Hald image, but looks like an ordinary picture",
                        path);
-    else if (ok && picture_type_of_bytes(file.data, file.size) == PICTURE_JPEG)
-        report_warning(warnings,
-                       "%s:  JPEG has blurred this table; use the PNG or TIFF if there is one",
-                       path);
+    else if (ok && !format_stores(format, STORES_LOSSLESSLY))
+        report_warning(warnings, "%s: %s has blurred this table; use the %s if there is one", path,
+                       format->name, list_photo_formats(LIST_NAMES, STORES_LOSSLESSLY).text);
     colors_free(&pixels);
     picture_free(&stored);
     return ok;
@@ -114,7 +114,7 @@ static bool load(const char *name, bool named, const lut_loader *loader, lg_lut 
                                  loader->bits};
     buffer file = {0};
     bool ok = load_step_file(name, LG_MAX_LUT_BYTES, loader->digest, &file, error);
-    if (ok && picture_type_of_bytes(file.data, file.size))
+    if (ok && photo_format_of_bytes(span_of(&file)))
         ok = read_picture(span_of(&file), name, named, loader->warnings, lut, error);
     else if (ok)
         ok = (file.data ? lg_lut_read_memory(file.data, file.size, name, &how, lut, error)
@@ -133,10 +133,9 @@ bool may_be_lut(const char *path)
 {
     if (has_lut_extension(path))
         return true;
-    const picture_type type = picture_type_of_file(path);
     picture header;
     lg_error ignored;
-    return (type == PICTURE_PNG || type == PICTURE_TIFF) &&
+    return format_stores(photo_format_of_file(path), STORES_LOSSLESSLY) &&
            picture_read_header(&header, path, &ignored) && nodes_of_shape(&header.image);
 }
 

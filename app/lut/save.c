@@ -7,6 +7,8 @@
 
 #include "photo/picture_file.h"
 
+#define HALD_FEATURES (STORES_LOSSLESSLY | STORES_U16)
+
 static int hald_level(int size)
 {
     return (int)lround(sqrt(size));
@@ -15,18 +17,16 @@ static int hald_level(int size)
 bool lut_output_format(const char *path, int size, lg_lut_format *format, lg_error *error)
 {
     const char *dot = strrchr(path, '.');
-    const picture_type image = picture_type_of_name(path);
     if (dot && strcasecmp(dot, ".cube") == 0)
         *format = LG_LUT_CUBE;
     else if (dot && strcasecmp(dot, ".3dl") == 0)
         *format = LG_LUT_3DL;
-    else if (image == PICTURE_PNG || image == PICTURE_TIFF)
+    else if (format_stores(photo_format_of_name(path), HALD_FEATURES))
         *format = LG_LUT_HALD;
     else
-        return fail(
-            error,
-            "%s: the extension picks the format; use .cube, .3dl, or .png or .tif for a Hald image",
-            path);
+        return fail(error,
+                    "%s: the extension picks the format; use .cube, .3dl, or %s for a Hald image",
+                    path, list_photo_formats(LIST_EXTENSIONS, HALD_FEATURES).text);
     if (*format == LG_LUT_HALD && hald_level(size) * hald_level(size) != size)
         return fail(error, "--size %d: a Hald image needs a square, such as 36, 64 or 144", size);
     return true;

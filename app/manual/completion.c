@@ -38,6 +38,6 @@ void completion_tables(FILE *out)
     for (const option_group *group = option_groups; group->title; group++)
         for (const option *o = group->options; o->name; o++)
             if (o->value)
-                fprintf(out, "        [%s]='%s'\n", o->name, o->value);
+                fprintf(out, "        [%s]='%s'\n", o->name, option_value(o));
     fputs("    )\n", out);
 }

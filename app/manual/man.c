@@ -36,7 +36,7 @@ void man_synopsis(FILE *out)
 static void put_option(FILE *out, const option *o)
 {
     put_text(out, ".TP\n\\fB", o->name, "\\fR");
-    put_text(out, " \\fI", o->value ? o->value : "", "\\fR\n");
+    put_text(out, " \\fI", o->value ? option_value(o) : "", "\\fR\n");
     put_text(out, "", o->help, "\n");
     if (o->commands == EVERY_COMMAND)
         return;

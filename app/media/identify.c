@@ -6,10 +6,6 @@
 #include "base/file.h"
 #include "base/path.h"
 
-enum {
-    HEAD_BYTES = 1024
-};
-
 #define RAW "a camera raw file"
 #define RAW_EXTENSIONS                                                                          \
     ".3fr.arw.cr2.cr3.crw.dcr.dng.erf.fff.gpr.iiq.kdc.mef.mos.mrw.nef.nrw.orf.pef.raf.raw.rw2." \
@@ -19,15 +15,16 @@ enum {
 #define CLIP_EXTENSIONS ".3gp.avi.dv.flv.ivf.m2ts.m4v.mkv.mov.mp4.mpeg.mpg.mts.mxf.ogv.webm.y4m."
 #define SOUND_EXTENSIONS ".m4a.m4b.m4p.m4r.mka.mks.weba.wma."
 
+#define CR2_SIGNATURE LITERAL("CR\2\0")
 #define AT(offset, bytes) offset, bytes, sizeof(bytes) - 1
 
-/* The first that matches holds. */
+/* Files that no photo format reads. The first match wins. */
 static const struct signature {
     size_t offset;
     const char *bytes;
     size_t size;
     enum file_kind kind;
-    const char *format;
+    const char *description;
 } signatures[] = {
     {AT(4, "ftyphei"), KIND_UNSUPPORTED, "HEIC"},
     {AT(4, "ftyphev"), KIND_UNSUPPORTED, "HEIC"},
@@ -35,7 +32,6 @@ static const struct signature {
     {AT(4, "ftypmsf1"), KIND_UNSUPPORTED, "HEIF"},
     {AT(4, "ftypavi"), KIND_UNSUPPORTED, "AVIF"},
     {AT(4, "ftypcrx"), KIND_UNSUPPORTED, RAW},
-    {AT(8, "CR\2\0"), KIND_UNSUPPORTED, RAW},
     {AT(0, "FUJIFILMCCD-RAW"), KIND_UNSUPPORTED, RAW},
     {AT(8, "WEBP"), KIND_UNSUPPORTED, "WebP"},
     {AT(0, "GIF8"), KIND_UNSUPPORTED, "a GIF"},
@@ -55,14 +51,14 @@ static const struct signature {
     {AT(0, "\x30\x26\xb2\x75\x8e\x66"), KIND_CLIP, NULL}, /* Windows Media */
 };
 
-static bool is_among(const char *path, const char *extensions)
+static bool has_extension(const char *path, const char *extensions)
 {
     char wanted[8];
     const int length = snprintf(wanted, sizeof wanted, "%s.", extension_of(path));
     return length > 2 && length < (int)sizeof wanted && strcasestr(extensions, wanted);
 }
 
-/* Packets of 188 bytes, or of 192 with a time before each, that begin with a sync byte. */
+/* MPEG-TS has a sync byte every 188 bytes, or every 192 if each packet follows a timestamp. */
 static bool is_transport_stream(span head)
 {
     for (int lead = 0; lead <= 4; lead += 4) {
@@ -77,21 +73,24 @@ static bool is_transport_stream(span head)
 
 static file_identity identify(span head, const char *path)
 {
-    const picture_type type = picture_type_of_bytes(head.data, head.size);
+    const photo_format *format = photo_format_of_bytes(head);
     /* Most raw formats are TIFF inside, with a small preview where the picture would be. */
-    if (is_among(path, RAW_EXTENSIONS) && (!type || type == PICTURE_TIFF))
-        return (file_identity){KIND_UNSUPPORTED, .format = RAW};
-    if (is_among(path, SOUND_EXTENSIONS) && !type)
+    if ((!format || format->used_by_raw) &&
+        (has_extension(path, RAW_EXTENSIONS) || span_starts(span_from(head, 8), CR2_SIGNATURE)))
+        return (file_identity){KIND_UNSUPPORTED, .description = RAW};
+    if (format)
+        return (file_identity){KIND_PHOTO, .format = format};
+    if (has_extension(path, SOUND_EXTENSIONS))
         return (file_identity){.kind = KIND_OTHER};
     for (const struct signature *s = signatures; s < signatures + COUNT(signatures); s++)
         if (span_starts(span_from(head, s->offset), (span){(const uint8_t *)s->bytes, s->size}))
-            return (file_identity){s->kind, .format = s->format};
-    if (type || picture_type_of_name(path))
-        return (file_identity){KIND_PHOTO, .type = type};
-    if (is_transport_stream(head) || is_among(path, CLIP_EXTENSIONS))
+            return (file_identity){s->kind, .description = s->description};
+    if (photo_format_of_name(path))
+        return (file_identity){.kind = KIND_PHOTO};
+    if (is_transport_stream(head) || has_extension(path, CLIP_EXTENSIONS))
         return (file_identity){.kind = KIND_CLIP};
-    if (is_among(path, PICTURE_EXTENSIONS))
-        return (file_identity){KIND_UNSUPPORTED, .format = "a picture in another format"};
+    if (has_extension(path, PICTURE_EXTENSIONS))
+        return (file_identity){KIND_UNSUPPORTED, .description = "a picture in another format"};
     return (file_identity){.kind = KIND_OTHER};
 }
 
@@ -99,7 +98,7 @@ file_identity identify_file(const char *path)
 {
     buffer head = {0};
     lg_error ignored;
-    load_file(path, HEAD_BYTES, &head, &ignored);
+    load_file(path, PHOTO_HEAD_BYTES, &head, &ignored);
     const file_identity found = identify(span_of(&head), path);
     buffer_free(&head);
     return found;

@@ -2,7 +2,7 @@
 #ifndef APP_MEDIA_IDENTIFY_H
 #define APP_MEDIA_IDENTIFY_H
 
-#include "photo/picture_file.h"
+#include "photo/formats.h"
 
 typedef struct file_identity {
     enum file_kind {
@@ -11,11 +11,11 @@ typedef struct file_identity {
         KIND_CLIP,
         KIND_UNSUPPORTED /* a picture in a format that is not read */
     } kind;
-    picture_type type;  /* of a photo; PICTURE_NONE if only its name says that it is one */
-    const char *format; /* of an unsupported picture, in words */
+    const photo_format *format; /* of a photo; NULL if only its name says that it is one */
+    const char *description;    /* of an unsupported picture */
 } file_identity;
 
-/* `path` is a regular file. One that is damaged or unreadable goes by its name, so that it fails
+/* `path` is a regular file. A damaged or unreadable one is judged by its name, so that it fails
  * instead of being skipped. */
 file_identity identify_file(const char *path);
 

@@ -19,7 +19,7 @@ static bool visit_first_frame(void *context, const video_frame *frame)
 bool visit_one_picture(run *r, const picture_source *source, int least_side, picture_visitor *visit,
                        void *context, lg_error *error)
 {
-    if (picture_type_of_file(source->path) == PICTURE_NONE) {
+    if (!photo_format_of_file(source->path)) {
         frame_request request = {visit, context, false, error};
         set_error(error, "%s: it has no frame at %g s", source->path, source->time);
         return video_read_frames(r, source->video, source->path, source->time, visit_first_frame,

@@ -1,21 +1,9 @@
 /* What `lutgrade info` says about a photo. It is decoded in full, so that damage shows. */
-#include <string.h>
 
 #include "base/file.h"
-#include "photo/exif.h"
-#include "photo/photo_grader.h"
-#include "photo/profile.h"
-
-static void add_jpeg_settings(cJSON *to, const storage *how)
-{
-    const int *across = how->jpeg.across, *down = how->jpeg.down;
-    const int columns = across[0] ? 4 * across[1] / across[0] : 4;
-    char sampling[40];
-    snprintf(sampling, sizeof sampling, "4:%d:%d", columns, down[0] > down[1] ? 0 : columns);
-    cJSON_AddNumberToObject(to, "quality", estimate_jpeg_quality(how));
-    if (how->model != MODEL_GREY)
-        json_add_text(to, "sampling", sampling);
-}
+#include "color/icc.h"
+#include "photo/grader.h"
+#include "photo/metadata/exif.h"
 
 static void add_depth(cJSON *to, const lg_format *format, int depth)
 {
@@ -28,18 +16,18 @@ static void add_depth(cJSON *to, const lg_format *format, int depth)
                                           : "straight");
 }
 
-static void add_source(cJSON *facts, const still *s)
+static void add_source(cJSON *info, const still *s)
 {
     static const char *const models[] = {[MODEL_RGB] = "RGB",
                                          [MODEL_GREY] = "grey",
                                          [MODEL_PALETTE] = "palette",
                                          [MODEL_CMYK] = "CMYK"};
-    cJSON *photo = cJSON_AddObjectToObject(facts, "photo"),
-          *pixels = cJSON_AddObjectToObject(facts, "picture");
-    json_add_text(photo, "format", picture_type_name(s->type));
+    cJSON *photo = cJSON_AddObjectToObject(info, "photo"),
+          *pixels = cJSON_AddObjectToObject(info, "picture");
+    json_add_text(photo, "format", s->format->name);
     json_add_text(photo, "coding", s->storage.coding);
-    if (s->type == PICTURE_JPEG)
-        add_jpeg_settings(photo, &s->storage);
+    if (s->format->describe)
+        s->format->describe(&s->storage, photo);
     cJSON_AddNumberToObject(pixels, "width", s->picture.image.width);
     cJSON_AddNumberToObject(pixels, "height", s->picture.image.height);
     cJSON_AddNumberToObject(pixels, "orientation", s->picture.orientation);
@@ -47,17 +35,18 @@ static void add_source(cJSON *facts, const still *s)
     add_depth(pixels, &s->picture.format, s->storage.depth);
 }
 
-static void add_space(cJSON *facts, const still *s, span icc, const resolved_look *look)
+static void add_space(cJSON *info, const still *s, const resolved_look *look)
 {
-    const icc_info profile = icc_describe(icc);
-    cJSON *space = cJSON_AddObjectToObject(facts, "read_as");
-    json_add_text(space, "space", has_hdr_transfer(s) ? "PQ or HLG" : profile.name);
+    const icc_info profile = icc_describe(s->picture.space.icc);
+    cJSON *space = cJSON_AddObjectToObject(info, "read_as");
+    json_add_text(space, "space",
+                  color_space_is_hdr(&s->picture.space) ? "PQ or HLG" : profile.name);
     cJSON_AddBoolToObject(space, "embedded_profile", s->metadata.icc.size > 0);
     cJSON_AddBoolToObject(space, "wide_gamut", profile.wide);
     json_add_text(space, "graded_in", look->converts ? look->settings->lut_space : "its own space");
 }
 
-static void add_metadata(cJSON *facts, const metadata *m)
+static void add_metadata(cJSON *info, const metadata *m)
 {
     const struct {
         const char *name;
@@ -67,64 +56,64 @@ static void add_metadata(cJSON *facts, const metadata *m)
         {"XMP", m->xmp.size},   {"IPTC", resources_iptc(span_of(&m->resources)).size},
         {"ICC", m->icc.size},   {"text", m->texts.size},
     };
-    cJSON *list = cJSON_AddArrayToObject(facts, "metadata");
+    cJSON *list = cJSON_AddArrayToObject(info, "metadata");
     for (int i = 0; list && i < COUNT(kinds); i++)
         if (kinds[i].size)
             cJSON_AddItemToArray(list, json_text(kinds[i].name));
 }
 
-static void add_output(cJSON *facts, const still *s)
+static void add_output(cJSON *info, const still *s)
 {
-    const lg_format format = storable_format(s->type, &s->picture.format);
-    cJSON *out = cJSON_AddObjectToObject(facts, "output");
-    json_add_text(out, "format", picture_type_name(s->type));
+    const lg_format format = storable_pixels(s->format, &s->picture.format);
+    cJSON *out = cJSON_AddObjectToObject(info, "output");
+    json_add_text(out, "format", s->format->name);
     add_depth(out, &format, 8 * sample_bytes(&format));
-    if (s->type == PICTURE_JPEG)
-        add_jpeg_settings(out, &s->storage);
+    if (s->format->describe)
+        s->format->describe(&s->storage, out);
 }
 
-static cJSON *describe(job *t, const photo_settings *settings, still *s, picture_type type)
+static bool describe(cJSON *info, job *j, still *s, const photo_format *output,
+                     const photo_settings *settings, lg_error *error)
 {
-    buffer profile = profile_of(s);
-    const color_space space = color_space_of(s, span_of(&profile));
-    resolved_look how;
-    lg_error error;
-    cJSON *facts = NULL;
-    if (look_resolve(t->look, MEDIUM_PHOTO, &space, &how, &error)) {
-        facts = cJSON_CreateObject();
-        json_add_text(facts, "file", t->input);
-        json_add_text(facts, "type", "photo");
-        add_source(facts, s);
-        add_space(facts, s, span_of(&profile), &how);
-        add_metadata(facts, &s->metadata);
-        still_retarget(s, type ? type : s->type, settings);
-        add_output(facts, s);
-        for (int i = 0; i < s->lost.count; i++)
-            job_warn(t, "%s", s->lost.messages[i]);
-    } else {
-        job_set_error(t, "%s: %s", t->input, error.message);
+    resolved_look look;
+    bool ok = look_resolve(j->look, MEDIUM_PHOTO, &s->picture.space, &look, error);
+    if (ok) {
+        json_add_text(info, "file", j->input);
+        json_add_text(info, "type", "photo");
+        add_source(info, s);
+        add_space(info, s, &look);
+        add_metadata(info, &s->metadata);
+        ok = prepare_output(s, output, settings, error);
     }
-    resolved_look_free(&how);
-    buffer_free(&profile);
-    return facts;
+    if (ok)
+        add_output(info, s);
+    for (int i = 0; ok && i < s->lost.count; i++)
+        job_warn(j, "%s", s->lost.messages[i]);
+    resolved_look_free(&look);
+    return ok;
 }
 
-cJSON *photo_describe(job *t, const photo_settings *settings)
+cJSON *photo_describe(job *j, const photo_settings *settings)
 {
-    picture_type type = settings->format;
+    const photo_format *output = settings->format;
     lg_error error;
+    if (j->output.name && !photo_output_format(settings, j->output.name, &output, &error)) {
+        job_set_error(j, "%s", error.message);
+        return NULL;
+    }
     buffer file = {0};
     still s = {0};
-    cJSON *facts = NULL;
-    if (t->output.name && !photo_output_type(settings, t->output.name, &type, &error))
-        job_set_error(t, "%s", error.message);
-    else if (!load_file(t->input, SIZE_MAX, &file, &error) ||
-             !still_decode(&s, span_of(&file), (reading){.keeps_planes = true}, &error))
-        job_set_error(t, "%s: %s", t->input, error.message);
-    else if (!(facts = describe(t, settings, &s, type)))
-        (void)job_fail_memory(t); /* unless it has failed already */
+    cJSON *info = cJSON_CreateObject();
+    const bool loaded =
+        info ? load_file(j->input, SIZE_MAX, &file, &error) : fail(&error, "out of memory");
+    const decode_options how = {.keep_planes = may_keep_planes(span_of(&file), output, settings)};
+    if (!loaded || !photo_decode(&s, span_of(&file), how, &error) ||
+        !describe(info, j, &s, output, settings, &error)) {
+        job_set_error(j, "%s: %s", j->input, error.message);
+        cJSON_Delete(info);
+        info = NULL;
+    }
     still_free(&s);
     buffer_free(&file);
-
-    return facts;
+    return info;
 }

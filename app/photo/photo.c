@@ -4,205 +4,224 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "photo/photo_grader.h"
-#include "photo/profile.h"
-#include "photo/segments.h"
+#include "color/icc.h"
+#include "photo/grader.h"
+#include "photo/jpeg/thumbnail.h"
+#include "photo/metadata/exif.h"
+#include "photo/metadata/xmp.h"
 
-typedef struct photo_job {
+typedef struct photo_task {
     job *job;
     photo_grader *grader;
-    picture_type source_type, type;
-    struct stat facts;
-    double reserved; /* bytes of the memory cap */
-    buffer source, profile, result;
+    const photo_format *output_format; /* NULL for the source's */
+    struct stat status;
+    double reserved; /* bytes of the run's memory budget */
+    buffer source, result;
     still still;
     resolved_look look;
     lg_error error;
-} photo_job;
+} photo_task;
 
-static bool decode(photo_job *j, bool header_only)
+static bool decode(photo_task *p, bool header_only)
 {
-    const bool keeps_planes =
-        (!j->type || j->type == PICTURE_JPEG) && !j->grader->settings->sampling;
-    still_free(&j->still);
-    return still_decode(&j->still, span_of(&j->source), (reading){header_only, keeps_planes, 0},
-                        &j->error);
+    const span file = span_of(&p->source);
+    const decode_options how = {
+        header_only, .keep_planes = may_keep_planes(file, p->output_format, p->grader->settings)};
+    still_free(&p->still);
+    return photo_decode(&p->still, file, how, &p->error);
 }
 
-static bool load(photo_job *j)
+static bool load_header(photo_task *p)
 {
-    return load_file(j->job->input, SIZE_MAX, &j->source, &j->error) && decode(j, true);
+    return load_file(p->job->input, SIZE_MAX, &p->source, &p->error) && decode(p, true);
 }
 
-/* The file, its pixels before and after, the result twice over, and a progressive JPEG's
- * coefficients. */
-static double memory_needed(const photo_job *j)
+/* The file, its pixels, two copies of the result, and a progressive JPEG's coefficients. A result
+ * with the source's own quantizers is about as large as the source. */
+static double memory_needed(const photo_task *p)
 {
-    const picture *p = &j->still.picture;
-    const double file = (double)j->source.size, pixels = (double)p->image.width * p->image.height;
-    lg_image unused;
-    const double decoded =
-        (double)lay_out_image(&unused, &p->format, p->image.width, p->image.height, NULL);
-    const bool follows_source = is_planar(&p->format) && !j->grader->settings->quality;
-    return file + decoded + (follows_source ? 3 * file : 2 * decoded) +
-           (j->still.storage.progressive ? 6 * pixels : 0);
+    const lg_format *format = &p->still.picture.format;
+    const int width = p->still.picture.image.width, height = p->still.picture.image.height;
+    const double file = (double)p->source.size;
+    const double decoded = (double)lay_out_image(&(lg_image){0}, format, width, height, NULL);
+    const bool like_source = is_planar(format) && !p->grader->settings->quality;
+    return file + decoded + (like_source ? 3 * file : 2 * decoded) +
+           (p->still.storage.progressive ? 6.0 * width * height : 0);
 }
 
-/* What a photo needs shows only in its header. One that has to wait for more lets go of its file
- * first, so that waiting photos hold nothing. */
-static bool load_within_cap(photo_job *j)
+/* Only the header tells how much memory a photo needs. If that much is not free, the file is
+ * dropped and read again later, so that waiting photos hold no memory. */
+static bool load_within_budget(photo_task *p)
 {
-    budget *memory = &j->job->run->memory;
-    if (stat(j->job->input, &j->facts) != 0)
-        return fail(&j->error, "%s", strerror(errno));
-    budget_reserve(memory, j->reserved = (double)j->facts.st_size);
-    if (!load(j))
+    budget *memory = &p->job->run->memory;
+    if (stat(p->job->input, &p->status) != 0)
+        return fail(&p->error, "%s", strerror(errno));
+    budget_reserve(memory, p->reserved = (double)p->status.st_size);
+    if (!load_header(p))
         return false;
-    const double held = j->reserved;
-    j->reserved = memory_needed(j);
-    if (budget_try_growing(memory, held, j->reserved))
+    const double held = p->reserved;
+    p->reserved = memory_needed(p);
+    if (budget_try_growing(memory, held, p->reserved))
         return true;
-    still_free(&j->still);
-    buffer_free(&j->source);
+    still_free(&p->still);
+    buffer_free(&p->source);
     budget_release(memory, held);
-    budget_reserve(memory, j->reserved);
-    return load(j);
+    budget_reserve(memory, p->reserved);
+    return load_header(p);
 }
 
-static void note_wide_gamut(photo_job *j)
+static void note_wide_gamut(photo_task *p)
 {
-    if (j->job->look->settings->lut_space || j->grader->noted_wide_gamut)
+    if (p->job->look->settings->lut_space || p->grader->noted_wide_gamut)
         return;
-    const icc_info profile = icc_describe(span_of(&j->profile));
-    if (profile.wide && !atomic_exchange(&j->grader->noted_wide_gamut, true))
-        report_note(j->job->run->reporter,
+    const icc_info profile = icc_describe(p->still.picture.space.icc);
+    if (profile.wide && !atomic_exchange(&p->grader->noted_wide_gamut, true))
+        report_note(p->job->run->reporter,
                     "%s has a wide gamut (%s); such photos are graded as stored, so add "
                     "--lut-space srgb if the look was made for sRGB",
-                    j->job->input, profile.name);
+                    p->job->input, profile.name);
 }
 
-/* Everything that comes between reading the metadata and touching the pixels. */
-static bool plan(photo_job *j)
+/* Grades the EXIF thumbnail, and drops all others, which would show the ungraded picture. */
+static void grade_thumbnails(photo_task *p)
 {
-    buffer_replace(&j->profile, profile_of(&j->still));
-    j->still.picture.space = color_space_of(&j->still, span_of(&j->profile));
-    resolved_look_free(&j->look);
-    if (!look_resolve(j->job->look, MEDIUM_PHOTO, &j->still.picture.space, &j->look, &j->error))
+    metadata *m = &p->still.metadata;
+    xmp_erase(&m->xmp, XMP_THUMBNAIL);
+    xmp_erase(&m->extended_xmp, XMP_THUMBNAIL);
+    resources_drop_thumbnails(&m->resources);
+
+    const bool wanted = format_stores(p->still.format, STORES_EXIF_THUMBNAIL) &&
+                        exif_thumbnail(span_of(&m->exif)).size;
+    if (wanted && grade_exif_thumbnail(&m->exif, p->job->run, &p->look))
+        return;
+    exif_replace_thumbnail(&m->exif, (span){0});
+    if (wanted)
+        note_loss(&p->still.lost, "its thumbnail could not be graded, and is dropped");
+}
+
+/* Resolves the look, and makes everything but the pixels ready for the encoder. */
+static bool prepare(photo_task *p)
+{
+    resolved_look_free(&p->look);
+    if (!look_resolve(p->job->look, MEDIUM_PHOTO, &p->still.picture.space, &p->look, &p->error) ||
+        !prepare_output(&p->still, p->output_format, p->grader->settings, &p->error))
         return false;
-    note_wide_gamut(j);
-    j->source_type = j->still.type;
-    still_retarget(&j->still, j->type ? j->type : j->source_type, j->grader->settings);
-    grade_thumbnails(&j->still, j->job->run, &j->look);
+    note_wide_gamut(p);
+    grade_thumbnails(p);
     return true;
 }
 
-static bool transcode_on_gpu(photo_job *j)
+/* False leaves the photo to transcode_on_host, which reports any error. */
+static bool transcode_on_gpu(photo_task *p)
 {
-    const still *s = &j->still;
-    if (!LG_HAVE_CUDA || !j->grader->gpu || !is_planar(&s->picture.format) ||
-        !s->storage.jpeg.sequential || !plan(j))
+    photo_grader *g = p->grader;
+    job *j = p->job;
+    const photo_format *format = p->still.format;
+    if (format != g->transcoded || !format->transcoder->accepts(&p->still) || !prepare(p))
         return false;
-    const span jpeg = span_part(span_of(&j->source), 0, s->storage.jpeg.size);
-    buffer encoded = {0};
     lg_error why;
-    const bool done =
-        LG_HAVE_CUDA && gpu_photos_transcode(j->grader->gpu, &j->look, s, jpeg, &encoded, &why);
-    if (done) {
-        segments_write(&s->metadata, span_of(&encoded), &j->result, &j->still.lost);
-        snprintf(j->job->device, sizeof j->job->device, "%.280s with nvJPEG", j->grader->gpu_name);
-    } else {
-        report_detail(j->job->run->reporter, "%s: using libjpeg-turbo: %s", j->job->input,
+    if (!format->transcoder->transcode(g->transcoder_state, &g->renderers, &p->look, &p->still,
+                                       span_of(&p->source), &p->result, &why)) {
+        report_detail(j->run->reporter, "%s: using %s: %s", j->input, format->cpu_library,
                       why.message);
-    }
-    buffer_free(&encoded);
-    return done && !j->result.failed && !metadata_ran_out_of_memory(&s->metadata);
-}
-
-/* Pixels that the host has decoded are not worth the trip to the card, unless it was asked for. */
-static bool grade(photo_job *j, const picture *in, picture *out)
-{
-    job *t = j->job;
-    if (LG_HAVE_CUDA && t->run->settings.device.kind == DEVICE_CUDA) {
-        snprintf(t->device, sizeof t->device, "%s", j->grader->gpu_name);
-        return gpu_photos_render(j->grader->gpu, &j->look, in, out, &j->error);
-    }
-    run_describe_device(t->run, LG_DEVICE_CPU, t->device);
-    return render_once(t->run, &j->look, in, out, &j->error);
-}
-
-static bool grade_pixels(photo_job *j)
-{
-    picture *p = &j->still.picture, graded;
-    lg_format format = storable_format(j->still.type, &p->format);
-    if (j->still.storage.tiff.alpha_is_unspecified && has_alpha(&p->format) &&
-        j->still.type != PICTURE_TIFF) {
-        format.layout = LG_LAYOUT_RGB;
-        note_loss(&j->still.lost, "its extra channel is no transparency, and is dropped");
-    } else if (!has_alpha(&format) && !picture_is_opaque(p))
-        note_loss(&j->still.lost, "a JPEG has no transparency, so its alpha is dropped");
-    if (formats_match(&format, &p->format))
-        return grade(j, p, p);
-    if (!picture_create(&graded, &format, p->image.width, p->image.height, &j->error))
         return false;
-    const bool ok = grade(j, p, &graded);
-    picture_free(p);
-    *p = graded;
+    }
+    snprintf(j->device, sizeof j->device, "%.270s with %.20s", g->gpu_name, format->gpu_library);
+    return !p->result.failed && !metadata_ran_out_of_memory(&p->still.metadata);
+}
+
+/* Copying decoded pixels to the GPU costs more than it saves, so only --device cuda does it. */
+static bool render_pixels(photo_task *p, const picture *in, picture *out)
+{
+    job *j = p->job;
+    if (j->run->settings.device.kind != DEVICE_CUDA) {
+        run_describe_device(j->run, LG_DEVICE_CPU, j->device);
+        return render_once(j->run, &p->look, in, out, &p->error);
+    }
+    snprintf(j->device, sizeof j->device, "%s", p->grader->gpu_name);
+    renderer_pool *pool = &p->grader->renderers;
+    const int index = renderer_pool_take(pool);
+    const bool ok = render(&pool->renderers[index], &p->look, in, out, &p->error);
+    renderer_pool_release(pool, index);
     return ok;
 }
 
-/* A grey profile is wrong on colour, and one format's own ways of naming a space are lost on the
- * next, so both give way to an RGB profile. */
-static void settle_color(photo_job *j)
+static bool grade_pixels(photo_task *p)
 {
-    still *s = &j->still;
+    still *s = &p->still;
+    picture *source = &s->picture, graded;
+    lg_format format = storable_pixels(s->format, &source->format);
+    if (s->storage.alpha_is_data && has_alpha(&source->format) &&
+        !format_stores(s->format, STORES_DATA_CHANNEL)) {
+        format.layout = LG_LAYOUT_RGB;
+        note_loss(&s->lost, "its extra channel is no transparency, and is dropped");
+    } else if (!has_alpha(&format) && !picture_is_opaque(source)) {
+        note_loss(&s->lost, "%s has no transparency, so its alpha is dropped", s->format->noun);
+    }
+    if (formats_match(&format, &source->format))
+        return render_pixels(p, source, source);
+    if (!picture_create(&graded, &format, source->image.width, source->image.height, &p->error))
+        return false;
+    const bool ok = render_pixels(p, source, &graded);
+    picture_free(source);
+    *source = graded;
+    return ok;
+}
+
+/* Grey stays grey unless the look has tinted it. The graded picture's RGB profile is embedded where
+ * the source's tags no longer serve: a grey profile on colour, or tags of another format. */
+static void tag_output(still *s, bool format_changed)
+{
+    buffer *icc = &s->metadata.icc;
     const bool was_grey = s->storage.model == MODEL_GREY;
     s->storage.model = was_grey && picture_is_neutral(&s->picture) ? MODEL_GREY : MODEL_RGB;
-    if (s->storage.model == MODEL_RGB &&
-        (s->metadata.icc.size ? was_grey : s->type != j->source_type)) {
-        buffer_replace(&s->metadata.icc, j->profile);
-        j->profile = (buffer){0};
+    if (s->storage.model == MODEL_RGB && (icc->size ? was_grey : format_changed)) {
+        icc->size = 0;
+        buffer_add(icc, s->picture.space.icc);
     }
 }
 
-static bool transcode_on_host(photo_job *j)
+static bool transcode_on_host(photo_task *p)
 {
-    buffer_free(&j->result);
-    if (!decode(j, false) || !plan(j) || !grade_pixels(j))
+    buffer_free(&p->result);
+    if (!decode(p, false))
         return false;
-    buffer_free(&j->source);
-    settle_color(j);
-    return still_encode(&j->still, &j->result, &j->error);
+    const photo_format *source_format = p->still.format;
+    if (!prepare(p) || !grade_pixels(p))
+        return false;
+    buffer_free(&p->source);
+    tag_output(&p->still, p->still.format != source_format);
+    return still_encode(&p->still, &p->result, &p->error);
 }
 
-static bool produce(photo_job *j, const temp_output *out)
+static bool write_output(photo_task *p, const temp_output *out)
 {
-    job *t = j->job;
-    if (!load_within_cap(j) || !(transcode_on_gpu(j) || transcode_on_host(j)))
-        return job_fail(t, "%s: %s", t->input, j->error.message);
-    if (!save_bytes(out->descriptor, span_of(&j->result), &j->error))
-        return job_fail(t, "%s: %s", t->output.name, j->error.message);
-    if (futimens(out->descriptor, (struct timespec[]){j->facts.st_atim, j->facts.st_mtim}) != 0)
-        job_warn(t, "its date cannot be given to the output: %s", strerror(errno));
-    for (int i = 0; i < j->still.lost.count; i++)
-        job_warn(t, "%s", j->still.lost.messages[i]);
-    t->frames = 1;
-    t->width = j->still.picture.image.width;
-    t->height = j->still.picture.image.height;
+    job *j = p->job;
+    if (!load_within_budget(p) || !(transcode_on_gpu(p) || transcode_on_host(p)))
+        return job_fail(j, "%s: %s", j->input, p->error.message);
+    if (!save_bytes(out->descriptor, span_of(&p->result), &p->error))
+        return job_fail(j, "%s: %s", j->output.name, p->error.message);
+    if (futimens(out->descriptor, (struct timespec[]){p->status.st_atim, p->status.st_mtim}) != 0)
+        job_warn(j, "its date cannot be given to the output: %s", strerror(errno));
+    for (int i = 0; i < p->still.lost.count; i++)
+        job_warn(j, "%s", p->still.lost.messages[i]);
+    j->frames = 1;
+    j->width = p->still.picture.image.width;
+    j->height = p->still.picture.image.height;
     return true;
 }
 
-bool photo_grade(photo_grader *g, job *t, picture_type type)
+bool photo_grade(photo_grader *g, job *j, const photo_format *format)
 {
     temp_output out;
-    if (!job_open_output(t, &out))
+    if (!job_open_output(j, &out))
         return false;
-    photo_job j = {.job = t, .grader = g, .type = type};
-    produce(&j, &out);
-    resolved_look_free(&j.look);
-    still_free(&j.still);
-    buffer_free(&j.source);
-    buffer_free(&j.profile);
-    buffer_free(&j.result);
-    budget_release(&t->run->memory, j.reserved);
-    return job_finish_output(t, &out);
+    photo_task p = {.job = j, .grader = g, .output_format = format};
+    write_output(&p, &out);
+    resolved_look_free(&p.look);
+    still_free(&p.still);
+    buffer_free(&p.source);
+    buffer_free(&p.result);
+    budget_release(&j->run->memory, p.reserved);
+    return job_finish_output(j, &out);
 }

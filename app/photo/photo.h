@@ -1,29 +1,40 @@
-/* Photos. This folder is the only code that includes libjpeg, libpng, libtiff and nvJPEG. */
+/* Grades and describes photos, in any of the formats of photo/formats.h. */
 #ifndef APP_PHOTO_PHOTO_H
 #define APP_PHOTO_PHOTO_H
 
-#include "photo/picture_file.h"
-#include "photo/settings.h"
+#include "photo/formats.h"
 #include "run/job.h"
+
+/* The part of a run's photos that could stay on the GPU from file to file, which decides --device
+ * auto. A run uses one transcoder, so only the first format that has one counts. */
+typedef struct gpu_workload {
+    const photo_format *format;
+    double bytes;
+} gpu_workload;
+
+/* Counts a file of `bytes`, if it qualifies. A NULL `output` means the input's format. */
+void gpu_workload_add(gpu_workload *w, const photo_format *input, const photo_format *output,
+                      double bytes);
 
 /* What the photos of one run share: their settings, and any streams and codecs on the GPU. */
 typedef struct photo_grader photo_grader;
 
-/* `jpeg_bytes`, the size of the JPEGs that will stay JPEGs, decides --device auto. NULL on failure.
- * It may change the environment, so call it before starting CUDA or any thread that reads that. */
-photo_grader *photo_grader_open(run *r, const photo_settings *settings, double jpeg_bytes,
+/* NULL on failure. It may set environment variables, so call it before starting CUDA or any thread
+ * that reads them. */
+photo_grader *photo_grader_open(run *r, const photo_settings *settings, gpu_workload workload,
                                 lg_error *error);
 void photo_grader_close(photo_grader *g); /* accepts NULL */
 
 /* How many photos to grade at once. */
 int photo_grader_concurrency(const photo_grader *g);
 
-/* Writes a file of this type, or of the source's for PICTURE_NONE. Any thread may call it. */
-bool photo_grade(photo_grader *g, job *j, picture_type type);
+/* Writes the job's output in `format`, or in the source's if NULL. Any thread may call it. */
+bool photo_grade(photo_grader *g, job *j, const photo_format *format);
 
-/* The type that the settings and the name of a single output ask for. False is wrong usage. */
-bool photo_output_type(const photo_settings *settings, const char *output, picture_type *type,
-                       lg_error *error);
+/* The format that the settings and a single output's name ask for, or NULL for the source's. A
+ * failure is a usage error. */
+bool photo_output_format(const photo_settings *settings, const char *output,
+                         const photo_format **format, lg_error *error);
 
 /* For `lutgrade info`; the job's output may have no name. NULL after failing the job. */
 cJSON *photo_describe(job *j, const photo_settings *settings);

@@ -1,26 +1,13 @@
 #include "photo/picture_file.h"
 
 #include "base/file.h"
-#include "photo/still.h"
+#include "photo/codec/still.h"
 
-picture_type picture_type_of_file(const char *path)
-{
-
-    buffer head = {0};
-    lg_error ignored;
-    /* Even opening a pipe would disturb it. */
-    if (is_regular_file(path))
-        load_file(path, 8, &head, &ignored);
-    const picture_type type = picture_type_of_bytes(head.data, head.size);
-    buffer_free(&head);
-    return type;
-}
-
-static bool decode(picture *p, span file, const char *name, reading how, lg_error *error)
+static bool decode(picture *p, span file, const char *name, decode_options how, lg_error *error)
 {
     still s;
     lg_error why;
-    const bool ok = still_decode(&s, file, how, &why);
+    const bool ok = photo_decode(&s, file, how, &why);
     *p = ok ? s.picture : (picture){0};
     if (ok)
         s.picture = (picture){0};
@@ -30,10 +17,10 @@ static bool decode(picture *p, span file, const char *name, reading how, lg_erro
 
 bool picture_decode(picture *p, span file, const char *name, lg_error *error)
 {
-    return decode(p, file, name, (reading){0}, error);
+    return decode(p, file, name, (decode_options){0}, error);
 }
 
-static bool read_picture(picture *p, const char *path, reading how, lg_error *error)
+static bool read_picture(picture *p, const char *path, decode_options how, lg_error *error)
 {
     buffer file = {0};
     lg_error why;
@@ -46,28 +33,34 @@ static bool read_picture(picture *p, const char *path, reading how, lg_error *er
 
 bool picture_read(picture *p, const char *path, int least_side, lg_error *error)
 {
-    return read_picture(p, path, (reading){.least_side = least_side}, error);
+    return read_picture(p, path, (decode_options){.least_side = least_side}, error);
 }
 
 bool picture_read_header(picture *p, const char *path, lg_error *error)
 {
-    return read_picture(p, path, (reading){.header_only = true}, error);
+    if (!read_picture(p, path, (decode_options){.header_only = true}, error))
+        return false;
+    buffer_free(&p->profile);
+    p->space = (color_space){0};
+    return true;
 }
 
 bool picture_write(const picture *p, const destination *to, lg_error *error)
 {
-    still s = {.type = picture_type_of_name(to->name)};
-    if (!s.type)
-        return fail(error,
-                    "%s: the extension picks the format of a picture; use .jpg, .png or .tif",
-                    to->name);
-    const lg_format format = storable_format(s.type, &p->format);
+    const photo_format *format = photo_format_of_name(to->name);
+    if (!format)
+        return fail(error, "%s: the extension picks the format of a picture; use %s", to->name,
+                    list_photo_formats(LIST_EXTENSIONS, 0).text);
+    const lg_format pixels = storable_pixels(format, &p->format);
+    still s = {0};
     buffer file = {0};
     lg_error why;
-    const bool ok = picture_create(&s.picture, &format, p->image.width, p->image.height, &why) &&
-                            picture_convert(p, &s.picture, &why) && still_encode(&s, &file, &why)
-                        ? destination_save(to, span_of(&file), error)
-                        : fail(error, "%s: %s", to->name, why.message);
+    const bool encoded =
+        still_set_format(&s, format, &why) &&
+        picture_create(&s.picture, &pixels, p->image.width, p->image.height, &why) &&
+        picture_convert(p, &s.picture, &why) && still_encode(&s, &file, &why);
+    const bool ok = encoded ? destination_save(to, span_of(&file), error)
+                            : fail(error, "%s: %s", to->name, why.message);
     buffer_free(&file);
     still_free(&s);
     return ok;

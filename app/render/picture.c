@@ -151,6 +151,8 @@ bool picture_create(picture *p, const lg_format *format, int width, int height, 
 
 void picture_free(picture *p)
 {
+    buffer_free(&p->profile);
+    p->space.icc = (span){0};
     void *memory = p->image.planes[0];
     if (memory)
         munmap(memory, lay_out_image(&p->image, &p->format, p->image.width, p->image.height, NULL));

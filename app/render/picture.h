@@ -18,6 +18,8 @@ typedef struct picture {
     /* A CUDA event, borrowed. If it is set, whoever writes the pixels records it instead of waiting
      * for the GPU, and whoever reads them waits for it. */
     void *ready;
+    /* The bytes of a decoded photo's space.icc, which picture_free frees. */
+    buffer profile;
 } picture;
 
 /* In host memory, with undefined pixels. Refuses sizes beyond the limits. */

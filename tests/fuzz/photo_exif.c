@@ -1,6 +1,6 @@
 /* EXIF blocks and TIFF directories: reading, extracting, editing and merging. */
-#include "photo/exif.h"
-#include "photo/tiff_tags.h"
+#include "photo/metadata/exif.h"
+#include "photo/tiff/tags.h"
 
 static void edit(span exif, span thumbnail)
 {

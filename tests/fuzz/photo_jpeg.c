@@ -1,7 +1,7 @@
 /* A JPEG's segments. Whatever is read must make a file that reads again. */
 #include <stdlib.h>
 
-#include "photo/segments.h"
+#include "photo/jpeg/segments.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

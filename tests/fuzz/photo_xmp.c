@@ -1,7 +1,7 @@
 /* XMP packets. Erasing may only turn bytes into spaces. */
 #include <stdlib.h>
 
-#include "photo/xmp.h"
+#include "photo/metadata/xmp.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

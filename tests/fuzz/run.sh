@@ -66,7 +66,7 @@ seed_photo_jpeg() {
     done
 }
 
-seed_photo_skim() {
+seed_photo_huffman() {
     seed_pictures jpg
 }
 

@@ -7,7 +7,13 @@
 #include <jpeglib.h>
 #include <lcms2.h>
 
-#include "photo/ifd.h"
+/* TIFF's field types. */
+enum {
+    TYPE_ASCII = 2,
+    TYPE_SHORT = 3,
+    TYPE_LONG = 4,
+    TYPE_UNDEFINED = 7
+};
 
 static buffer kept;
 
@@ -98,11 +104,11 @@ double scene(int x, int y, int channel)
     return 0.5 + 0.35 * sin(x / (41.0 + 9 * channel) + y / (53.0 - 7 * channel) + 2 * channel);
 }
 
-void add_segment(buffer *segments, int marker, span mark, span body)
+void add_segment(buffer *segments, int marker, span signature, span body)
 {
     buffer_add_number(segments, 0xff00 | marker, 2, BIG);
-    buffer_add_number(segments, 2 + mark.size + body.size, 2, BIG);
-    buffer_add(segments, mark);
+    buffer_add_number(segments, 2 + signature.size + body.size, 2, BIG);
+    buffer_add(segments, signature);
     buffer_add(segments, body);
 }
 
@@ -128,13 +134,13 @@ span make_jpeg(jpeg_recipe r)
     struct jpeg_compress_struct e = {.err = jpeg_std_error(&errors)};
     unsigned char *data = NULL;
     unsigned long size = 0;
-    const bool inks = r.space == JCS_CMYK || r.space == JCS_YCCK, mono = r.space == JCS_GRAYSCALE;
+    const bool cmyk = r.space == JCS_CMYK || r.space == JCS_YCCK, mono = r.space == JCS_GRAYSCALE;
     jpeg_create_compress(&e);
     jpeg_mem_dest(&e, &data, &size);
     e.image_width = r.width;
     e.image_height = r.height;
-    e.input_components = inks ? 4 : mono ? 1 : 3;
-    e.in_color_space = inks ? JCS_CMYK : mono ? JCS_GRAYSCALE : JCS_RGB;
+    e.input_components = cmyk ? 4 : mono ? 1 : 3;
+    e.in_color_space = cmyk ? JCS_CMYK : mono ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(&e);
     jpeg_set_colorspace(&e, r.space ? (J_COLOR_SPACE)r.space : JCS_YCbCr);
     jpeg_set_quality(&e, r.quality ? r.quality : 97, TRUE);
@@ -207,7 +213,7 @@ double tint_error(const jpeg_facts *f, bool was_grey)
 static void add_entry(buffer *b, bool order, unsigned tag, unsigned type, size_t count,
                       size_t value)
 {
-    const int size = type == IFD_SHORT ? 2 : 4;
+    const int size = type == TYPE_SHORT ? 2 : 4;
     buffer_add_number(b, tag, 2, order);
     buffer_add_number(b, type, 2, order);
     buffer_add_number(b, count, 4, order);
@@ -228,36 +234,25 @@ span make_exif(bool big_endian, span thumbnail)
     const bool order = big_endian;
     buffer b = {0};
     buffer_add(&b, order ? LITERAL("MM\0*\0\0\0\10\0\3") : LITERAL("II*\0\10\0\0\0\3\0"));
-    add_entry(&b, order, 271, IFD_ASCII, 8, MAKE);
-    add_entry(&b, order, 274, IFD_SHORT, 1, 6);
-    add_entry(&b, order, 34665, IFD_LONG, 1, PHOTO);
+    add_entry(&b, order, 271, TYPE_ASCII, 8, MAKE);
+    add_entry(&b, order, 274, TYPE_SHORT, 1, 6);
+    add_entry(&b, order, 34665, TYPE_LONG, 1, PHOTO);
     buffer_add_number(&b, thumbnail.size ? SECOND : 0, 4, order);
-    buffer_add(&b, LITERAL("Pinhole\0"));
+    buffer_add(&b, LITERAL("Canon\0\0\0"));
     buffer_add_number(&b, 1, 2, order);
-    add_entry(&b, order, 37500, IFD_UNDEFINED, SECOND - NOTE, NOTE);
+    add_entry(&b, order, 37500, TYPE_UNDEFINED, SECOND - NOTE, NOTE);
     buffer_add_number(&b, 0, 4, order);
     buffer_add_number(&b, 1, 2, order);
-    add_entry(&b, order, 149, IFD_ASCII, 10, LENS);
+    add_entry(&b, order, 149, TYPE_ASCII, 10, LENS);
     buffer_add_number(&b, 0, 4, order);
     buffer_add(&b, LITERAL("50mm lens\0"));
     buffer_add_number(&b, 2, 2, order);
-    add_entry(&b, order, 513, IFD_LONG, 1, THUMBNAIL);
-    add_entry(&b, order, 514, IFD_LONG, 1, thumbnail.size);
+    add_entry(&b, order, 513, TYPE_LONG, 1, THUMBNAIL);
+    add_entry(&b, order, 514, TYPE_LONG, 1, thumbnail.size);
     buffer_add_number(&b, 0, 4, order);
     ck_assert_uint_eq(b.size, THUMBNAIL);
     buffer_add(&b, thumbnail);
     return keep(b);
-}
-
-void assert_exif_intact(span exif)
-{
-    const ifd first = ifd_first(exif), photo = ifd_child(&first, 34665);
-    ck_assert(span_equals(ifd_find(&first, 271).value, LITERAL("Pinhole\0")));
-    ck_assert_uint_eq(ifd_integer(&first, 274), 6);
-    const span note = ifd_find(&photo, 37500).value;
-    ck_assert_ptr_nonnull(note.data);
-    const ifd makers = ifd_at(&first, note.data - exif.data);
-    ck_assert(span_equals(ifd_find(&makers, 149).value, LITERAL("50mm lens\0")));
 }
 
 span with_splice(span file, size_t at, size_t resume)

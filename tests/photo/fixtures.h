@@ -6,9 +6,12 @@
 #include "support/random.h"
 #include "support/shell.h"
 
+#undef fail /* Check's, which clashes with the command's */
+
 void add_jpeg_tests(Suite *suite);
 void add_format_tests(Suite *suite);
 void add_metadata_tests(Suite *suite);
+void add_exif_tests(Suite *suite);
 void add_space_tests(Suite *suite);
 void add_folder_tests(Suite *suite);
 void add_parser_tests(Suite *suite);
@@ -42,7 +45,7 @@ typedef struct jpeg_recipe {
 } jpeg_recipe;
 
 span make_jpeg(jpeg_recipe r);
-void add_segment(buffer *segments, int marker, span mark, span body);
+void add_segment(buffer *segments, int marker, span signature, span body);
 
 typedef struct jpeg_facts {
     jpeg_recipe recipe;
@@ -55,10 +58,9 @@ jpeg_facts read_jpeg(span file);
 /* The root mean square distance from the tinted scene, in codes. */
 double tint_error(const jpeg_facts *f, bool was_grey);
 
-/* With a make, orientation 6, a maker note whose offsets count from the block's start, and a
- * thumbnail unless that is empty. */
+/* With the make Canon, orientation 6, a maker note whose offsets count from the block's start, and
+ * a thumbnail unless that is empty. */
 span make_exif(bool big_endian, span thumbnail);
-void assert_exif_intact(span exif);
 
 /* `file` up to `at`, and then on from `resume`: a gap, or a repeat. */
 span with_splice(span file, size_t at, size_t resume);

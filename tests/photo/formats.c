@@ -10,7 +10,7 @@
 
 typedef struct tiff_recipe {
     int width, height, bits; /* 32 is float */
-    int colours, compression;
+    int colors, compression;
     bool alpha, premultiplied, separate, tiled, big_endian, big_tiff, unspecified;
 } tiff_recipe;
 
@@ -23,7 +23,7 @@ static double stored(const tiff_recipe *r, int x, int y, int channel)
 {
     const double alpha = r->alpha ? 0.25 + scene(y, x, 0) * 0.75 : 1;
     const double value = channel == 3 ? alpha
-                                      : scene(3 * x, 5 * y, r->colours == 1 ? 0 : channel) *
+                                      : scene(3 * x, 5 * y, r->colors == 1 ? 0 : channel) *
                                             (r->premultiplied ? alpha : 1);
     const double top = ldexp(1, r->bits) - 1;
     return r->bits == 32 ? (float)value : round(value * top) / top;
@@ -56,7 +56,7 @@ static void write_pieces(TIFF *tiff, const tiff_recipe *r, int first, int count)
                 const int sample = first + i % count;
                 put_sample(piece, i, r->bits,
                            stored(r, left + i / count % width, top + i / count / width,
-                                  sample == r->colours ? 3 : sample));
+                                  sample == r->colors ? 3 : sample));
             }
             ck_assert_int_gt(r->tiled ? TIFFWriteTile(tiff, piece, left, top, 0, first)
                                       : TIFFWriteScanline(tiff, piece, top, first),
@@ -68,7 +68,7 @@ static void write_pieces(TIFF *tiff, const tiff_recipe *r, int first, int count)
 
 static void write_tiff(const char *path, const tiff_recipe *r, int pages)
 {
-    const int samples = r->colours + r->alpha;
+    const int samples = r->colors + r->alpha;
     const uint16_t extra = r->unspecified     ? EXTRASAMPLE_UNSPECIFIED
                            : r->premultiplied ? EXTRASAMPLE_ASSOCALPHA
                                               : EXTRASAMPLE_UNASSALPHA;
@@ -81,7 +81,7 @@ static void write_tiff(const char *path, const tiff_recipe *r, int pages)
         TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
                      r->bits == 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
         TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC,
-                     r->colours == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+                     r->colors == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
         TIFFSetField(tiff, TIFFTAG_PLANARCONFIG,
                      r->separate ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
         TIFFSetField(tiff, TIFFTAG_COMPRESSION, r->compression);

@@ -46,10 +46,7 @@ START_TEST(every_kind_at_any_size_is_graded_and_keeps_its_settings)
         recipes[i].quality = rng_int(&r, 93, 100);
         write_numbered(i, make_jpeg(recipes[i]));
     }
-    const outcome run = try_lutgrade("in" TINT "--json -o out");
-    ck_assert_int_eq(run.status, 0);
-    if (test_target.device == LG_DEVICE_CUDA && !strstr(run.err, "not nvJPEG"))
-        assert_contains(run.out, "with nvJPEG");
+    lutgrade("in" TINT "-o out");
     for (int i = 0; i < COUNT(recipes); i++) {
         const jpeg_facts after = read_jpeg(read_numbered("out", i));
         ck_assert_int_eq(after.recipe.width, recipes[i].width);
@@ -64,6 +61,21 @@ START_TEST(every_kind_at_any_size_is_graded_and_keeps_its_settings)
         ck_assert_int_eq(after.recipe.down, before.recipe.down);
         ck_assert_mem_eq(after.tables, before.tables, sizeof after.tables);
     }
+}
+END_TEST
+
+/* Without this, the other tests would pass on a GPU even if every JPEG fell back to libjpeg. */
+START_TEST(baseline_jpegs_go_through_nvjpeg)
+{
+    jpeg_recipe recipe = kinds[_i];
+    recipe.width = 640;
+    recipe.height = 480;
+    write_whole("in.jpg", make_jpeg(recipe));
+    const outcome run = try_lutgrade("in.jpg" TINT "--verbose --json -o out.jpg");
+    ck_assert_msg(run.status == 0 && strstr(run.out, "with nvJPEG"), "nvJPEG was not used: %.1500s",
+                  run.err);
+    const jpeg_facts graded = read_jpeg(read_whole("out.jpg"));
+    ck_assert_double_lt(tint_error(&graded, false), 2.5);
 }
 END_TEST
 
@@ -131,7 +143,7 @@ START_TEST(a_gap_is_an_error_beside_whole_copies)
 }
 END_TEST
 
-/* On a card they are decoded in batches. */
+/* On a GPU they are decoded in batches. */
 START_TEST(photos_graded_side_by_side_do_not_mingle)
 {
     rng r = rng_start(3);
@@ -194,4 +206,10 @@ void add_jpeg_tests(Suite *suite)
     tcase_add_test(tests, a_file_holds_nothing_of_the_photo_before_it);
     tcase_add_test(tests, a_huge_picture_is_refused_by_its_header);
     tcase_add_test(tests, sampling_that_one_scan_cannot_hold_becomes_444);
+    if (test_target.device != LG_DEVICE_CUDA)
+        return;
+    /* On a GPU with no JPEG decoder, set CK_EXCLUDE_TAGS=nvjpeg. */
+    tests = add_photo_case(suite, "nvjpeg");
+    tcase_set_tags(tests, "nvjpeg");
+    tcase_add_loop_test(tests, baseline_jpegs_go_through_nvjpeg, 0, 3);
 }

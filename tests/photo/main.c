@@ -8,6 +8,7 @@ Suite *make_suite(void)
     add_space_tests(suite);
     if (test_target.device == LG_DEVICE_CPU) {
         add_metadata_tests(suite);
+        add_exif_tests(suite);
         add_folder_tests(suite);
         add_parser_tests(suite);
     }

@@ -1,9 +1,7 @@
 #include <zlib.h>
 
-#include "photo/exif.h"
 #include "photo/fixtures.h"
-#include "photo/jpeg_markers.h"
-#include "photo/segments.h"
+#include "photo/jpeg/segments.h"
 
 #define PACKET(attributes, elements)                                                              \
     LITERAL(                                                                                      \
@@ -34,25 +32,24 @@ static metadata metadata_of(const char *path)
 static const char *const routes[][2] = {
     {"jpg", "jpg"}, {"png", "png"}, {"tif", "tif"}, {"png", "tif"}, {"tif", "png"}};
 
-START_TEST(everything_survives_any_route)
+START_TEST(xmp_iptc_icc_comments_and_the_date_survive_any_route)
 {
     const span icc = make_icc(false), xmp = PACKET("a:b='Zo\xc3\xab &amp; co'", "");
     buffer segments = {0};
-    add_segment(&segments, MARKER_APP1, EXIF_MARK, make_exif(_i % 2, (span){0}));
-    add_segment(&segments, MARKER_APP1, XMP_MARK, xmp);
+    add_segment(&segments, MARKER_APP1, XMP_SIGNATURE, xmp);
     add_segment(&segments, MARKER_APP2, LITERAL("ICC_PROFILE\0\2\2"), span_from(icc, 100));
     add_segment(&segments, MARKER_APP2, LITERAL("ICC_PROFILE\0\1\2"), span_part(icc, 0, 100));
-    add_segment(&segments, MARKER_APP13, PHOTOSHOP_MARK, LITERAL("8BIM\4\4\0\0\0\0\0\12" CAPTION));
+    add_segment(&segments, MARKER_APP13, PHOTOSHOP_SIGNATURE,
+                LITERAL("8BIM\4\4\0\0\0\0\0\12" CAPTION));
     add_segment(&segments, MARKER_COM, LITERAL(""), LITERAL("100% caf\xc3\xa9"));
     write_with(segments, (span){0});
     must("touch -d '2001-02-03 04:05:06' in.jpg");
-    const char *first = routes[_i / 2][0], *second = routes[_i / 2][1];
+    const char *first = routes[_i][0], *second = routes[_i][1];
     assert_lacks(lutgrade("in.jpg" TINT "-o a.%s", first), "warning");
     assert_lacks(lutgrade("a.%s" TINT "-o b.%s", first, second), "warning");
     assert_lacks(lutgrade("b.%s" TINT "-o out.jpg", second), "warning");
 
     metadata m = metadata_of("out.jpg");
-    assert_exif_intact(span_of(&m.exif));
     ck_assert(span_equals(span_of(&m.xmp), xmp));
     ck_assert(span_equals(span_of(&m.icc), icc));
     ck_assert(span_equals(resources_iptc(span_of(&m.resources)), LITERAL(CAPTION)));
@@ -62,39 +59,10 @@ START_TEST(everything_survives_any_route)
 }
 END_TEST
 
-START_TEST(the_thumbnail_is_graded)
+START_TEST(a_gain_map_and_a_clip_go_with_their_xmp)
 {
     buffer segments = {0};
-    add_segment(&segments, MARKER_APP1, EXIF_MARK,
-                make_exif(_i, make_jpeg((jpeg_recipe){160, 120, .across = 2})));
-    write_with(segments, (span){0});
-    lutgrade("in.jpg" TINT "-o out.jpg");
-    metadata m = metadata_of("out.jpg");
-    assert_exif_intact(span_of(&m.exif));
-    const jpeg_facts thumbnail = read_jpeg(exif_thumbnail(span_of(&m.exif)));
-    ck_assert_int_eq(thumbnail.recipe.width, 160);
-    ck_assert_double_lt(tint_error(&thumbnail, false), 2);
-    metadata_free(&m);
-}
-END_TEST
-
-START_TEST(a_broken_thumbnail_is_dropped)
-{
-    buffer segments = {0};
-    add_segment(&segments, MARKER_APP1, EXIF_MARK, make_exif(false, LITERAL("\xff\xd8\xff ruin")));
-    write_with(segments, (span){0});
-    assert_contains(lutgrade("in.jpg" TINT "-o out.jpg"), "thumbnail");
-    metadata m = metadata_of("out.jpg");
-    assert_exif_intact(span_of(&m.exif));
-    ck_assert_uint_eq(exif_thumbnail(span_of(&m.exif)).size, 0);
-    metadata_free(&m);
-}
-END_TEST
-
-START_TEST(a_gain_map_and_a_clip_go_with_their_claims)
-{
-    buffer segments = {0};
-    add_segment(&segments, MARKER_APP1, XMP_MARK,
+    add_segment(&segments, MARKER_APP1, XMP_SIGNATURE,
                 PACKET("xmlns:g='http://ns.adobe.com/hdr-gain-map/1.0/' g:Version='1.0' "
                        "xmlns:c=\"http://ns.google.com/photos/1.0/camera/\" c:MotionPhoto=\"1\" "
                        "c:BurstID='7' xmlns:k='http://ns.google.com/photos/1.0/container/'",
@@ -151,7 +119,7 @@ static span make_chunk(span type_and_data)
     return keep(chunk);
 }
 
-START_TEST(png_keeps_its_texts_and_colour_chunks)
+START_TEST(png_keeps_its_texts_and_color_chunks)
 {
     enum {
         END_BYTES = 12,
@@ -185,7 +153,7 @@ START_TEST(png_keeps_its_texts_and_colour_chunks)
     lutgrade("in.png" TINT "-o out.jpg");
     metadata m = metadata_of("out.jpg");
     ck_assert_uint_gt(m.icc.size, 0);
-    ck_assert(holds(span_of(&m.segments), LITERAL("Author: Zo\xc3\xab")));
+    ck_assert(holds(span_of(&m.native), LITERAL("Author: Zo\xc3\xab")));
     ck_assert_double_eq(m.dpi[0], 300);
     metadata_free(&m);
 }
@@ -194,7 +162,7 @@ END_TEST
 START_TEST(info_explains_a_photo)
 {
     buffer segments = {0};
-    add_segment(&segments, MARKER_APP1, EXIF_MARK, make_exif(false, (span){0}));
+    add_segment(&segments, MARKER_APP1, EXIF_SIGNATURE, make_exif(false, (span){0}));
     write_whole("in.jpg", make_jpeg((jpeg_recipe){48, 32, .across = 2, .quality = 80,
                                                   .segments = keep(segments)}));
     const char *facts = must("lutgrade info in.jpg --format png --json");
@@ -228,12 +196,11 @@ END_TEST
 void add_metadata_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "metadata");
-    tcase_add_loop_test(tests, everything_survives_any_route, 0, 2 * COUNT(routes));
-    tcase_add_loop_test(tests, the_thumbnail_is_graded, 0, 2);
-    tcase_add_test(tests, a_broken_thumbnail_is_dropped);
-    tcase_add_test(tests, a_gain_map_and_a_clip_go_with_their_claims);
+    tcase_add_loop_test(tests, xmp_iptc_icc_comments_and_the_date_survive_any_route, 0,
+                        COUNT(routes));
+    tcase_add_test(tests, a_gain_map_and_a_clip_go_with_their_xmp);
     tcase_add_test(tests, xmp_too_large_for_a_segment_survives);
-    tcase_add_test(tests, png_keeps_its_texts_and_colour_chunks);
+    tcase_add_test(tests, png_keeps_its_texts_and_color_chunks);
     tcase_add_test(tests, info_explains_a_photo);
     tcase_add_test(tests, png_refuses_only_the_chunks_that_it_must_know);
 }

@@ -4,10 +4,9 @@
 #include <jpeglib.h>
 
 #include "batch/record.h"
-#include "photo/exif.h"
 #include "photo/fixtures.h"
-#include "photo/skim.h"
-#include "photo/xmp.h"
+#include "photo/jpeg/validate.h"
+#include "photo/metadata/xmp.h"
 
 START_TEST(a_record_reads_back_and_a_torn_one_does_not)
 {
@@ -28,26 +27,7 @@ START_TEST(a_record_reads_back_and_a_torn_one_does_not)
 }
 END_TEST
 
-START_TEST(a_thumbnail_of_any_size_leaves_the_rest_alone)
-{
-    rng r = rng_start(6);
-    buffer exif = {0};
-    buffer_add(&exif, make_exif(_i, LITERAL("first")));
-    const size_t head = exif.size - strlen("first");
-    uint8_t thumbnail[500];
-    for (int round = 0; round < 100; round++) {
-        const span next = {thumbnail, rng_int(&r, 1, sizeof thumbnail)};
-        memset(thumbnail, 1 + round, sizeof thumbnail);
-        exif_replace_thumbnail(&exif, next);
-        ck_assert(span_equals(exif_thumbnail(span_of(&exif)), next));
-        ck_assert_uint_le(exif.size, head + sizeof thumbnail);
-        assert_exif_intact(span_of(&exif));
-    }
-    buffer_free(&exif);
-}
-END_TEST
-
-START_TEST(skimming_tells_whole_from_short)
+START_TEST(validation_tells_whole_from_short)
 {
     rng r = rng_start(7);
     for (int i = 0; i < 100; i++) {
@@ -60,11 +40,11 @@ START_TEST(skimming_tells_whole_from_short)
                                     .grain = rng_int(&r, 0, 1) * 255,
                                     .optimized = i % 5 < 2};
         const span whole = make_jpeg(recipe);
-        ck_assert_msg(skim_finds_whole(whole), "JPEG %d is whole", i);
+        ck_assert_msg(jpeg_validate(whole), "JPEG %d is whole", i);
         const size_t at = i % 2 ? whole.size - 4 : whole.size * 9 / 10, end_marker = whole.size - 2;
-        ck_assert_msg(!skim_finds_whole(with_splice(whole, at, end_marker)), "JPEG %d is short", i);
+        ck_assert_msg(!jpeg_validate(with_splice(whole, at, end_marker)), "JPEG %d is short", i);
     }
-    ck_assert(!skim_finds_whole(make_jpeg((jpeg_recipe){40, 40, .progressive = true})));
+    ck_assert(!jpeg_validate(make_jpeg((jpeg_recipe){40, 40, .progressive = true})));
 }
 END_TEST
 
@@ -86,9 +66,9 @@ static bool decodes_without_warning(span jpeg)
     return errors.num_warnings == 0;
 }
 
-/* These are long enough to be cut into stretches. At quality 100 few blocks end early, so that many
- * stretches are entered out of step. */
-START_TEST(skimming_finds_a_gap_or_a_repeat_anywhere)
+/* These are long enough to be cut into chunks. At quality 100 few blocks end early, so that many
+ * readers fail to synchronise. */
+START_TEST(validation_finds_a_gap_or_a_repeat_anywhere)
 {
     static const int restart_intervals[] = {0, 0, 2, 70, 1500};
     rng r = rng_start(8 + _i);
@@ -97,17 +77,17 @@ START_TEST(skimming_finds_a_gap_or_a_repeat_anywhere)
         .down = 1 + (_i % 3 > 1), .quality = _i % 4 ? 95 : 100, .grain = _i % 4 ? 30 : 255,
         .restart_interval = restart_intervals[_i % COUNT(restart_intervals)], .optimized = _i % 2});
     ck_assert_uint_gt(whole.size, 200000);
-    ck_assert(skim_finds_whole(whole));
+    ck_assert(jpeg_validate(whole));
     for (int i = 0; i < 8; i++) {
         const int at = rng_int(&r, 5000, (int)whole.size - 5000), length = rng_int(&r, 2000, 4000);
         const span spliced = with_splice(whole, at, i % 2 ? at + length : at - length);
-        ck_assert_msg(!skim_finds_whole(spliced), "splice %d at %d", i, at);
+        ck_assert_msg(!jpeg_validate(spliced), "splice %d at %d", i, at);
     }
 }
 END_TEST
 
 /* One wrong bit often leaves as many blocks as before, and then no decoder can tell. */
-START_TEST(what_skimming_passes_libjpeg_decodes)
+START_TEST(what_validation_passes_libjpeg_decodes)
 {
     rng r = rng_start(9);
     const span whole = make_jpeg((jpeg_recipe){320, 200, .across = 2, .down = 2, .quality = 90,
@@ -118,7 +98,7 @@ START_TEST(what_skimming_passes_libjpeg_decodes)
     for (int i = 0; i < 400; i++) {
         const int at = rng_int(&r, 1000, (int)whole.size - 1000);
         flipped.data[at] ^= 1 << rng_int(&r, 0, 7);
-        const bool passes = skim_finds_whole(span_of(&flipped));
+        const bool passes = jpeg_validate(span_of(&flipped));
         ck_assert_msg(!passes || decodes_without_warning(span_of(&flipped)), "a flip at %d", at);
         passed += passes;
         refused += !passes;
@@ -129,9 +109,9 @@ START_TEST(what_skimming_passes_libjpeg_decodes)
 }
 END_TEST
 
-/* One unit. A DC symbol is the bit 0. AC has 00 to end a block, 01 for sixteen zeros, and 10 and
+/* One MCU. A DC symbol is the bit 0. AC has 00 to end a block, 01 for sixteen zeros, and 10 and
  * 110 for a value of one bit after fourteen zeros and after fifteen. */
-static bool skims(span coded, bool has_quantizers)
+static bool validates(span coded, bool has_quantizers)
 {
     buffer jpeg = {0};
     buffer_add(&jpeg, LITERAL("\xff\xd8"));
@@ -144,16 +124,16 @@ static bool skims(span coded, bool has_quantizers)
     add_segment(&jpeg, 0xda, LITERAL("\3\1\0\2\0\3\0"), LITERAL("\0\x3f\0"));
     buffer_add(&jpeg, coded);
     buffer_add(&jpeg, LITERAL("\xff\xd9"));
-    return skim_finds_whole(keep(jpeg));
+    return jpeg_validate(keep(jpeg));
 }
 
-START_TEST(skimming_refuses_an_overfull_block_and_missing_quantizers)
+START_TEST(validation_refuses_an_overfull_block_and_missing_quantizers)
 {
     const span full = LITERAL("\x2b\x40"),  /* 0 01 01 01 10 1, 0 00, 0 00 */
         overfull = LITERAL("\x2b\xa0\x7f"); /* 0 01 01 01 110 1, 0 00, 0 00 */
-    ck_assert(skims(full, true));
-    ck_assert(!skims(overfull, true));
-    ck_assert(!skims(full, false));
+    ck_assert(validates(full, true));
+    ck_assert(!validates(overfull, true));
+    ck_assert(!validates(full, false));
 }
 END_TEST
 
@@ -187,10 +167,9 @@ void add_parser_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "parsers");
     tcase_add_test(tests, a_record_reads_back_and_a_torn_one_does_not);
-    tcase_add_test(tests, skimming_tells_whole_from_short);
-    tcase_add_loop_test(tests, skimming_finds_a_gap_or_a_repeat_anywhere, 0, 10);
-    tcase_add_loop_test(tests, what_skimming_passes_libjpeg_decodes, 0, 2);
-    tcase_add_test(tests, skimming_refuses_an_overfull_block_and_missing_quantizers);
-    tcase_add_loop_test(tests, a_thumbnail_of_any_size_leaves_the_rest_alone, 0, 2);
+    tcase_add_test(tests, validation_tells_whole_from_short);
+    tcase_add_loop_test(tests, validation_finds_a_gap_or_a_repeat_anywhere, 0, 10);
+    tcase_add_loop_test(tests, what_validation_passes_libjpeg_decodes, 0, 2);
+    tcase_add_test(tests, validation_refuses_an_overfull_block_and_missing_quantizers);
     tcase_add_loop_test(tests, xmp_loses_only_the_topic, 0, COUNT(erasures));
 }

@@ -5,7 +5,9 @@
 #include <jpeglib.h>
 #include <lcms2.h>
 
+#include "look/look.h"
 #include "photo/fixtures.h"
+#include "photo/picture_file.h"
 
 enum {
     WIDTH = 96,
@@ -79,6 +81,28 @@ START_TEST(photos_go_into_the_space_and_back)
 }
 END_TEST
 
+START_TEST(a_picture_has_its_profile_and_a_resolved_look_outlasts_it)
+{
+    const span p3 = make_icc(false);
+    write_tagged("in.jpg", p3);
+    lg_error error;
+    picture p;
+    ck_assert_msg(picture_read(&p, "in.jpg", 0, &error), "%s", error.message);
+    ck_assert(span_equals(p.space.icc, p3));
+
+    static const look_settings defaults;
+    loaded_look l = {.settings = &defaults};
+    resolved_look resolved;
+    assert_ok(lg_look_create(&l.steps, &error));
+    ck_assert(look_resolve(&l, MEDIUM_PHOTO, &p.space, &resolved, &error));
+    memset(p.profile.data, 0, p.profile.size);
+    picture_free(&p);
+    ck_assert(span_equals(resolved.output.icc, p3));
+    resolved_look_free(&resolved);
+    look_free(&l);
+}
+END_TEST
+
 START_TEST(wide_gamut_gets_one_note_a_run)
 {
     must("mkdir in");
@@ -101,10 +125,9 @@ START_TEST(bad_profiles_are_named)
 END_TEST
 
 /* A press whose cyan ink takes away blue and whose yellow takes away red, unlike any guess. */
-static cmsInt32Number print_colour(const cmsUInt16Number inks[], cmsUInt16Number lab[],
-                                   void *to_lab)
+static cmsInt32Number print_color(const cmsUInt16Number cmyk[], cmsUInt16Number lab[], void *to_lab)
 {
-    const cmsUInt16Number rgb[] = {65535 - inks[2], 65535 - inks[1], 65535 - inks[0]};
+    const cmsUInt16Number rgb[] = {65535 - cmyk[2], 65535 - cmyk[1], 65535 - cmyk[0]};
     cmsDoTransform(to_lab, rgb, lab, 1);
     return 1;
 }
@@ -122,7 +145,7 @@ static span make_press_profile(void)
     cmsPipeline *steps = cmsPipelineAlloc(NULL, 4, 3);
     cmsStage *table =
         cmsStageAllocCLut16bitGranular(NULL, (cmsUInt32Number[]){17, 17, 17, 2}, 4, 3, NULL);
-    ck_assert(cmsStageSampleCLut16bit(table, print_colour, to_lab, 0));
+    ck_assert(cmsStageSampleCLut16bit(table, print_color, to_lab, 0));
     cmsPipelineInsertStage(steps, cmsAT_END, cmsStageAllocToneCurves(NULL, 4, NULL));
     cmsPipelineInsertStage(steps, cmsAT_END, table);
     cmsPipelineInsertStage(steps, cmsAT_END, cmsStageAllocToneCurves(NULL, 3, NULL));
@@ -169,6 +192,7 @@ void add_space_tests(Suite *suite)
     tcase_add_test(tests, photos_go_into_the_space_and_back);
     if (test_target.device != LG_DEVICE_CPU)
         return;
+    tcase_add_test(tests, a_picture_has_its_profile_and_a_resolved_look_outlasts_it);
     tcase_add_test(tests, wide_gamut_gets_one_note_a_run);
     tcase_add_test(tests, bad_profiles_are_named);
     tcase_add_test(tests, cmyk_becomes_srgb_by_its_profile);

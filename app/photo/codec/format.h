@@ -1,0 +1,61 @@
+/* What a photo format provides. Each has a folder, and a row in photo/formats.c. */
+#ifndef APP_PHOTO_CODEC_FORMAT_H
+#define APP_PHOTO_CODEC_FORMAT_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "photo/codec/settings.h"
+
+/* See still.h, which code outside photo/ has no need of. */
+struct still;
+struct storage;
+struct decode_options;
+
+/* What a format can store. */
+enum {
+    STORES_U8 = 1 << 0,
+    STORES_U16 = 1 << 1,
+    STORES_F16 = 1 << 2,
+    STORES_F32 = 1 << 3,
+    STORES_LOSSLESSLY = 1 << 4,
+    STORES_ALPHA = 1 << 5,
+    STORES_PREMULTIPLIED = 1 << 6,
+    STORES_DATA_CHANNEL = 1 << 7, /* a fourth channel that is not transparency */
+    STORES_HDR_TAGS = 1 << 8,
+    STORES_EXIF_THUMBNAIL = 1 << 9,
+    STORES_EXTENDED_XMP = 1 << 10 /* otherwise it is merged into the main packet */
+};
+
+typedef struct photo_format {
+    const char *name, *noun;   /* "JPEG" and "a JPEG" */
+    const char *extensions[5]; /* without the dot, the usual one first; ends with NULL */
+    unsigned stores;
+    bool used_by_raw;   /* camera raw files begin with the same bytes */
+    size_t params_size; /* of storage.params */
+
+    /* `head` is the file, or at least its first PHOTO_HEAD_BYTES. */
+    bool (*recognize)(span head);
+    /* Fills in the picture, the storage and the metadata. Messages do not name the file. */
+    bool (*decode)(struct still *s, span file, struct decode_options how, lg_error *error);
+    /* Appends a whole file. */
+    bool (*encode)(struct still *s, buffer *file, lg_error *error);
+
+    /* The rest is optional. */
+    void (*apply_settings)(struct storage *how, const photo_settings *settings);
+    void (*describe)(const struct storage *how,
+                     cJSON *info);         /* adds its own keys for `lutgrade info` */
+    const char *cpu_library, *gpu_library; /* of a format with a transcoder */
+    const struct transcoder *transcoder;   /* NULL in a build without gpu_library */
+} photo_format;
+
+enum {
+    PHOTO_HEAD_BYTES = 1024
+};
+
+static inline bool format_stores(const photo_format *format, unsigned features)
+{
+    return format && (format->stores & features) == features;
+}
+
+#endif

@@ -1,0 +1,54 @@
+#include "photo/codec/pixels.h"
+
+#include <string.h>
+
+bool is_planar(const lg_format *format)
+{
+    return format->layout == LG_LAYOUT_Y_CB_CR;
+}
+
+static bool every_pixel(const picture *p, bool (*holds)(const uint8_t *pixel, lg_sample, size_t))
+{
+    const size_t size = sample_bytes(&p->format), step = pixel_bytes(&p->format);
+    for (int y = 0; y < p->image.height; y++) {
+        const uint8_t *row = image_row(&p->image, 0, y);
+        for (int x = 0; x < p->image.width; x++)
+            if (!holds(row + x * step, p->format.sample, size))
+                return false;
+    }
+    return true;
+}
+
+static bool is_neutral(const uint8_t *pixel, lg_sample sample, size_t size)
+{
+    (void)sample;
+    return memcmp(pixel, pixel + size, 2 * size) == 0;
+}
+
+static bool is_opaque(const uint8_t *pixel, lg_sample sample, size_t size)
+{
+    static const uint16_t half_one = 0x3c00, top = 0xffff;
+    static const float one = 1;
+    const void *opaque = sample == LG_SAMPLE_F32   ? (const void *)&one
+                         : sample == LG_SAMPLE_F16 ? &half_one
+                                                   : &top;
+    return memcmp(pixel + 3 * size, opaque, size) == 0;
+}
+
+bool picture_is_neutral(const picture *p)
+{
+    return every_pixel(p, is_neutral);
+}
+
+bool picture_is_opaque(const picture *p)
+{
+    return !has_alpha(&p->format) || every_pixel(p, is_opaque);
+}
+
+void copy_row_as_grey(const picture *p, int y, uint8_t *grey)
+{
+    const size_t step = pixel_bytes(&p->format), skipped = 2 * (size_t)sample_bytes(&p->format);
+    const uint8_t *blue = image_row(&p->image, 0, y) + skipped;
+    for (int x = 0; x < p->image.width; x++)
+        grey = mempcpy(grey, blue + x * step, step - skipped);
+}

@@ -1,0 +1,16 @@
+/* Helpers for the layouts that photos have in memory: RGB, RGBA and Y'CbCr planes. */
+#ifndef APP_PHOTO_CODEC_PIXELS_H
+#define APP_PHOTO_CODEC_PIXELS_H
+
+#include "render/picture.h"
+
+bool is_planar(const lg_format *format);
+
+/* For RGB and RGBA. Neutral means that R, G and B are equal in every pixel. */
+bool picture_is_neutral(const picture *p);
+bool picture_is_opaque(const picture *p);
+
+/* Copies row `y` with one sample in place of each pixel's R, G and B. */
+void copy_row_as_grey(const picture *p, int y, uint8_t *grey);
+
+#endif

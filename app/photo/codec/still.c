@@ -1,0 +1,79 @@
+#include "photo/codec/still.h"
+
+#include <stdlib.h>
+
+#include "photo/codec/color.h"
+#include "photo/metadata/exif.h"
+#include "photo/metadata/xmp.h"
+
+bool still_decode(still *s, const photo_format *format, span file, decode_options how,
+                  lg_error *error)
+{
+    *s = (still){0};
+    if (!still_set_format(s, format, error) || !format->decode(s, file, how, error))
+        return false;
+    s->picture.orientation = exif_orientation(span_of(&s->metadata.exif));
+    decide_color_space(s);
+    return (!s->picture.profile.failed && !metadata_ran_out_of_memory(&s->metadata)) ||
+           fail(error, "out of memory");
+}
+
+void still_free(still *s)
+{
+    picture_free(&s->picture);
+    metadata_free(&s->metadata);
+    free(s->storage.params);
+    *s = (still){0};
+}
+
+bool still_create_picture(still *s, lg_format format, uint64_t width, uint64_t height,
+                          decode_options how, lg_error *error)
+{
+    if (!check_picture_size(width, height, error))
+        return false;
+    s->picture = (picture){format, {.width = (int)width, .height = (int)height}, .orientation = 1};
+    return how.header_only || picture_create(&s->picture, &format, (int)width, (int)height, error);
+}
+
+bool still_set_format(still *s, const photo_format *format, lg_error *error)
+{
+    if (format == s->format)
+        return true;
+    free(s->storage.params);
+    buffer_free(&s->metadata.native);
+    s->format = format;
+    s->storage = (storage){.model = s->storage.model,
+                           .alpha_is_data = s->storage.alpha_is_data,
+                           .params = calloc(1, format->params_size)};
+    return s->storage.params || !format->params_size || fail(error, "out of memory");
+}
+
+lg_format storable_pixels(const photo_format *format, const lg_format *pixels)
+{
+    static const unsigned features[] = {[LG_SAMPLE_U8] = STORES_U8,
+                                        [LG_SAMPLE_U16] = STORES_U16,
+                                        [LG_SAMPLE_F16] = STORES_F16,
+                                        [LG_SAMPLE_F32] = STORES_F32};
+    static const lg_sample by_precision[] = {LG_SAMPLE_F32, LG_SAMPLE_U16, LG_SAMPLE_F16,
+                                             LG_SAMPLE_U8};
+    if (is_planar(pixels))
+        return *pixels;
+    lg_sample sample = pixels->sample;
+    for (int i = 0; i < COUNT(by_precision) && !format_stores(format, features[sample]); i++)
+        sample = by_precision[i];
+    lg_format stored = rgb_format(sample, has_alpha(pixels) && format_stores(format, STORES_ALPHA));
+    stored.premultiplied = pixels->premultiplied && format_stores(format, STORES_PREMULTIPLIED);
+    return stored;
+}
+
+bool still_encode(still *s, buffer *file, lg_error *error)
+{
+    metadata *m = &s->metadata;
+    if (m->extended_xmp.size && !format_stores(s->format, STORES_EXTENDED_XMP)) {
+        xmp_erase(&m->xmp, XMP_EXTENSION);
+        xmp_merge(&m->xmp, span_of(&m->extended_xmp));
+        buffer_free(&m->extended_xmp);
+    }
+    return s->format->encode(s, file, error) &&
+           ((!file->failed && !metadata_ran_out_of_memory(m)) || fail(error, "out of memory"));
+}

@@ -1,0 +1,57 @@
+/* A photo in memory: its pixels, how they were stored, and everything else in its file. */
+#ifndef APP_PHOTO_CODEC_STILL_H
+#define APP_PHOTO_CODEC_STILL_H
+
+#include "photo/codec/format.h"
+#include "photo/codec/pixels.h"
+#include "photo/metadata/metadata.h"
+
+/* How the source stored its pixels, which the encoder follows. Zeros mean the defaults. */
+typedef struct storage {
+    enum {
+        MODEL_RGB,
+        MODEL_GREY,
+        MODEL_PALETTE,
+        MODEL_CMYK
+    } model; /* in the file; decoders expand them all to RGB */
+    int depth;
+    const char *coding; /* in words, for `info` */
+    bool progressive;   /* or interlaced */
+    bool alpha_is_data; /* the fourth channel is not transparency */
+    void *params;       /* private to the format, such as a JPEG's quantizers; starts as zeros */
+} storage;
+
+typedef struct still {
+    const photo_format *format;
+    picture picture;
+    storage storage;
+    metadata metadata;
+    losses lost;
+} still;
+
+typedef struct decode_options {
+    /* Allocate and decode no pixels. The metadata and the colour space may then be incomplete. */
+    bool header_only;
+    bool keep_planes; /* the file's own Y'CbCr is welcome in place of RGB */
+    int least_side;   /* see picture_read */
+} decode_options;
+
+/* Also sets the picture's orientation and colour space. Free the still even after a failure. */
+bool still_decode(still *s, const photo_format *format, span file, decode_options how,
+                  lg_error *error);
+void still_free(still *s);
+
+/* For decoders: checks and sets the size, and allocates pixels unless only the header is wanted. */
+bool still_create_picture(still *s, lg_format format, uint64_t width, uint64_t height,
+                          decode_options how, lg_error *error);
+
+/* A change of format drops the parameters and the metadata that were private to the old one. */
+bool still_set_format(still *s, const photo_format *format, lg_error *error);
+
+/* The nearest to `pixels` that the format can store. Y'CbCr planes are kept as they are. */
+lg_format storable_pixels(const photo_format *format, const lg_format *pixels);
+
+/* Appends a file. The pixels must be storable, and neutral for MODEL_GREY. */
+bool still_encode(still *s, buffer *file, lg_error *error);
+
+#endif

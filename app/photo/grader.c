@@ -1,0 +1,126 @@
+/* The choices that come before grading: the device, and the output's format. */
+#include "photo/grader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void gpu_workload_add(gpu_workload *w, const photo_format *input, const photo_format *output,
+                      double bytes)
+{
+    if (input && input->gpu_library && (!output || output == input) &&
+        (!w->format || w->format == input))
+        *w = (gpu_workload){input, w->bytes + bytes};
+}
+
+static bool open_transcoder(photo_grader *g, const photo_format *format, lg_error *why)
+{
+    if (!format->transcoder)
+        return fail(why, "lutgrade was built without %s", format->gpu_library);
+    g->transcoder_state = format->transcoder->open(g->run, why);
+    g->transcoded = g->transcoder_state ? format : NULL;
+    return g->transcoded != NULL;
+}
+
+static void close_transcoder(photo_grader *g)
+{
+    if (g->transcoded)
+        g->transcoded->transcoder->close(g->transcoder_state);
+    g->transcoded = NULL;
+}
+
+static bool start_gpu(photo_grader *g, const photo_format *format, lg_error *why)
+{
+    run *r = g->run;
+    if (format && format->transcoder)
+        format->transcoder->before_cuda_starts();
+    if (!run_gpu(r, why))
+        return false;
+    if (format && !open_transcoder(g, format, why)) {
+        if (r->settings.device.kind == DEVICE_AUTO) /* the transcoder was the only gain */
+            return false;
+        report_note(r->reporter, "%ss go through %s, since %s is not available: %s", format->name,
+                    format->cpu_library, format->gpu_library, why->message);
+    }
+    if (!renderer_pool_open(&g->renderers, r, why)) {
+        close_transcoder(g);
+        return false;
+    }
+    if (g->transcoded)
+        run_keep_freed_memory(r);
+    run_describe_device(r, LG_DEVICE_CUDA, g->gpu_name);
+    return true;
+}
+
+static bool choose_device(photo_grader *g, gpu_workload w, lg_error *error)
+{
+    const transcoder *t = w.format ? w.format->transcoder : NULL;
+    const double saved = t ? w.bytes * (t->cpu_cost / g->run->settings.threads - t->gpu_cost) : 0;
+    if (!run_wants_gpu(g->run, saved))
+        return true;
+    lg_error why;
+    g->uses_gpu = start_gpu(g, w.format, &why);
+    return g->uses_gpu || run_fall_back_to_cpu(g->run, &why, error);
+}
+
+photo_grader *photo_grader_open(run *r, const photo_settings *settings, gpu_workload workload,
+                                lg_error *error)
+{
+    photo_grader *g = malloc(sizeof *g);
+    if (g)
+        *g = (photo_grader){r, .settings = settings};
+    if (g ? choose_device(g, workload, error) : fail(error, "out of memory"))
+        return g;
+    free(g);
+    return NULL;
+}
+
+void photo_grader_close(photo_grader *g)
+{
+    if (g && g->uses_gpu) {
+        close_transcoder(g); /* first, since its encoders use the renderers' streams */
+        renderer_pool_close(&g->renderers);
+    }
+    free(g);
+}
+
+int photo_grader_concurrency(const photo_grader *g)
+{
+    const int threads = g->run->settings.threads;
+    const int wanted = g->transcoded ? g->transcoded->transcoder->concurrency : 0;
+    return wanted > threads ? wanted : threads;
+}
+
+bool photo_output_format(const photo_settings *settings, const char *output,
+                         const photo_format **format, lg_error *error)
+{
+    const char *slash = strrchr(output, '/');
+    const photo_format *named = photo_format_of_name(output);
+    *format = named ? named : settings->format;
+    if (is_stream(output))
+        return fail(error, "-o - is a video stream; name a file for a photo");
+    if (!*format && strchr(slash ? slash : output, '.'))
+        return fail(error, "%s: the extension picks the format of a photo; use %s", output,
+                    list_photo_formats(LIST_EXTENSIONS, 0).text);
+    if (settings->format && settings->format != *format)
+        return fail(error, "--format %s contradicts the name %s", settings->format->extensions[0],
+                    output);
+    return true;
+}
+
+bool may_keep_planes(span file, const photo_format *output, const photo_settings *settings)
+{
+    return (!output || output == photo_format_of_bytes(file)) && !settings->sampling;
+}
+
+bool prepare_output(still *s, const photo_format *output, const photo_settings *settings,
+                    lg_error *error)
+{
+    if (output && !still_set_format(s, output, error))
+        return false;
+    if (color_space_is_hdr(&s->picture.space) && !format_stores(s->format, STORES_HDR_TAGS))
+        note_loss(&s->lost, "only %s can mark it as HDR, so it will look flat",
+                  list_photo_formats(LIST_NOUNS, STORES_HDR_TAGS).text);
+    if (s->format->apply_settings)
+        s->format->apply_settings(&s->storage, settings);
+    return true;
+}

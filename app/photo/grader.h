@@ -1,0 +1,28 @@
+/* The private side of photo.h. */
+#ifndef APP_PHOTO_GRADER_H
+#define APP_PHOTO_GRADER_H
+
+#include "photo/codec/transcoder.h"
+#include "photo/photo.h"
+
+struct photo_grader {
+    run *run;
+    const photo_settings *settings;
+    atomic_bool noted_wide_gamut;
+
+    bool uses_gpu;
+    char gpu_name[DEVICE_NAME_BYTES];
+    renderer_pool renderers;
+    const photo_format *transcoded; /* the format whose transcoder is open, or NULL */
+    void *transcoder_state;
+};
+
+/* Whether a file may be graded in its own Y'CbCr planes, given the output's format or NULL. */
+bool may_keep_planes(span file, const photo_format *output, const photo_settings *settings);
+
+/* Gives a decoded still the output's format, unless that is NULL, and the user's settings. The
+ * pixels are left alone. */
+bool prepare_output(still *s, const photo_format *output, const photo_settings *settings,
+                    lg_error *error);
+
+#endif

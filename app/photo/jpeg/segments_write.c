@@ -1,0 +1,181 @@
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <glib.h>
+
+#include "photo/jpeg/segments.h"
+#include "photo/metadata/exif.h"
+#include "photo/metadata/xmp.h"
+
+static void begin_segment(buffer *out, int marker, span signature, size_t more)
+{
+    buffer_add_number(out, 0xff00 | marker, 2, BIG);
+    buffer_add_number(out, 2 + signature.size + more, 2, BIG);
+    buffer_add(out, signature);
+}
+
+/* Removes from `rest` as much as fits in a segment after `header` bytes. */
+static span take_part(span *rest, size_t header)
+{
+    const size_t room = LARGEST_SEGMENT - header;
+    const span part = span_part(*rest, 0, rest->size < room ? rest->size : room);
+    *rest = span_from(*rest, part.size);
+    return part;
+}
+
+static void add_segments(buffer *out, int marker, span signature, span body)
+{
+    while (body.size) {
+        const span part = take_part(&body, signature.size);
+        begin_segment(out, marker, signature, part.size);
+        buffer_add(out, part);
+    }
+}
+
+static void add_jfif(buffer *out, const double dpi[2])
+{
+    const bool known = dpi[0] >= 1 && dpi[1] >= 1 && dpi[0] < 65535 && dpi[1] < 65535;
+    begin_segment(out, MARKER_APP0, JFIF_SIGNATURE, 9);
+    buffer_add(out, known ? LITERAL("\1\1\1") : LITERAL("\1\1\0"));
+    for (int axis = 0; axis < 2; axis++)
+        buffer_add_number(out, known ? lround(dpi[axis]) : 1, 2, BIG);
+    buffer_add(out, LITERAL("\0\0"));
+}
+
+static void add_exif(buffer *out, span exif, losses *lost)
+{
+    buffer smaller = {0};
+    span fitting = exif;
+    for (int attempt = 0; attempt < 2 && fitting.size > LARGEST_JPEG_EXIF; attempt++) {
+        buffer_replace(&smaller, exif_extract(exif, attempt == 0));
+        fitting = span_of(&smaller);
+        if (attempt && fitting.size <= LARGEST_JPEG_EXIF)
+            note_loss(lost, "its maker note is too large for a JPEG, and is dropped");
+    }
+    if (fitting.size <= LARGEST_JPEG_EXIF)
+        add_segments(out, MARKER_APP1, EXIF_SIGNATURE, fitting);
+    else
+        note_loss(lost, "its EXIF is too large for a JPEG, and is dropped");
+    out->failed |= smaller.failed;
+    buffer_free(&smaller);
+}
+
+static void add_extension(buffer *out, span extension, const char *id)
+{
+    for (span rest = extension; rest.size;) {
+        const span part = take_part(&rest, EXTENDED_XMP_SIGNATURE.size + GUID_BYTES + 8);
+        begin_segment(out, MARKER_APP1, EXTENDED_XMP_SIGNATURE, GUID_BYTES + 8 + part.size);
+        buffer_add(out, span_of_text(id));
+        buffer_add_number(out, extension.size, 4, BIG);
+        buffer_add_number(out, part.data - extension.data, 4, BIG);
+        buffer_add(out, part);
+    }
+}
+
+static void add_extension_link(buffer *xmp, const char *id)
+{
+    char link[512];
+    snprintf(link, sizeof link,
+             "<x:xmpmeta xmlns:x='adobe:ns:meta/'>"
+             "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>"
+             "<rdf:Description rdf:about='' xmlns:xmpNote='http://ns.adobe.com/xmp/note/'"
+             " xmpNote:HasExtendedXMP='%s'/></rdf:RDF></x:xmpmeta>",
+             id);
+    if (!xmp->size) {
+        buffer_add(xmp, span_of_text(link));
+    } else if (span_find(span_of(xmp), span_of_text(id)) == xmp->size) {
+        xmp_erase(xmp, XMP_EXTENSION);
+        xmp_merge(xmp, span_of_text(link));
+    }
+}
+
+/* A main packet that is too large for one segment becomes part of the extended packet. */
+static void add_xmp(buffer *out, const metadata *m)
+{
+    const size_t room = LARGEST_SEGMENT - XMP_SIGNATURE.size - (m->extended_xmp.size ? 512 : 0);
+    buffer main = {0}, extension = {0};
+    buffer_add(&main, m->xmp.size > room ? xmp_unwrapped(span_of(&m->xmp)) : span_of(&m->xmp));
+    if (main.size > room) {
+        extension = main;
+        main = (buffer){0};
+        xmp_erase(&extension, XMP_EXTENSION);
+        xmp_merge(&extension, span_of(&m->extended_xmp));
+    } else {
+        buffer_add(&extension, span_of(&m->extended_xmp));
+    }
+    char id[GUID_BYTES + 1] = "";
+    if (extension.size) { /* its id is the MD5 of its text, in capitals */
+        char *md5 = g_compute_checksum_for_data(G_CHECKSUM_MD5, extension.data, extension.size);
+        for (int i = 0; i < GUID_BYTES; i++)
+            id[i] = g_ascii_toupper(md5[i]);
+        g_free(md5);
+        add_extension_link(&main, id);
+    }
+    add_segments(out, MARKER_APP1, XMP_SIGNATURE, span_of(&main));
+    add_extension(out, span_of(&extension), id);
+    out->failed |= main.failed || extension.failed;
+    buffer_free(&main);
+    buffer_free(&extension);
+}
+
+static void add_icc(buffer *out, span icc, losses *lost)
+{
+    const size_t header = ICC_SIGNATURE.size + 2, room = LARGEST_SEGMENT - header;
+    const size_t count = (icc.size + room - 1) / room;
+    if (count > 255) {
+        note_loss(lost, "its colour profile is too large for a JPEG, and is dropped");
+        return;
+    }
+    for (size_t number = 1; number <= count; number++) {
+        const span part = take_part(&icc, header);
+        begin_segment(out, MARKER_APP2, ICC_SIGNATURE, 2 + part.size);
+        buffer_add_number(out, number << 8 | count, 2, BIG);
+        buffer_add(out, part);
+    }
+}
+
+static void add_comments(buffer *out, span texts)
+{
+    for (text t; text_next(&texts, &t);) {
+        if (t.in_native)
+            continue;
+        buffer comment = {0};
+        if (strcmp(t.key, "Comment") != 0) {
+            add_as_utf8(&comment, t.key, false);
+            buffer_add(&comment, LITERAL(": "));
+        }
+        add_as_utf8(&comment, t.value, t.utf8);
+        add_segments(out, MARKER_COM, LITERAL(""), span_of(&comment));
+        out->failed |= comment.failed;
+        buffer_free(&comment);
+    }
+}
+
+static void add_kept_segments(buffer *out, span kept, bool leading)
+{
+    for (segment s; segment_next(&kept, &s);)
+        if ((s.marker == MARKER_APP0) == leading)
+            buffer_add(out, s.whole);
+}
+
+void segments_write(const metadata *m, span encoded, buffer *out, losses *lost)
+{
+    buffer_add_number(out, 0xff00 | MARKER_SOI, 2, BIG);
+    const size_t start = out->size;
+    add_kept_segments(out, span_of(&m->native), true);
+    if (out->size == start && (!m->exif.size || m->dpi[0] > 0))
+        add_jfif(out, m->dpi);
+    add_exif(out, span_of(&m->exif), lost);
+    add_xmp(out, m);
+    add_icc(out, span_of(&m->icc), lost);
+    add_segments(out, MARKER_APP13, PHOTOSHOP_SIGNATURE, span_of(&m->resources));
+    add_kept_segments(out, span_of(&m->native), false);
+    add_comments(out, span_of(&m->texts));
+
+    segment s = {0};
+    while (segment_next(&encoded, &s) && segment_is_metadata(&s)) {
+    }
+    buffer_add(out, s.whole);
+    buffer_add(out, encoded);
+}

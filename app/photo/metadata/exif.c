@@ -1,0 +1,209 @@
+#include "photo/metadata/exif.h"
+
+#include <string.h>
+
+enum {
+    TAG_STRIP_OFFSETS = 273,
+    TAG_ORIENTATION = 274,
+    TAG_STRIP_BYTES = 279,
+    TAG_THUMBNAIL_OFFSET = 513,
+    TAG_THUMBNAIL_BYTES = 514,
+    TAG_EXIF = 34665,
+    TAG_GPS = 34853,
+    TAG_MAKER_NOTE = 37500,
+    TAG_COLOR_SPACE = 40961,
+    TAG_INTEROP = 40965,
+    TAG_INTEROP_INDEX = 1,
+    COLOR_SPACE_SRGB = 1,
+    LARGEST_DIRECTORY = 16 << 20
+};
+
+int exif_orientation(span exif)
+{
+    const ifd first = ifd_first(exif);
+    const uint64_t orientation = ifd_integer(&first, TAG_ORIENTATION);
+    return orientation >= 1 && orientation <= 8 ? (int)orientation : 1;
+}
+
+bool exif_means_adobe_rgb(span exif)
+{
+    const ifd first = ifd_first(exif), photo = ifd_child(&first, TAG_EXIF),
+              interop = ifd_child(&photo, TAG_INTEROP);
+    return ifd_integer(&photo, TAG_COLOR_SPACE) != COLOR_SPACE_SRGB &&
+           span_starts(ifd_find(&interop, TAG_INTEROP_INDEX).value, LITERAL("R03"));
+}
+
+/* The bytes that an offset tag and a size tag refer to, or none if they overlap the header or the
+ * directory. They are cut at the end of the block, since thumbnails often overstate their size. */
+static span referenced_bytes(const ifd *d, unsigned offset_tag, unsigned size_tag)
+{
+    const uint64_t offset = ifd_integer(d, offset_tag), size = ifd_integer(d, size_tag);
+    const span rest = span_from(d->file, offset),
+               part = span_part(rest, 0, size < rest.size ? size : rest.size);
+    const bool apart = offset >= ifd_entry_offset(d, d->count) || offset + part.size <= d->offset;
+    return offset >= IFD_HEADER_BYTES && apart ? part : (span){0};
+}
+
+span exif_thumbnail(span exif)
+{
+    const ifd first = ifd_first(exif), second = ifd_next(&first);
+    return referenced_bytes(&second, TAG_THUMBNAIL_OFFSET, TAG_THUMBNAIL_BYTES);
+}
+
+static void set_long(buffer *exif, const ifd *d, unsigned tag, uint64_t value)
+{
+    for (int i = 0; i < d->count; i++) {
+        if (ifd_get(d, i).tag != tag)
+            continue;
+        uint8_t *entry = exif->data + ifd_entry_offset(d, i);
+        store_number(entry + 2, IFD_LONG, 2, d->big_endian);
+        store_number(entry + 4, 1, 4, d->big_endian);
+        store_number(entry + 8, value, 4, d->big_endian);
+    }
+}
+
+/* Zeroes `part`. Returns the size that the block needs, which is smaller if `part` was its end. */
+static size_t erase(buffer *exif, span part)
+{
+    if (!part.size)
+        return exif->size;
+    const size_t offset = part.data - exif->data;
+    memset(exif->data + offset, 0, part.size);
+    size_t end = offset + part.size;
+    while (end < exif->size && (exif->data[end] == 0 || exif->data[end] == 0xff))
+        end++;
+    return end == exif->size ? offset : exif->size;
+}
+
+void exif_replace_thumbnail(buffer *exif, span jpeg)
+{
+    const ifd first = ifd_first(span_of(exif)), second = ifd_next(&first);
+    if (!second.count || first.big_tiff)
+        return;
+    const span old = exif_thumbnail(span_of(exif));
+    if (!jpeg.size || !old.size) {
+        const span strip = referenced_bytes(&second, TAG_STRIP_OFFSETS, TAG_STRIP_BYTES);
+        store_number(exif->data + ifd_entry_offset(&first, first.count), 0, 4, BIG);
+        erase(exif, old.size ? old : strip);
+        return;
+    }
+    const size_t used = erase(exif, old);
+    const bool in_place = jpeg.size <= old.size;
+    const size_t offset = in_place ? (size_t)(old.data - exif->data) : used;
+    set_long(exif, &second, TAG_THUMBNAIL_OFFSET, offset);
+    set_long(exif, &second, TAG_THUMBNAIL_BYTES, jpeg.size);
+    if (in_place) {
+        memcpy(exif->data + offset, jpeg.data, jpeg.size);
+    } else {
+        exif->size = used;
+        buffer_add(exif, jpeg);
+    }
+}
+
+bool exif_tag_describes_photo(unsigned tag)
+{
+    static const struct {
+        unsigned first, last;
+    } storage[] = {
+        {0, 266},       {273, 273},     {277, 281},     {284, 284}, {288, 293},
+        {297, 297},     {317, 317},     {320, 532},     {700, 700}, /* XMP */
+        {32995, 32998}, {33421, 33422},                 /* SGI's layouts; sensor patterns */
+        {33723, 33723}, {34377, 34377}, {34675, 34675}, /* IPTC, Photoshop, ICC */
+        {37724, 37724},                                 /* layers */
+    };
+    for (size_t i = 0; i < sizeof storage / sizeof *storage; i++)
+        if (tag >= storage[i].first && tag <= storage[i].last)
+            return false;
+    return true;
+}
+
+/* Whether the offsets in a maker note's directory count from the start of the file, and so must
+ * change when the note moves. They do if, read that way, all values lie in the note after `d`. */
+static bool has_absolute_offsets(const ifd *d, span note)
+{
+    const uint8_t *values = d->file.data + ifd_entry_offset(d, d->count),
+                  *end = note.data + note.size;
+    for (int i = 0; i < d->count; i++) {
+        const span value = ifd_get(d, i).value;
+        if (value.size > 4 && (value.data < values || value.data + value.size > end))
+            return false;
+    }
+    return d->count && values <= end && ifd_get(d, 0).value.data;
+}
+
+static void rebase_maker_note(const ifd *from, span note, uint8_t *copy, uint64_t new_offset)
+{
+    static const int signature_lengths[] = {0, 8, 12}; /* Canon; Olympus; Sony and Panasonic */
+    const uint64_t old_offset = note.data - from->file.data;
+    ifd classic = *from;
+    classic.big_tiff = false;
+    for (size_t s = 0; s < sizeof signature_lengths / sizeof *signature_lengths; s++) {
+        const ifd d = ifd_at(&classic, old_offset + signature_lengths[s]);
+        if (!has_absolute_offsets(&d, note))
+            continue;
+        for (int i = 0; i < d.count; i++) {
+            const span value = ifd_get(&d, i).value;
+            if (value.size > 4)
+                store_number(copy + ifd_entry_offset(&d, i) - old_offset + 8,
+                             new_offset + (value.data - note.data), 4, d.big_endian);
+        }
+        /* Canon's notes end with a TIFF header that says where they lie. */
+        const span footer = span_from(note, note.size - 8);
+        if (span_starts(footer, span_part(from->file, 0, 2)) &&
+            span_number(footer, 4, 4, d.big_endian) == old_offset)
+            store_number(copy + note.size - 4, new_offset, 4, d.big_endian);
+        return;
+    }
+}
+
+static bool is_link(unsigned tag)
+{
+    return tag == TAG_EXIF || tag == TAG_GPS || tag == TAG_INTEROP;
+}
+
+/* Copies a directory and those it links to. Returns its new offset, or 0 if nothing is left. */
+/* NOLINTNEXTLINE(misc-no-recursion): three levels deep */
+static uint64_t copy_directory(const ifd *d, int depth, bool with_maker_note, buffer *out)
+{
+    ifd_builder builder = {.big_endian = d->big_endian};
+    uint8_t links[3][4];
+    int link_count = 0;
+    size_t total = 0;
+    for (int i = 0; i < d->count; i++) {
+        ifd_entry e = ifd_get(d, i);
+        if (is_link(e.tag) && depth < 2 && link_count < 3) {
+            const ifd child = ifd_child(d, e.tag);
+            const uint64_t offset = copy_directory(&child, depth + 1, with_maker_note, out);
+            store_number(links[link_count], offset, 4, d->big_endian);
+            e = (ifd_entry){e.tag, IFD_LONG, {links[link_count++], offset ? 4 : 0}};
+        } else if (is_link(e.tag) || e.type == IFD_POINTER ||
+                   (depth == 0 && !exif_tag_describes_photo(e.tag)) ||
+                   (e.tag == TAG_MAKER_NOTE && !with_maker_note)) {
+            continue;
+        }
+        if (e.value.size <= LARGEST_DIRECTORY - total && ifd_builder_add(&builder, e))
+            total += e.value.size;
+    }
+    if (!builder.count)
+        return 0;
+    const uint64_t offset = ifd_builder_write(&builder, out, 0);
+    const ifd copy = ifd_at(&(ifd){span_of(out), .big_endian = d->big_endian}, offset);
+    const span note = ifd_find(d, TAG_MAKER_NOTE).value,
+               copied = ifd_find(&copy, TAG_MAKER_NOTE).value;
+    if (copied.size > 8 && copied.size == note.size)
+        rebase_maker_note(d, note, out->data + (copied.data - out->data), copied.data - out->data);
+    return offset;
+}
+
+buffer exif_extract(span tiff, bool with_maker_note)
+{
+    const ifd first = ifd_first(tiff);
+    buffer exif = {0};
+    buffer_add(&exif, first.big_endian ? LITERAL("MM\0*\0\0\0\0") : LITERAL("II*\0\0\0\0\0"));
+    const uint64_t offset = copy_directory(&first, 0, with_maker_note, &exif);
+    if (offset && !exif.failed)
+        store_number(exif.data + 4, offset, 4, first.big_endian);
+    else
+        exif.size = 0;
+    return exif;
+}

@@ -1,0 +1,28 @@
+/* EXIF blocks, from their TIFF header on. They are edited in place, because maker notes hold
+ * offsets in undocumented places, which rebuilding the block would break. */
+#ifndef APP_PHOTO_METADATA_EXIF_H
+#define APP_PHOTO_METADATA_EXIF_H
+
+#include "photo/metadata/ifd.h"
+
+/* 1 to 8; 1 if it is not given. */
+int exif_orientation(span exif);
+
+/* Cameras set to Adobe RGB say so in EXIF, and embed no profile. */
+bool exif_means_adobe_rgb(span exif);
+
+/* The embedded JPEG, if there is one. */
+span exif_thumbnail(span exif);
+
+/* Replaces a JPEG thumbnail with `jpeg`. If that is empty, or the thumbnail is uncompressed, just
+ * erases it. */
+void exif_replace_thumbnail(buffer *exif, span jpeg);
+
+/* Whether a tag of the first directory is about the photo, rather than about how it is stored. */
+bool exif_tag_describes_photo(unsigned tag);
+
+/* Builds a block from the tags that describe the photo in a TIFF file or another block. It is empty
+ * if there are none. */
+buffer exif_extract(span tiff, bool with_maker_note);
+
+#endif

@@ -1,0 +1,127 @@
+#include "photo/metadata/metadata.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <glib.h>
+
+void note_loss(losses *l, const char *format, ...)
+{
+    if (l->count == MOST_LOSSES)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(l->messages[l->count], sizeof *l->messages, format, arguments);
+    va_end(arguments);
+    for (int i = 0; i < l->count; i++)
+        if (strcmp(l->messages[i], l->messages[l->count]) == 0)
+            return;
+    l->count++;
+}
+
+bool metadata_ran_out_of_memory(const metadata *m)
+{
+    return m->exif.failed || m->xmp.failed || m->extended_xmp.failed || m->resources.failed ||
+           m->icc.failed || m->texts.failed || m->native.failed;
+}
+
+void metadata_free(metadata *m)
+{
+    buffer *const all[] = {&m->exif, &m->xmp,   &m->extended_xmp, &m->resources,
+                           &m->icc,  &m->texts, &m->native};
+    for (size_t i = 0; i < sizeof all / sizeof(buffer *); i++)
+        buffer_free(all[i]);
+}
+
+/* Each text in the list is a byte of flags, then four terminated strings. */
+void text_add(buffer *texts, const text *t)
+{
+    const char *const strings[] = {t->key, t->value, t->language, t->translated_key};
+    buffer_add_number(texts, t->utf8 | t->compressed << 1 | t->in_native << 2, 1, BIG);
+    for (int i = 0; i < 4; i++) {
+        buffer_add(texts, span_of_text(strings[i] ? strings[i] : ""));
+        buffer_add(texts, LITERAL("\0"));
+    }
+}
+
+bool text_next(span *texts, text *t)
+{
+    const uint64_t flags = span_number(*texts, 0, 1, BIG);
+    *t = (text){.utf8 = flags & 1, .compressed = flags & 2, .in_native = flags & 4};
+    *texts = span_from(*texts, 1);
+    const char **const strings[] = {&t->key, &t->value, &t->language, &t->translated_key};
+    for (int i = 0; i < 4; i++) {
+        *strings[i] = (const char *)texts->data;
+        *texts = span_from(*texts, span_find(*texts, LITERAL("\0")) + 1);
+    }
+    return texts->data != NULL;
+}
+
+void add_as_utf8(buffer *out, const char *string, bool is_utf8)
+{
+    if (is_utf8) {
+        buffer_add(out, span_of_text(string));
+        return;
+    }
+    /* A Latin-1 byte is its own code point. g_convert would need glibc's loadable modules. */
+    for (char utf8[6]; *string; string++)
+        buffer_add(out, (span){(uint8_t *)utf8, g_unichar_to_utf8((uint8_t)*string, utf8)});
+}
+
+enum {
+    RESOURCE_IPTC = 0x404,
+    RESOURCE_OLD_THUMBNAIL = 0x409,
+    RESOURCE_THUMBNAIL = 0x40c
+};
+
+typedef struct resource {
+    unsigned id;
+    span whole, data;
+} resource;
+
+/* A resource is "8BIM", an id, a Pascal string, a size and the data. The string and the data are
+ * padded to an even length. */
+static bool resource_next(span *list, resource *r)
+{
+    const uint64_t size_at = 6 + ((span_number(*list, 6, 1, BIG) + 2) & ~1U);
+    r->id = span_number(*list, 4, 2, BIG);
+    r->data = span_part(*list, size_at + 4, span_number(*list, size_at, 4, BIG));
+    if (!span_starts(*list, LITERAL("8BIM")) || !r->data.data)
+        return false;
+    r->whole = span_part(*list, 0, size_at + 4 + r->data.size);
+    *list = span_from(*list, r->whole.size + r->whole.size % 2);
+    return true;
+}
+
+span resources_iptc(span resources)
+{
+    for (resource r; resource_next(&resources, &r);)
+        if (r.id == RESOURCE_IPTC)
+            return r.data;
+    return (span){0};
+}
+
+void resources_add_iptc(buffer *resources, span iptc)
+{
+    if (!iptc.size || resources_iptc(span_of(resources)).size)
+        return;
+    buffer_pad_to_even(resources);
+    buffer_add(resources, LITERAL("8BIM\4\4\0\0"));
+    buffer_add_number(resources, iptc.size, 4, BIG);
+    buffer_add(resources, iptc);
+    buffer_pad_to_even(resources);
+}
+
+void resources_drop_thumbnails(buffer *resources)
+{
+    buffer kept = {.failed = resources->failed};
+    span rest = span_of(resources);
+    for (resource r; resource_next(&rest, &r);) {
+        if (r.id != RESOURCE_THUMBNAIL && r.id != RESOURCE_OLD_THUMBNAIL)
+            buffer_add(&kept, r.whole);
+        buffer_pad_to_even(&kept);
+    }
+    buffer_add(&kept, rest);
+    buffer_replace(resources, kept);
+}

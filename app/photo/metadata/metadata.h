@@ -1,0 +1,66 @@
+/* Everything in a photo besides its pixels, in a form that does not depend on its format. */
+#ifndef APP_PHOTO_METADATA_METADATA_H
+#define APP_PHOTO_METADATA_METADATA_H
+
+#include "base/bytes.h"
+#include "base/macros.h"
+#include "color/icc_build.h"
+
+enum {
+    LARGEST_METADATA = 64 << 20, /* bytes of any one kind */
+    MOST_LOSSES = 16
+};
+
+/* Warnings about what could not be kept. */
+typedef struct losses {
+    int count;
+    char messages[MOST_LOSSES][160];
+} losses;
+
+/* Ignores a repeat. */
+PRINTF_LIKE(2) void note_loss(losses *l, const char *format, ...);
+
+/* What a file says of its colours outside its ICC profile and EXIF. All zeros if nothing. */
+typedef struct color_tags {
+    bool is_srgb, has_code_points, has_chromaticities;
+    int primaries, transfer; /* see color/space.h */
+    chromaticities chromaticities;
+    double gamma;
+    const char *profile_name; /* for a profile made from the chromaticities and the gamma */
+} color_tags;
+
+typedef struct metadata {
+    buffer exif; /* from its TIFF header on */
+    buffer xmp, extended_xmp;
+    buffer resources; /* Photoshop's, with the IPTC record among them */
+    buffer icc;
+    buffer texts;  /* see text_next */
+    buffer native; /* what only the source's format can store, in that format's own syntax */
+    color_tags color;
+    double dpi[2]; /* 0 if not given */
+} metadata;
+
+bool metadata_ran_out_of_memory(const metadata *m);
+void metadata_free(metadata *m);
+
+/* A named text, such as a title or a comment. */
+typedef struct text {
+    const char *key, *value, *language, *translated_key;
+    bool utf8, compressed; /* Latin-1 if not UTF-8 */
+    bool in_native;        /* metadata.native has it too, so its own format need not write it */
+} text;
+
+void text_add(buffer *texts, const text *t);
+
+/* Removes the first text from the list. False if there is none. */
+bool text_next(span *texts, text *t);
+
+/* Appends a string that is UTF-8 or Latin-1, without its terminator. */
+void add_as_utf8(buffer *out, const char *string, bool is_utf8);
+
+/* These work on metadata.resources. */
+span resources_iptc(span resources);
+void resources_add_iptc(buffer *resources, span iptc);
+void resources_drop_thumbnails(buffer *resources);
+
+#endif
