@@ -16,7 +16,7 @@ cli
 commands
 manual'
 lib_layers='base
-device lut
+color device lut
 look ops
 plan
 learn

@@ -12,6 +12,9 @@ if(LG_HAVE_X86)
     set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
     set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "${avx2_flags}")
     set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "${avx512_flags}")
+    # The formulas are written with plain operators, so the compiler fuses their products and sums.
+    set_property(SOURCE x86/formulas_avx2.c x86/formulas_avx512.c
+                 APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
     target_sources(lg_kernels PRIVATE ${avx2} ${avx512})
 endif()
 

@@ -6,6 +6,7 @@
 
 #include "edges.h"
 #include "folded.h"
+#include "formula.h"
 #include "math/affine.h"
 #include "math/context.h"
 #include "math/sample.h"
@@ -35,13 +36,26 @@ typedef struct lg_coding {
     bool ycbcr, alpha, premultiplied;
 } lg_coding;
 
-/* A step below full strength is SAVE, its own stages, then MIX. These pairs never nest. */
+/* A step below full strength is SAVE, its own stages, then MIX. These pairs never nest.
+ * Nor do pairs of CARRY and RESTORE, which surround whole steps. */
 typedef enum lg_stage_type {
     LG_STAGE_TABLE,  /* looks the colour up in curves or a 3D table */
     LG_STAGE_MATRIX, /* multiplies it by a matrix and adds an offset */
     LG_STAGE_MODEL,  /* looks it up in the curves and the 4D table that a model predicted */
     LG_STAGE_SAVE,   /* remembers the colour */
-    LG_STAGE_MIX     /* blends the remembered colour with the current one */
+    LG_STAGE_MIX,    /* blends the remembered colour with the current one */
+    /* The rest are formulas. */
+    LG_STAGE_HALF_TABLE, /* looks it up in curves with a node for each half-float bit pattern */
+    LG_STAGE_CURVE,      /* a logarithm, exponential or power, with a straight toe */
+    LG_STAGE_TRANSFER,   /* a transfer function with no parameters */
+    LG_STAGE_CLAMP,
+    LG_STAGE_CDL,
+    LG_STAGE_OOTF,
+    LG_STAGE_RENDER,   /* fits scene light to a display */
+    LG_STAGE_TONE_MAP, /* fits one display's light to a lesser one */
+    LG_STAGE_CARRY,    /* brings the colour into a look's range, and remembers by how much */
+    LG_STAGE_RESTORE,  /* undoes that on the look's result */
+    LG_FIRST_FORMULA = LG_STAGE_HALF_TABLE
 } lg_stage_type;
 
 typedef struct lg_table_stage {
@@ -57,10 +71,17 @@ typedef struct lg_model_stage {
 /* One operation from R'G'B' to R'G'B'. Aligned so that CUDA reads it in few loads. */
 typedef struct __attribute__((aligned(16))) lg_stage {
     union {
-        lg_table_stage table;
+        lg_table_stage table; /* TABLE and HALF_TABLE */
         lg_affine matrix;
         lg_model_stage model;
         float strength; /* MIX: the weight of the current colour */
+        lg_curve_stage curve;
+        lg_transfer_stage transfer;
+        lg_clamp_stage clamp;
+        lg_cdl_stage cdl;
+        lg_ootf_stage ootf;
+        lg_tone_stage tone;   /* RENDER and TONE_MAP */
+        lg_carry_stage carry; /* CARRY and RESTORE */
     };
     lg_stage_type type;
 } lg_stage;
@@ -76,6 +97,7 @@ typedef struct lg_model_slot {
 typedef struct lg_program {
     lg_coding in, out;
     bool interlaced, dither;
+    bool has_formulas;
     int stage_count, model_count;
     const lg_stage *stages; /* NULL on CUDA if they are all in `inline_stages` */
     /* CUDA: a short program with no model. Kernel arguments are quicker to read than memory. */

@@ -16,6 +16,12 @@ typedef struct lg_strip {
     _Alignas(64) float channel[3][LG_STRIP_PIXELS];
 } lg_strip;
 
+/* An lg_carried for each pixel of a strip. */
+typedef struct lg_carry_strip {
+    _Alignas(64) float brightness[LG_STRIP_PIXELS];
+    float saturation[LG_STRIP_PIXELS], low[LG_STRIP_PIXELS], high[LG_STRIP_PIXELS];
+} lg_carry_strip;
+
 /* `pitch` is a multiple of LG_STRIP_BLOCK. Subsampled chroma begins where its luma row does. */
 typedef struct lg_strip_shape {
     int pitch, rows;
@@ -35,6 +41,10 @@ typedef void lg_ycbcr_kernel(const lg_coding *coding, const lg_strip *from, lg_s
 typedef void lg_table_kernel(const lg_lattice *table, const lg_strip *from, lg_strip *to,
                              int count);
 
+/* Any formula stage but HALF_TABLE, in place. */
+typedef void lg_formula_kernel(const lg_stage *stage, lg_strip *rgb, lg_carry_strip *carry,
+                               int count);
+
 typedef struct lg_strip_kernels {
     lg_read_kernel *read;
     lg_ycbcr_kernel *to_rgb;
@@ -42,6 +52,8 @@ typedef struct lg_strip_kernels {
     void (*look_up_in_context)(const lg_lattice *table, const float *context, lg_strip *x,
                                int count);
     void (*matrix)(const lg_affine *matrix, const lg_strip *from, lg_strip *to, int count);
+    lg_table_kernel *look_up_halves;
+    lg_formula_kernel *formula;
     void (*mix)(lg_strip *x, const lg_strip *graded, float strength, int count);
     lg_ycbcr_kernel *to_ycbcr;
     lg_write_kernel *write;
@@ -55,6 +67,8 @@ typedef struct lg_strip_kernels {
 void lg_strip_kernels_c(lg_strip_kernels *kernels);
 void lg_strip_kernels_avx2(lg_strip_kernels *kernels);
 void lg_strip_kernels_avx512(lg_strip_kernels *kernels);
+
+lg_formula_kernel lg_formula_c, lg_formula_avx2, lg_formula_avx512;
 
 /* Expands `body(argument, storage)` once for each storage, as a constant to specialise on. */
 #define LG_SWITCH_STORAGE(storage, body, argument) \

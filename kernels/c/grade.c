@@ -1,4 +1,6 @@
 /* Walks a window strip by strip, and takes each strip through the program. */
+#include "math/real.h"
+#include "math/tone.h"
 #include "strip.h"
 
 enum {
@@ -8,6 +10,7 @@ enum {
 typedef struct walk {
     lg_strip strips[2];
     _Alignas(64) float alpha[LG_STRIP_PIXELS];
+    lg_carry_strip *carry;
     const lg_strip_kernels *kernels;
     const lg_program *program;
     const lg_job *job;
@@ -165,6 +168,13 @@ static void apply_stages(const walk *w, lg_strip *rgb, lg_strip *spare, int coun
             w->kernels->mix(rgb, spare, stage->strength, count);
             to = rgb;
             break;
+        case LG_STAGE_HALF_TABLE:
+            w->kernels->look_up_halves(&stage->table.lattice, from, to, count);
+            break;
+        default:
+            for (int c = 0; c < 3 && from != to; c++)
+                memcpy(to->channel[c], from->channel[c], count * sizeof(float));
+            w->kernels->formula(stage, to, w->carry, count);
         }
         from = to;
     }
@@ -226,6 +236,17 @@ static void grade_rows(walk *w)
     }
 }
 
+static void carry_nothing(lg_carry_strip *carry)
+{
+    const lg_carried nothing = lg_nothing_carried();
+    for (int i = 0; i < LG_STRIP_PIXELS; i++) {
+        carry->brightness[i] = nothing.brightness;
+        carry->saturation[i] = nothing.saturation;
+        carry->low[i] = nothing.low;
+        carry->high[i] = nothing.high;
+    }
+}
+
 static void grade_strips(const lg_strip_kernels *kernels, const lg_program *program,
                          const lg_job *job)
 {
@@ -233,7 +254,11 @@ static void grade_strips(const lg_strip_kernels *kernels, const lg_program *prog
     const bool bulky = program->in.storage == LG_STORAGE_F32;
     const int pixels = bulky ? LG_STRIP_PIXELS / 4 : LG_STRIP_PIXELS;
     const int height = program->in.shift_y || program->out.shift_y ? 2 : 1;
-    walk w = {.kernels = kernels,
+    lg_carry_strip carry;
+    if (program->has_formulas)
+        carry_nothing(&carry);
+    walk w = {.carry = &carry,
+              .kernels = kernels,
               .program = program,
               .job = job,
               .height = height,

@@ -1,6 +1,8 @@
 /* The portable strip kernels. */
 #include "strip.h"
 
+#include "math/half_table.h"
+
 static inline lg_rgb get(const lg_strip *strip, int i)
 {
     return (lg_rgb){strip->channel[0][i], strip->channel[1][i], strip->channel[2][i]};
@@ -159,6 +161,13 @@ static void curves(const lg_lattice *table, const lg_strip *from, lg_strip *to, 
         put(to, i, lg_curves(&copy, get(from, i)));
 }
 
+static void half_curves(const lg_lattice *table, const lg_strip *from, lg_strip *to, int count)
+{
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < count; i++)
+            to->channel[c][i] = lg_half_curve(table->nodes, c, from->channel[c][i]);
+}
+
 /* A block at a time through a copy, so that it vectorises even in place. */
 static void apply_matrix(const lg_affine *matrix, const lg_strip *from, lg_strip *to, int count)
 {
@@ -190,6 +199,8 @@ void lg_strip_kernels_c(lg_strip_kernels *kernels)
                     [LG_LOOKUP_UNEVEN_CURVES] = curves},
         .look_up_in_context = quadrilinear,
         .matrix = apply_matrix,
+        .look_up_halves = half_curves,
+        .formula = lg_formula_c,
         .mix = mix,
         .to_ycbcr = to_ycbcr,
         .write = write_plane,

@@ -73,7 +73,7 @@ LG_INLINE void write_sample(const lg_program &program, int channel, site s, floa
 
 /* A thread takes one pixel, or 2x2 if either format has subsampled chroma. At the picture's edge a
  * block repeats its last row or column, which keeps the chroma mean right. */
-template <int SIDE, bool GENERAL>
+template <int SIDE, int NEEDS>
 static __global__ void grade_samples(const __grid_constant__ lg_program program,
                                      const __grid_constant__ lg_job job)
 {
@@ -104,7 +104,7 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
         }
     }
 
-    apply_stages<GENERAL>(program, job, columns, rows, x);
+    apply_stages<NEEDS>(program, job, columns, rows, x);
 
     LG_UNROLL
     for (int i = 0; i < SIDE * SIDE; i++)
@@ -136,7 +136,10 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
 
 template <int SIDE> static grade_kernel *choose_kernel(const lg_program *program)
 {
-    return program->stages ? grade_samples<SIDE, true> : grade_samples<SIDE, false>;
+    grade_kernel *const kernels[] = {grade_samples<SIDE, 0>, grade_samples<SIDE, GENERAL>,
+                                     grade_samples<SIDE, FORMULAS>,
+                                     grade_samples<SIDE, GENERAL | FORMULAS>};
+    return kernels[needs_of(program)];
 }
 
 int lg_grade_cuda(const lg_program *program, const lg_job *job, void *stream)

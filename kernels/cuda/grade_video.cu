@@ -54,7 +54,7 @@ template <typename T> LG_INLINE lg_levels levels_of(const lg_coding &coding, int
 }
 
 /* ROWS is 2 for 4:2:0 and 1 for 4:2:2. */
-template <typename T, int ROWS, bool GENERAL>
+template <typename T, int ROWS, int NEEDS>
 static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
                                     8) void grade_words(const __grid_constant__ lg_program program,
                                                         const __grid_constant__ lg_job job)
@@ -86,7 +86,7 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
             x[i] = lg_add_luma(share, y);
         }
         const int columns[2] = {left + column, left + column + 1};
-        apply_stages<GENERAL>(program, job, columns, rows, x);
+        apply_stages<NEEDS>(program, job, columns, rows, x);
         LG_UNROLL
         for (int i = 0; i < 2 * ROWS; i++) {
             luma[i / 2].sample[column + i % 2] =
@@ -119,7 +119,7 @@ static bool holds_words(const lg_coding *coding, const lg_frame *frame)
 
 template <typename T, int ROWS> static grade_kernel *choose_kind(const lg_program *program)
 {
-    return program->stages ? grade_words<T, ROWS, true> : grade_words<T, ROWS, false>;
+    return program->stages ? grade_words<T, ROWS, GENERAL> : grade_words<T, ROWS, 0>;
 }
 
 template <typename T> static grade_kernel *choose_kernel(const lg_program *program)
@@ -133,8 +133,8 @@ int lg_grade_video_cuda(const lg_program *program, lg_job *job, cudaStream_t str
     lg_job words = *job;
     words.right -= (job->right - job->left) % WORD_PIXELS;
     if (words.right == words.left || job->left % WORD_PIXELS || program->dither ||
-        in->storage != out->storage || in->shift_y != out->shift_y || !holds_words(in, &job->in) ||
-        !holds_words(out, &job->out))
+        program->has_formulas || in->storage != out->storage || in->shift_y != out->shift_y ||
+        !holds_words(in, &job->in) || !holds_words(out, &job->out))
         return cudaSuccess;
     job->left = words.right;
     if (program->folded.table)

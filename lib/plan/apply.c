@@ -139,7 +139,8 @@ lg_status lg_plan_apply_steps(const lg_plan *plan, const lg_prediction *predicti
     const lg_format floats = {sizeof floats, .layout = LG_LAYOUT_R_G_B, .sample = LG_SAMPLE_F32};
     const lg_program *whole = prediction ? &prediction->program : &plan->program;
     const int start = plan->lowered.step_starts[first];
-    lg_program part = {.stage_count = plan->lowered.step_starts[end] - start};
+    lg_program part = {.has_formulas = whole->has_formulas,
+                       .stage_count = plan->lowered.step_starts[end] - start};
     if (part.stage_count == 0)
         return LG_OK;
     if (whole->stages)

@@ -105,6 +105,8 @@ static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in
     LG_TRY(lg_look_lower(plan->look, options.interpolation, &plan->lowered, error));
     program->stage_count = plan->lowered.count;
     program->model_count = plan->lowered.model_count;
+    for (int s = 0; s < plan->lowered.count; s++)
+        program->has_formulas |= plan->lowered.stages[s].type >= LG_FIRST_FORMULA;
     return plan->device == LG_DEVICE_CUDA ? prepare_for_cuda(plan, error)
                                           : prepare_for_cpu(plan, error);
 }

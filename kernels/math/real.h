@@ -1,0 +1,54 @@
+/* The arithmetic that math/formulas.h is written in, on one float. x86/real.h has it on vectors. */
+#ifndef LG_MATH_REAL_H
+#define LG_MATH_REAL_H
+
+#include <math.h>
+
+#include "formula.h"
+#include "math/half.h"
+#include "math/rgb.h"
+
+typedef float real;
+typedef uint32_t real_bits;
+typedef lg_rgb real_rgb;
+
+#define real_of(x) ((float)(x))
+#define real_min lg_min
+#define real_max lg_max
+#define real_abs fabsf
+#define real_if_less(a, b, yes, no) real_select((a) < (b), yes, no)
+#define real_to_bits lg_float_to_bits
+#define real_from_bits lg_float_from_bits
+#define real_from_int(bits) ((float)(int32_t)(bits))
+
+/* Both values are computed first, so that there is no branch. */
+LG_INLINE float real_select(bool condition, float yes, float no)
+{
+    return condition ? yes : no;
+}
+
+/* NaN becomes 0, and no magnitude exceeds LG_LARGEST. */
+LG_INLINE float real_finite(float x)
+{
+    return real_select(isnan(x), 0, lg_min(lg_max(x, -LG_LARGEST), LG_LARGEST));
+}
+
+#ifdef __CUDACC__
+/* One instruction each. CUDA's intrinsics add several more for subnormal numbers. */
+#define LG_APPROXIMATE(name, instruction)                     \
+    LG_INLINE float name(float x)                             \
+    {                                                         \
+        asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x)); \
+        return x;                                             \
+    }
+LG_APPROXIMATE(real_reciprocal, "rcp")
+LG_APPROXIMATE(real_sqrt, "sqrt")
+LG_APPROXIMATE(real_log2, "lg2")
+LG_APPROXIMATE(real_exp2, "ex2")
+#else
+#define real_reciprocal(x) (1 / (x))
+#define real_sqrt sqrtf
+#include "math/logarithm.h"
+#endif
+
+#endif

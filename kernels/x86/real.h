@@ -1,0 +1,43 @@
+/* math/real.h on vectors. As with the operators, an argument of a macro here may be a float. */
+#ifndef LG_X86_REAL_H
+#define LG_X86_REAL_H
+
+#include "formula.h"
+#include "x86/simd.h"
+
+typedef vfloat real;
+typedef uint32_t real_bits __attribute__((vector_size(sizeof(real))));
+typedef int32_t real_ints __attribute__((vector_size(sizeof(real))));
+typedef struct real_rgb {
+    real r, g, b;
+} real_rgb;
+
+#define real_of(x) ((x) - (real){0})
+#define real_min(a, b) vmin(real_of(a), real_of(b))
+#define real_max(a, b) vmax(real_of(a), real_of(b))
+#define real_abs(x) real_from_bits(real_to_bits(x) & 0x7fffffff)
+#define real_if_less(a, b, yes, no) \
+    vselect(vcompare(real_of(a), real_of(b), _CMP_LT_OQ), real_of(yes), real_of(no))
+#define real_to_bits(x) ((real_bits)(x))
+#define real_from_bits(bits) ((real)(bits))
+#define real_from_int(bits) __builtin_convertvector((real_ints)(bits), real)
+#define real_reciprocal(x) (1 / (x))
+#define real_sqrt SIMD(sqrt_ps)
+
+LG_INLINE real real_finite(real x)
+{
+#ifdef __AVX512F__
+    enum {
+        LESSER_MAGNITUDE = 2
+    }; /* with the sign of x */
+    return _mm512_maskz_range_ps(vcompare(x, x, _CMP_ORD_Q), x, vsplat(LG_LARGEST),
+                                 LESSER_MAGNITUDE);
+#else
+    return _mm256_and_ps(vcompare(x, x, _CMP_ORD_Q),
+                         vclamp(x, vsplat(-LG_LARGEST), vsplat(LG_LARGEST)));
+#endif
+}
+
+#include "math/logarithm.h"
+
+#endif
