@@ -1,12 +1,14 @@
 /* Camera recordings to Rec.709: decode to scene light, change the primaries, compress the gamut,
  * roll off the highlights, and apply the BT.709 curve. The curves and primaries are the makers'
- * published ones. */
+ * published ones.
+ *
+ * lib/color/convert.c gives the same rendering as stages, in float. These tables are sampled in
+ * double, and must keep every bit, because folder runs record a hash of a look's effect. */
 #include <math.h>
 
+#include "color/convert.h"
+#include "color/gamut.h"
 #include "looks.h"
-
-#define KNEE 0.35       /* light above this is rolled off; a stop over grey is untouched */
-#define GAMUT_EDGE 0.92 /* colours more saturated than this are compressed */
 
 enum {
     LARGEST_SIZE = 65
@@ -54,19 +56,12 @@ static double hlg(double x)
     return light * 0.18 / (0.38 * 0.38 / 3);
 }
 
-#define BT2020                          \
-    {                                   \
-        {0.708, 0.292}, {0.170, 0.797}, \
-        {                               \
-            0.131, 0.046                \
-        }                               \
-    }
-const lg_camera lg_slog3 = {slog3, {{0.766, 0.275}, {0.225, 0.800}, {0.089, -0.087}}};
-const lg_camera lg_vlog = {vlog, {{0.730, 0.280}, {0.165, 0.840}, {0.100, -0.030}}};
-const lg_camera lg_clog3 = {clog3, {{0.740, 0.270}, {0.170, 1.140}, {0.080, -0.100}}};
-const lg_camera lg_logc3 = {logc3, {{0.684, 0.313}, {0.221, 0.848}, {0.0861, -0.102}}};
-const lg_camera lg_apple_log = {apple_log, BT2020};
-const lg_camera lg_hlg = {hlg, BT2020};
+const lg_camera lg_slog3 = {slog3, &lg_gamut_sgamut3_cine};
+const lg_camera lg_vlog = {vlog, &lg_gamut_vgamut};
+const lg_camera lg_clog3 = {clog3, &lg_gamut_cinema};
+const lg_camera lg_logc3 = {logc3, &lg_gamut_arri3};
+const lg_camera lg_apple_log = {apple_log, &lg_gamut_bt2020};
+const lg_camera lg_hlg = {hlg, &lg_gamut_bt2020};
 
 /* How much of each primary makes the chromaticity `xy`: its barycentric coordinates. */
 static void shares(const double primaries[3][2], const double xy[2], double share[3])
@@ -79,15 +74,13 @@ static void shares(const double primaries[3][2], const double xy[2], double shar
 }
 
 /* matrix[to][from], scaled on both sides so that white is (1, 1, 1). */
-static void matrix_to_709(const double primaries[3][2], double matrix[3][3])
+static void matrix_to_709(const lg_gamut *gamut, double matrix[3][3])
 {
-    static const double bt709[3][2] = {{0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}},
-                        d65[2] = {0.3127, 0.3290};
     double white_from[3], white_to[3], primary[3];
-    shares(primaries, d65, white_from);
-    shares(bt709, d65, white_to);
+    shares(gamut->primaries, gamut->white, white_from);
+    shares(lg_gamut_bt709.primaries, lg_gamut_bt709.white, white_to);
     for (int from = 0; from < 3; from++) {
-        shares(bt709, primaries[from], primary);
+        shares(lg_gamut_bt709.primaries, gamut->primaries[from], primary);
         for (int to = 0; to < 3; to++)
             matrix[to][from] = primary[to] * white_from[from] / white_to[to];
     }
@@ -98,15 +91,17 @@ static double bring_into_gamut(double light, double strongest)
 {
     if (strongest <= 0)
         return 0;
-    const double excess = (1 - light / strongest - GAMUT_EDGE) / (1 - GAMUT_EDGE);
-    return excess <= 0 ? light : strongest * (1 - GAMUT_EDGE) / (1 + excess + excess * excess);
+    const double excess = (1 - light / strongest - LG_GAMUT_EDGE) / (1 - LG_GAMUT_EDGE);
+    return excess <= 0 ? light : strongest * (1 - LG_GAMUT_EDGE) / (1 + excess + excess * excess);
 }
 
 /* Leaves the knee with a slope of 1, and reaches white at the camera's `peak`. */
 static double roll_off(double light, double peak)
 {
-    const double over = (fmin(light, peak) - KNEE) / (1 - KNEE), most = (peak - KNEE) / (1 - KNEE);
-    return over <= 0 ? light : KNEE + (1 - KNEE) * over / (1 + over * (1 - 1 / most));
+    const double over = (fmin(light, peak) - LG_RENDER_KNEE) / (1 - LG_RENDER_KNEE),
+                 most = (peak - LG_RENDER_KNEE) / (1 - LG_RENDER_KNEE);
+    return over <= 0 ? light
+                     : LG_RENDER_KNEE + (1 - LG_RENDER_KNEE) * over / (1 + over * (1 - 1 / most));
 }
 
 static double encode_709(double light)
@@ -117,7 +112,7 @@ static double encode_709(double light)
 void lg_camera_sample(const lg_camera *camera, int size, float *values)
 {
     double matrix[3][3], linear[LARGEST_SIZE] = {0};
-    matrix_to_709(camera->primaries, matrix);
+    matrix_to_709(camera->gamut, matrix);
     for (int i = 0; i < size; i++)
         linear[i] = camera->to_linear(i / (size - 1.0));
 

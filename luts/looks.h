@@ -2,10 +2,10 @@
 #ifndef LG_LUTS_LOOKS_H
 #define LG_LUTS_LOOKS_H
 
-/* A camera's recording: how its signal stands for light, and its primaries as x, y under D65. */
+/* A camera's recording: how its signal stands for light, and its primaries, under D65. */
 typedef struct lg_camera {
     double (*to_linear)(double signal); /* 18% grey gives 0.18 */
-    double primaries[3][2];
+    const struct lg_gamut *gamut;
 } lg_camera;
 
 /* Changes Rec.709 or sRGB values in place. */

@@ -132,27 +132,32 @@ LG_INLINE real_rgb lg_change_primaries(const lg_carry_stage *carry, real_rgb x)
                      lg_weigh(carry->matrix[2], x));
 }
 
-/* Desaturates and dims a colour just enough to be within 0..1. Saturation is about the strongest
- * channel, since the luminance of a deep blue is too near zero to divide by. */
+/* Saturation is taken about the strongest channel, since the luminance of a deep blue is too near
+ * zero to divide by. This much is added to that channel. Noise about black would otherwise count as
+ * highly saturated, and have the tint of a look's lifted black magnified. */
+#define LG_CARRY_FLARE 0.05f
+
+/* Desaturates and dims a colour just enough to be within 0..1. */
 LG_INLINE real_rgb lg_carry(const lg_carry_stage *carry, real_rgb x, lg_carried *carried)
 {
     carried->low = real_min(lg_weakest(x), 0);
     carried->high = real_max(lg_strongest(x), carry->peak);
     x = lg_change_primaries(carry, x);
-    const real strongest = real_max(lg_strongest(x), LG_DIMMEST);
-    /* Only noise about black lies further out than this, and a look that lifts black would have
-     * its tint magnified there. */
-    const real beyond = real_min(-real_min(lg_weakest(x), 0), strongest);
-    carried->saturation = 1 + beyond * real_reciprocal(strongest);
-    carried->brightness = real_max(strongest, 1);
-    x = lg_saturated(x, strongest, real_reciprocal(carried->saturation));
-    return lg_clamped(lg_scaled(x, real_reciprocal(carried->brightness)), real_of(0), real_of(1));
+    const real lift = -real_min(lg_weakest(x), 0), strongest = lg_strongest(x);
+    const real anchor = real_max(strongest, 0) + LG_CARRY_FLARE;
+    const real share = anchor * real_reciprocal(anchor + lift);
+    carried->saturation = 1 + lift * real_reciprocal(anchor);
+    carried->brightness = real_max((strongest + lift) * share, 1);
+    return lg_scaled(lg_colors(x.r + lift, x.g + lift, x.b + lift),
+                     share * real_reciprocal(carried->brightness));
 }
 
 LG_INLINE real_rgb lg_restore(const lg_carry_stage *carry, real_rgb x, const lg_carried *carried)
 {
-    x = lg_change_primaries(carry, lg_saturated(x, lg_strongest(x), carried->saturation));
-    return lg_clamped(lg_scaled(x, carried->brightness), carried->low, carried->high);
+    x = lg_scaled(x, carried->brightness);
+    const real anchor = lg_strongest(x) + LG_CARRY_FLARE * real_reciprocal(carried->saturation);
+    x = lg_change_primaries(carry, lg_saturated(x, anchor, carried->saturation));
+    return lg_clamped(x, carried->low, carried->high);
 }
 
 #endif

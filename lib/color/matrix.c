@@ -32,6 +32,14 @@ lg_mat3 lg_mat3_then(lg_mat3 first, lg_mat3 second)
     return product;
 }
 
+bool lg_mat3_is_identity(lg_mat3 m, double tolerance)
+{
+    for (int i = 0; i < 9; i++)
+        if (!(fabs(m.at[i / 3][i % 3] - (i % 4 ? 0 : 1)) <= tolerance))
+            return false;
+    return true;
+}
+
 lg_mat3 lg_mat3_inverse(lg_mat3 m)
 {
     lg_mat3 adjugate;

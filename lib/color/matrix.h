@@ -19,6 +19,8 @@ lg_vec3 lg_mat3_apply(lg_mat3 m, lg_vec3 x);
 /* Applies `first`, then `second`. */
 lg_mat3 lg_mat3_then(lg_mat3 first, lg_mat3 second);
 
+bool lg_mat3_is_identity(lg_mat3 m, double tolerance);
+
 /* NaN throughout if `m` is singular to the precision of a float. */
 lg_mat3 lg_mat3_inverse(lg_mat3 m);
 

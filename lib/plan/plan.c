@@ -11,6 +11,7 @@
 #include "plan/edges.h"
 #include "plan/folded.h"
 #include "plan/format.h"
+#include "plan/simplify.h"
 
 static lg_status choose_kernels(lg_plan *plan, const lg_plan_options *options, lg_error *error)
 {
@@ -103,6 +104,7 @@ static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in
 
     LG_TRY(lg_look_join(&look, 1, &plan->look, error));
     LG_TRY(lg_look_lower(plan->look, options.interpolation, &plan->lowered, error));
+    lg_simplify(&plan->lowered, plan->look->step_count);
     program->stage_count = plan->lowered.count;
     program->model_count = plan->lowered.model_count;
     for (int s = 0; s < plan->lowered.count; s++)

@@ -28,7 +28,8 @@ lg_status lg_plan_take_input(const lg_plan *plan, const lg_image *image, lg_fram
                              lg_error *error);
 
 /* Applies only the steps from `first` up to `end`, in place, to float planes of R, G and B on the
- * plan's device. `prediction` may be NULL if none of those steps is a model. */
+ * plan's device. Each bound is 0, a model's step or the number of steps. `prediction` may be NULL
+ * if none of those steps is a model. */
 lg_status lg_plan_apply_steps(const lg_plan *plan, const lg_prediction *prediction, int first,
                               int end, const lg_image *planes, void *stream, lg_error *error);
 

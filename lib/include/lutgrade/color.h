@@ -50,7 +50,9 @@ typedef enum lg_transfer {
     LG_TRANSFER_FLOG2 = 19,
     LG_TRANSFER_NLOG = 20,
     LG_TRANSFER_ACESCCT = 21,
-    LG_TRANSFER_ACESCC = 22
+    LG_TRANSFER_ACESCC = 22,
+    LG_TRANSFER_SLOG2 = 23,
+    LG_TRANSFER_GP_LOG2 = 24
 } lg_transfer;
 
 /* A plain value: copy it freely. Fill one in yourself for a space with no name, such as an ICC
@@ -63,7 +65,7 @@ typedef struct lg_color_space {
      * (a * x + b)^g + e from x = d up, and c * x + f below. A pure gamma has only g, and a = 1. */
     float curve[7];
     float primaries[3][2], white[2]; /* CIE x and y. Conversions take white to white */
-    float peak_nits;                 /* HDR: the brightest content, up to 10,000. 0 means 1,000 */
+    float peak_nits;                 /* HDR: the brightest content, 1 to 10,000. 0 means 1,000 */
 } lg_color_space;
 
 /* The names of the built-in spaces, such as "srgb", "pq" and "slog3". NULL past the last. */
@@ -135,8 +137,8 @@ LG_API lg_status lg_look_add_white_balance(lg_look *look, const lg_color_space *
                                            float temperature, float tint, float strength,
                                            lg_error *error);
 
-/* Multiplies each value's distance from the space's 18% grey by `contrast`, which is above 0 and at
- * most 100. In a linear space the distance is in stops. */
+/* Multiplies each value's distance from the space's 18% grey by `contrast`, from 0.01 to 100.
+ * In a linear space the distance is in stops. */
 LG_API lg_status lg_look_add_contrast(lg_look *look, const lg_color_space *current, float contrast,
                                       float strength, lg_error *error);
 
