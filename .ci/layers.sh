@@ -16,10 +16,12 @@ cli
 commands
 manual'
 lib_layers='base
-color device lut
+color device text
+cdl lut
 look ops
 plan
-learn
+learn resample
+clf invert
 load'
 
 # Prints "FROM TO FILE" for each include of a header under ROOT. FROM and TO are folders in ROOT.

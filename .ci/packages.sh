@@ -3,7 +3,7 @@
 
 build_packages=(build-essential cmake pkg-config libcairo2-dev libcjson-dev libglib2.0-dev
     libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
-    libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev frei0r-plugins-dev)
+    libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev libexpat1-dev frei0r-plugins-dev)
 test_packages=(check ffmpeg zlib1g-dev locales melt git dpkg-dev file groff-base
     libimage-exiftool-perl)
 ci_packages=(abigail-tools clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck

@@ -37,8 +37,8 @@ static void add_range(cJSON *to, const char *key, const float min[3], const floa
 
 static void add_shape(cJSON *facts, const lg_lut_info *info)
 {
-    static const char *const formats[] = {"built-in", "cube",  "3dl",  "csp",
-                                          "spi1d",    "spi3d", "hald", "tiles"};
+    static const char *const formats[] = {"built-in", "cube", "3dl",   "csp",   "spi1d",
+                                          "spi3d",    "hald", "tiles", "strip", "vlt"};
     json_add_text(facts, "format", formats[info->format]);
     if (info->bits)
         cJSON_AddNumberToObject(facts, "bits", info->bits);

@@ -31,9 +31,12 @@ bool load_step_file(const char *path, size_t limit, look_digest *digest, buffer 
     return true;
 }
 
-/* The nodes a side of a Hald image or tiles of this size, or 0. */
+/* The nodes a side of a Hald image, tiles or a strip of this size, or 0. */
 static int nodes_of_shape(const lg_image *image)
 {
+    if (image->height > 1 && image->height <= LG_MAX_3D_SIZE &&
+        image->width == image->height * image->height)
+        return image->height;
     const int level = (int)lround(cbrt(image->width));
     return image->width == image->height && level > 1 && level <= 16 &&
                    level * level * level == image->width
@@ -41,7 +44,7 @@ static int nodes_of_shape(const lg_image *image)
                : 0;
 }
 
-/* In either layout red starts again every `nodes` pixels, which leaves seams that no photo has. */
+/* In each layout red starts again every `nodes` pixels, which leaves seams that no photo has. */
 static bool has_seams(const color_list *pixels, int nodes)
 {
     double within = 0, across = 0;
@@ -93,7 +96,7 @@ bool is_builtin_look(const char *name)
 
 static bool has_lut_extension(const char *name)
 {
-    static const char *const extensions[] = {".cube", ".3dl", ".csp", ".spi1d", ".spi3d"};
+    static const char *const extensions[] = {".cube", ".3dl", ".csp", ".spi1d", ".spi3d", ".vlt"};
     const char *dot = strrchr(name, '.');
     for (int i = 0; dot && i < COUNT(extensions); i++)
         if (strcasecmp(dot, extensions[i]) == 0)

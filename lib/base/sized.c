@@ -45,3 +45,8 @@ lg_status lg_sized_write(void *theirs, const void *ours, size_t size, const char
     memcpy(theirs, &stated, sizeof stated);
     return LG_OK;
 }
+
+lg_status lg_sized_check(const void *theirs, const char *type, lg_error *error)
+{
+    return theirs ? stated_size(theirs, type, &(size_t){0}, error) : LG_OK;
+}

@@ -14,4 +14,8 @@ lg_status lg_sized_read(void *ours, size_t size, const void *theirs, const char 
 lg_status lg_sized_write(void *theirs, const void *ours, size_t size, const char *type,
                          lg_error *error);
 
+/* Fails if lg_sized_write would, for a call that must know before it changes anything. NULL passes.
+ */
+lg_status lg_sized_check(const void *theirs, const char *type, lg_error *error);
+
 #endif

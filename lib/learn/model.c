@@ -158,10 +158,11 @@ void lg_model_initialize(lg_model *model, uint64_t seed)
 lg_status lg_model_describe(const lg_model *model, lg_model_info *info, lg_error *error)
 {
     LG_REQUIRE(model, error);
-    const lg_model_info ours = {.parameters = lg_parameter_offset(LG_PARAMETERS),
-                                .has_base = model->base_size == LG_BASE_SIZE,
-                                .frames = LG_TAPS,
-                                .steps = model->steps,
-                                .examples = model->examples};
+    lg_model_info ours = {.parameters = lg_parameter_offset(LG_PARAMETERS),
+                          .has_base = model->base_size == LG_BASE_SIZE,
+                          .frames = LG_TAPS,
+                          .steps = model->steps,
+                          .examples = model->examples};
+    memcpy(ours.input_space, model->input_space, sizeof ours.input_space);
     return lg_sized_write(info, &ours, sizeof ours, "lg_model_info", error);
 }

@@ -66,7 +66,8 @@ int lg_parameter_offset(int id);
 struct lg_model {
     atomic_int references;
     int steps, examples;
-    int base_size;   /* LG_BASE_SIZE, or 2 for the identity */
+    char input_space[LG_SPACE_NAME_BYTES]; /* a built-in space's name, or "" */
+    int base_size;                         /* LG_BASE_SIZE, or 2 for the identity */
     float weights[]; /* the parameters, then the base as [3, blue, green, red] */
 };
 

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "learn/model.h"
 #include "learn/safetensors.h"
+#include "text/notes.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the file's floats are copied as they are");
@@ -44,8 +45,9 @@ static size_t write_header(const lg_model *model, char *text)
         snprintf(text, HEADER_ROOM,
                  "{\"__metadata__\":{\"format\":\"" FORMAT_NAME "\","
                  "\"format_version\":\"%d\",\"steps\":\"%d\",\"examples\":\"%d\","
-                 "\"checksum\":\"%" PRIu32 "\"}",
-                 LG_MODEL_FORMAT_VERSION, model->steps, model->examples, checksum(model));
+                 "\"checksum\":\"%" PRIu32 "%s%s\"}",
+                 LG_MODEL_FORMAT_VERSION, model->steps, model->examples, checksum(model),
+                 model->input_space[0] ? "\",\"input_space\":\"" : "", model->input_space);
     for (int id = 0; id <= LG_PARAMETERS; id++) {
         const lg_parameter p = tensor_of(id, model->base_size);
         const size_t begin = sizeof(float) * lg_parameter_offset(id);
@@ -73,6 +75,15 @@ size_t lg_model_write_memory(const lg_model *model, void *data, size_t capacity)
         memcpy(bytes + sizeof length + length, model->weights, lg_model_bytes(model));
     }
     return size;
+}
+
+lg_status lg_model_set_input_space(lg_model *model, const char *name, lg_error *error)
+{
+    LG_REQUIRE(model, error);
+    char space[sizeof model->input_space] = "";
+    LG_TRY(lg_notes_import_space(space, lg_span_of(name), error));
+    memcpy(model->input_space, space, sizeof space);
+    return LG_OK;
 }
 
 static lg_status check_format(const lg_safetensors *a, const char *name, lg_error *error)
@@ -133,6 +144,9 @@ static lg_status read_weights(lg_model *model, const lg_safetensors *a, const ch
                        "%s: it is damaged: its weights do not match their checksum", name);
     model->steps = read_count(a, "steps");
     model->examples = read_count(a, "examples");
+    const lg_json_string space = lg_safetensors_metadata(a, "input_space");
+    if (space.text)
+        lg_notes_set_space(model->input_space, (lg_span){space.text, space.text + space.length});
     return LG_OK;
 }
 

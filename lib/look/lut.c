@@ -39,6 +39,13 @@ lg_status lg_look_add_lut(lg_look *look, const lg_lut *lut, float strength, lg_e
     return lg_look_add_step(look, &lut_kind, &data, sizeof data, strength, error);
 }
 
+const lg_lut *lg_look_lut(const lg_look *look, int step)
+{
+    if (!look || step < 0 || step >= look->step_count || look->steps[step].kind != &lut_kind)
+        return NULL;
+    return ((const lut_step *)look->steps[step].data)->lut;
+}
+
 lg_status lg_step_set_lut(lg_step *step, const lg_lut *lut, lg_error *error)
 {
     const lut_step data = {lg_lut_share(lut)};

@@ -104,8 +104,8 @@ static lg_status settle_size(const lg_text *text, file *f)
 static unsigned settle_bits(lg_text *text, file *f, int commented)
 {
     const float largest = largest_of(f->rows.values, 3 * f->rows.count);
-    if (text->options->bits)
-        f->bits = text->options->bits;
+    if (text->options.bits)
+        f->bits = text->options.bits;
     else if (!f->bits && commented && largest <= 2 * top_of(commented))
         f->bits = commented;
     if (f->bits)
@@ -132,23 +132,6 @@ static bool mesh_as_curve(const file *f, float *values)
     return bent;
 }
 
-/* Scales the rows to 0..1, and swaps the red and blue axes. */
-static void rearrange(file *f)
-{
-    const int n = f->size;
-    float(*nodes)[3] = (float(*)[3])f->rows.values;
-    for (size_t i = 0; i < 3 * f->rows.count; i++)
-        f->rows.values[i] /= top_of(f->bits);
-    for (int i = 0; i < (int)f->rows.count; i++) {
-        const int twin = (i % n * n + i / n % n) * n + i / n / n;
-        for (int c = 0; c < 3 && twin > i; c++) {
-            const float value = nodes[i][c];
-            nodes[i][c] = nodes[twin][c];
-            nodes[twin][c] = value;
-        }
-    }
-}
-
 static lg_status read_all(lg_text *text, file *f, lg_lut **lut)
 {
     const int commented = bits_in_comment(text);
@@ -156,7 +139,7 @@ static lg_status read_all(lg_text *text, file *f, lg_lut **lut)
         LG_TRY(read_line(text, f));
     LG_TRY(settle_size(text, f));
     const unsigned quirks = settle_bits(text, f, commented);
-    rearrange(f);
+    lg_codes_to_table(f->rows.values, f->size, top_of(f->bits));
 
     float curve[3 * LONGEST_MESH];
     const lg_table shaper = {sizeof shaper, 1, {f->mesh_size}, .values = curve};

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "looks.h"
+#include "lut/lut.h"
+#include "text/notes.h"
 
 static const lg_formula *formula_at(int index)
 {
@@ -22,6 +24,24 @@ const char *lg_lut_builtin_name(int index)
 const char *lg_lut_builtin_summary(int index)
 {
     return formula_at(index)->summary;
+}
+
+bool lg_lut_builtin_notes(const char *name, lg_look_notes *notes)
+{
+    const lg_formula *formula = lg_formulas;
+    while (formula->name && strcmp(formula->name, name) != 0)
+        formula++;
+    if (!formula->name)
+        return false;
+    *notes = (lg_look_notes){.kind = LG_FILE_LUT};
+    const char *conversion = strstr(name, "-to-709"); /* such a look is named after its input */
+    if (conversion) {
+        lg_notes_set_space(notes->input_space, (lg_span){name, conversion});
+        lg_notes_set_space(notes->output_space, lg_span_of("bt709"));
+    } else if (formula->style) {
+        lg_notes_set_space(notes->input_space, lg_span_of("srgb"));
+    }
+    return true;
 }
 
 static lg_status sample_formula(const lg_formula *formula, lg_lut **lut, lg_error *error)

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "lut/formats.h"
+#include "text/notes.h"
 
 typedef struct curve {
     int count;
@@ -32,9 +33,13 @@ static lg_status read_header(lg_text *text, file *f)
         return LG_OK;
     if (!lg_span_is(lg_text_word(text), "BEGIN"))
         return lg_text_fail(text, LG_ERROR_DATA, "expected BEGIN METADATA or a curve's length");
-    do
+    for (;;) {
         LG_TRY(lg_text_expect_line(text, "END METADATA"));
-    while (!lg_span_is(lg_text_word(text), "END") || !lg_span_is(lg_text_word(text), "METADATA"));
+        const lg_span line = {text->line.at, text->line_end};
+        if (lg_span_is(lg_text_word(text), "END") && lg_span_is(lg_text_word(text), "METADATA"))
+            break;
+        lg_notes_read_comment(text->notes, line);
+    }
     return lg_text_expect_line(text, "its curves");
 }
 

@@ -1,14 +1,22 @@
-/* .cube, in Adobe's dialect, Resolve's, or a mixture. */
+/* .cube, in Adobe's dialect, Resolve's, or a mixture; and Panasonic's .vlt, a .cube of codes. */
 #include "lut/formats.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "lut/lut.h"
+#include "text/notes.h"
 
 /* Where LUT_IN_VIDEO_RANGE and LUT_OUT_VIDEO_RANGE put black and white. */
 #define VIDEO_BLACK (64.0 / 1023)
 #define VIDEO_SPAN (876.0 / 1023)
+
+enum {
+    VLT_BITS = 12,
+    LARGEST_VALUE = 16 /* a table of whole numbers that goes beyond this holds codes */
+};
 
 typedef struct domain {
     bool stated;
@@ -19,7 +27,9 @@ typedef struct cube {
     int size_1d, size_3d; /* 0 if there is no such table */
     domain adobe, range_1d, range_3d;
     bool video_in, video_out, unknown_keyword;
-    lg_rows rows; /* the 1D table's, then the 3D table's */
+    bool has_point; /* some row has a decimal point */
+    int bits;       /* 0 unless the rows are codes */
+    lg_rows rows;   /* the 1D table's, then the 3D table's */
 } cube;
 
 static lg_status read_size(lg_text *text, const char *keyword, int largest, int *size)
@@ -37,6 +47,19 @@ static lg_status read_range(lg_text *text, domain *range)
     LG_TRY(lg_text_numbers(text, 2, ends));
     *range = (domain){true, {ends[0], ends[0], ends[0]}, {ends[1], ends[1], ends[1]}};
     return LG_OK;
+}
+
+/* What is between the quotes, if there are any. It may have a '#' in it. */
+static void read_title(const lg_text *text, const char *start)
+{
+    lg_span title = {start, text->line_end};
+    const char *quote = memchr(title.at, '"', title.end - title.at);
+    if (quote) {
+        title.at = quote + 1;
+        quote = memchr(title.at, '"', title.end - title.at);
+        title.end = quote ? quote : title.end;
+    }
+    lg_notes_set_title(text->notes, title);
 }
 
 static lg_status read_keyword(lg_text *text, cube *c)
@@ -57,12 +80,15 @@ static lg_status read_keyword(lg_text *text, cube *c)
         return lg_text_numbers(text, 3,
                                lg_span_is(word, "DOMAIN_MIN") ? c->adobe.min : c->adobe.max);
     }
+    if (lg_span_is(word, "TITLE")) {
+        text->loose = was_loose; /* quotes around a title are standard */
+        read_title(text, word.end);
+        return LG_OK;
+    }
     if (lg_span_is(word, "LUT_IN_VIDEO_RANGE"))
         c->video_in = true;
     else if (lg_span_is(word, "LUT_OUT_VIDEO_RANGE"))
         c->video_out = true;
-    else if (lg_span_is(word, "TITLE"))
-        text->loose = was_loose; /* quotes around a title are standard */
     else {
         c->unknown_keyword = true;
         lg_text_warn(text, "ignored the unknown keyword \"%s\"", lg_span_excerpt(word).text);
@@ -97,6 +123,55 @@ static lg_status check_counts(const lg_text *text, const cube *c)
     return lg_rows_expect(&c->rows, text, wanted);
 }
 
+static lg_status read_row(lg_text *text, cube *c)
+{
+    c->has_point = c->has_point || memchr(text->line.at, '.', text->line.end - text->line.at);
+    return lg_rows_add(&c->rows, text, 3);
+}
+
+/* The largest value of the 3D table, or 0 if any has a fraction. */
+static float largest_code(const cube *c)
+{
+    float largest = 0;
+    for (size_t i = 3 * c->size_1d; i < 3 * c->rows.count; i++) {
+        if (c->rows.values[i] != floorf(c->rows.values[i]))
+            return 0;
+        largest = lg_max(largest, c->rows.values[i]);
+    }
+    return largest;
+}
+
+static int depth_near(float largest)
+{
+    for (int bits = 8; bits <= 16; bits += 2)
+        if (largest >= 0.75f * (float)(1 << bits) && largest <= (float)(1 << bits))
+            return bits;
+    return 0;
+}
+
+/* Codes that were applied as values would turn every picture white. */
+static lg_status scale_codes(lg_text *text, cube *c, bool vlt, float largest)
+{
+    c->bits = vlt ? VLT_BITS : text->options.bits ? text->options.bits : depth_near(largest);
+    if (vlt && largest > 1 << VLT_BITS)
+        return lg_fail(text->error, LG_ERROR_DATA,
+                       "%s: a .vlt has 12 bits, and this goes up to %.0f", text->name, largest);
+    if (!c->bits)
+        return lg_fail(
+            text->error, LG_ERROR_DATA,
+            "%s: its rows are whole numbers up to %.0f, where white is 1; give their "
+            "depth (--lut-bits), or add the line DOMAIN_MAX 1 1 1 to use them as they are",
+            text->name, largest);
+    if (!vlt && !text->options.bits)
+        lg_text_warn(text,
+                     "its rows are whole numbers up to %.0f; read them as codes of %d bits, "
+                     "unless told the depth (--lut-bits)",
+                     largest, c->bits);
+    for (size_t i = 3 * c->size_1d; i < 3 * c->rows.count; i++)
+        c->rows.values[i] /= (float)((1 << c->bits) - 1);
+    return LG_OK;
+}
+
 static lg_status build(lg_text *text, cube *c, lg_lut **lut)
 {
     if (c->range_1d.stated && !c->size_1d && !c->range_3d.stated && !c->adobe.stated) {
@@ -122,22 +197,34 @@ static lg_status build(lg_text *text, cube *c, lg_lut **lut)
     return lg_text_make_lut(text, c->size_1d ? &curves : NULL, &lattice, lut);
 }
 
+static lg_status read_all(lg_text *text, cube *c, lg_lut **lut)
+{
+    lg_span heading = text->rest;
+    const bool named_vlt =
+        lg_span_take(&heading, " # panasonic vlt") || lg_text_has_extension(text, ".vlt");
+    while (lg_text_next_line(text))
+        LG_TRY(lg_text_at_number(text) ? read_row(text, c) : read_keyword(text, c));
+    LG_TRY(check_counts(text, c));
+
+    const bool has_range = c->range_1d.stated || c->range_3d.stated;
+    const float largest = largest_code(c);
+    const bool vlt = named_vlt && largest > 1;
+    if (vlt || (largest > LARGEST_VALUE && !c->has_point && !has_range && !c->adobe.stated))
+        LG_TRY(scale_codes(text, c, vlt, largest));
+    LG_TRY(build(text, c, lut));
+    (*lut)->format = vlt ? LG_LUT_VLT : LG_LUT_CUBE;
+    (*lut)->bits = c->bits;
+    (*lut)->quirks = (c->video_in || c->video_out ? LG_LUT_VIDEO_RANGE : 0) |
+                     (has_range || c->unknown_keyword ? LG_LUT_RARE_KEYWORD : 0) |
+                     (c->bits && !vlt ? LG_LUT_GUESSED_DEPTH : 0);
+    return LG_OK;
+}
+
 lg_status lg_cube_read(lg_text *text, lg_lut **lut)
 {
     const domain unit = {.max = {1, 1, 1}};
     cube c = {.adobe = unit, .range_1d = unit, .range_3d = unit};
-    lg_status status = LG_OK;
-    while (status == LG_OK && lg_text_next_line(text))
-        status = lg_text_at_number(text) ? lg_rows_add(&c.rows, text, 3) : read_keyword(text, &c);
-    if (status == LG_OK)
-        status = check_counts(text, &c);
-    const unsigned quirks =
-        (c.video_in || c.video_out ? LG_LUT_VIDEO_RANGE : 0) |
-        (c.range_1d.stated || c.range_3d.stated || c.unknown_keyword ? LG_LUT_RARE_KEYWORD : 0);
-    if (status == LG_OK)
-        status = build(text, &c, lut);
-    if (status == LG_OK)
-        (*lut)->quirks = quirks;
+    const lg_status status = read_all(text, &c, lut);
     free(c.rows.values);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "lut/lut.h"
+#include "text/notes.h"
 
 lg_status lg_lut_describe(const lg_lut *lut, lg_lut_info *info, lg_error *error)
 {
@@ -27,4 +28,21 @@ lg_status lg_lut_describe(const lg_lut *lut, lg_lut_info *info, lg_error *error)
         }
     }
     return lg_sized_write(info, &ours, sizeof ours, "lg_lut_info", error);
+}
+
+lg_status lg_lut_get_notes(const lg_lut *lut, lg_look_notes *notes, lg_error *error)
+{
+    LG_REQUIRE(lut, error);
+    LG_REQUIRE(notes, error);
+    return lg_notes_export(notes, &lut->notes, error);
+}
+
+lg_status lg_lut_set_notes(lg_lut *lut, const lg_look_notes *notes, lg_error *error)
+{
+    LG_REQUIRE(lut, error);
+    lg_look_notes ours;
+    LG_TRY(lg_notes_import(&ours, notes, error));
+    ours.kind = LG_FILE_LUT;
+    lut->notes = ours;
+    return LG_OK;
 }

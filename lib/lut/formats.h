@@ -2,11 +2,24 @@
 #ifndef LG_LUT_FORMATS_H
 #define LG_LUT_FORMATS_H
 
-#include "lut/text.h"
+#include "text/text.h"
 
-/* Reads the whole text, from its first line. Failures go to the text's error. */
+/* Reads the whole text, from its first line. Failures go to the text's error, and its notes must be
+ * set. */
 typedef lg_status lg_reader(lg_text *text, lg_lut **lut);
 lg_reader lg_cube_read, lg_3dl_read, lg_csp_read, lg_spi1d_read, lg_spi3d_read;
+
+/* Opens a LUT file, or any other look file that is text. A picture is LG_ERROR_UNAVAILABLE. */
+lg_status lg_lut_text_open(lg_text *text, const void *data, size_t size, const char *name,
+                           const lg_read_options *options, lg_error *error);
+
+/* Reads a LUT of any format. `others` lists what else the caller takes, for the message. */
+lg_status lg_lut_read_text(lg_text *text, const char *others, lg_lut **lut);
+
+bool lg_text_is_spimtx(lg_text text);
+
+/* `matrix` is as lg_look_add_matrix takes it. */
+lg_status lg_spimtx_read(lg_text *text, float matrix[12]);
 
 /* Grows as rows are read, so a false size in a file allocates nothing. Zero-initialise it, and free
  * `values`. */

@@ -94,6 +94,8 @@ lg_status lg_lut_create(const lg_table *shaper, const lg_table *table, lg_lut **
     if (!made)
         return lg_fail_memory(error);
     atomic_init(&made->references, 1);
+    made->tables[0].owner = made->tables[1].owner = made;
+    made->notes.kind = LG_FILE_LUT;
     const lg_status status = store_tables(made, shaper, table, error);
     if (status == LG_OK)
         *lut = made;
@@ -140,4 +142,29 @@ lg_lattice lg_table_lattice(const lg_stored_table *table, lg_lookup lookup_3d)
         lattice.last[axis] = (float)(size[table->dimensions == 3 ? axis : 0] - 1);
     }
     return lattice;
+}
+
+float lg_table_input(const lg_stored_table *table, int channel, int node)
+{
+    if (table->positions)
+        return table->positions[node].rgb[channel];
+    const double low = table->domain_min[channel], high = table->domain_max[channel];
+    const int size = table->size[table->dimensions == 3 ? channel : 0];
+    return (float)(low + (high - low) * node / (size - 1));
+}
+
+void lg_codes_to_table(float *codes, int size, float top)
+{
+    float(*nodes)[3] = (float(*)[3])codes;
+    const int n = size, count = n * n * n;
+    for (int i = 0; i < 3 * count; i++)
+        codes[i] /= top;
+    for (int i = 0; i < count; i++) {
+        const int twin = (i % n * n + i / n % n) * n + i / n / n;
+        for (int c = 0; c < 3 && twin > i; c++) {
+            const float value = nodes[i][c];
+            nodes[i][c] = nodes[twin][c];
+            nodes[twin][c] = value;
+        }
+    }
 }

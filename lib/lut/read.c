@@ -4,20 +4,14 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/sized.h"
 #include "lut/formats.h"
 #include "lut/lut.h"
+#include "text/xml.h"
 
 static bool is_picture(const void *data, size_t size)
 {
     return size >= 4 && (memcmp(data, "\x89PNG", 4) == 0 || memcmp(data, "II*", 4) == 0 ||
                          memcmp(data, "MM\0*", 4) == 0 || memcmp(data, "\xff\xd8\xff", 3) == 0);
-}
-
-static bool has_extension(const char *name, const char *capitals)
-{
-    const char *dot = strrchr(name, '.');
-    return dot && lg_span_is((lg_span){dot, strchr(dot, '\0')}, capitals);
 }
 
 static lg_lut_format format_of_keyword(lg_span word)
@@ -55,12 +49,12 @@ static lg_lut_format recognise(lg_text text)
             return format;
         only_numbers = only_numbers && first_row_words;
     }
-    if (has_extension(text.name, ".3DL") || (only_numbers && first_row_words > 3))
+    if (lg_text_has_extension(&text, ".3dl") || (only_numbers && first_row_words > 3))
         return LG_LUT_3DL;
-    return first_row_words && has_extension(text.name, ".CUBE") ? LG_LUT_CUBE : LG_LUT_TABLE;
+    return first_row_words && lg_text_has_extension(&text, ".cube") ? LG_LUT_CUBE : LG_LUT_TABLE;
 }
 
-static lg_status read_text(lg_text *text, lg_lut **lut)
+lg_status lg_lut_read_text(lg_text *text, const char *others, lg_lut **lut)
 {
     static lg_reader *const readers[] = {[LG_LUT_CUBE] = lg_cube_read,
                                          [LG_LUT_3DL] = lg_3dl_read,
@@ -68,15 +62,31 @@ static lg_status read_text(lg_text *text, lg_lut **lut)
                                          [LG_LUT_SPI1D] = lg_spi1d_read,
                                          [LG_LUT_SPI3D] = lg_spi3d_read};
     const lg_lut_format format = recognise(*text);
+    if (lg_span_is_empty(text->rest))
+        return lg_fail(text->error, LG_ERROR_DATA, "%s: the file is empty", text->name);
     if (format == LG_LUT_TABLE)
-        return lg_fail(text->error, LG_ERROR_DATA, "%s: %s", text->name,
-                       text->rest.at == text->rest.end
-                           ? "the file is empty"
-                           : "not a .cube, .3dl, .csp, .spi1d or .spi3d file");
-    LG_TRY(readers[format](text, lut));
-    (*lut)->format = format;
+        return lg_fail(text->error, LG_ERROR_DATA,
+                       "%s: not a .cube, .3dl, .csp, .spi1d, .spi3d%s or .vlt file", text->name,
+                       others);
+    lg_look_notes notes = {.kind = LG_FILE_LUT};
+    text->notes = &notes;
+    const lg_status status = readers[format](text, lut);
+    text->notes = NULL;
+    if (status != LG_OK)
+        return status;
+    (*lut)->notes = notes;
+    (*lut)->format = (*lut)->format ? (*lut)->format : format; /* a reader may know better */
     (*lut)->quirks |= text->loose ? LG_LUT_LOOSE_TEXT : 0;
     return LG_OK;
+}
+
+lg_status lg_lut_text_open(lg_text *text, const void *data, size_t size, const char *name,
+                           const lg_read_options *options, lg_error *error)
+{
+    if (is_picture(data, size))
+        return lg_fail(error, LG_ERROR_UNAVAILABLE,
+                       "%s: a picture; decode it and call lg_lut_read_pixels", name);
+    return lg_text_open(text, data, size, LG_MAX_LUT_BYTES, name, options, error);
 }
 
 lg_status lg_lut_read_memory(const void *data, size_t size, const char *name,
@@ -85,21 +95,12 @@ lg_status lg_lut_read_memory(const void *data, size_t size, const char *name,
     LG_CLEAR_OUTPUT(lut, error);
     LG_REQUIRE(data, error);
     name = name ? name : "the LUT";
-    if (size > LG_MAX_LUT_BYTES)
-        return lg_fail(error, LG_ERROR_LIMIT, "%s: larger than the limit of %d MiB", name,
-                       LG_MAX_LUT_BYTES >> 20);
-    lg_read_options how;
-    LG_TRY(lg_sized_read(&how, sizeof how, options, "lg_read_options", error));
-
-    if (how.bits && (how.bits < 8 || how.bits > 16))
-        return lg_fail(error, LG_ERROR_ARGUMENT, "a .3dl has 8 to 16 bits, not %d", how.bits);
-    if (is_picture(data, size))
-        return lg_fail(error, LG_ERROR_UNAVAILABLE,
-                       "%s: a picture; decode it and call lg_lut_read_pixels", name);
-
     lg_text text;
-    LG_TRY(lg_text_open(&text, data, size, name, &how, error));
-    const lg_status status = read_text(&text, lut);
+    LG_TRY(lg_lut_text_open(&text, data, size, name, options, error));
+    const lg_status status = lg_text_is_xml(&text) || lg_text_is_spimtx(text)
+                                 ? lg_fail(error, LG_ERROR_DATA, "%s: it is %s, not a plain LUT",
+                                           name, lg_text_is_xml(&text) ? "XML" : "a matrix")
+                                 : lg_lut_read_text(&text, "", lut);
     lg_text_close(&text);
     return status;
 }

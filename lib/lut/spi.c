@@ -1,4 +1,4 @@
-/* Sony Pictures Imageworks' .spi1d and .spi3d. */
+/* Sony Pictures Imageworks' .spi1d, .spi3d and .spimtx. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -124,4 +124,28 @@ lg_status lg_spi1d_read(lg_text *text, lg_lut **lut)
 lg_status lg_spi3d_read(lg_text *text, lg_lut **lut)
 {
     return read_either(text, 3, lut);
+}
+
+bool lg_text_is_spimtx(lg_text text)
+{
+    if (!lg_text_next_line(&text) || !lg_text_at_number(&text))
+        return false;
+    if (lg_text_has_extension(&text, ".spimtx"))
+        return true;
+    for (int row = 0; row < 3; row++)
+        if (lg_text_count_words(&text) != 4 || lg_text_next_line(&text) != (row < 2))
+            return false;
+    return true;
+}
+
+lg_status lg_spimtx_read(lg_text *text, float matrix[12])
+{
+    for (float *row = matrix; row < matrix + 12; row += 4) {
+        LG_TRY(lg_text_expect_line(text, "the last of its three rows"));
+        LG_TRY(lg_text_numbers(text, 4, row));
+        row[3] /= 65535;
+    }
+    return lg_text_next_line(text)
+               ? lg_text_fail(text, LG_ERROR_DATA, "a .spimtx has only three rows")
+               : LG_OK;
 }

@@ -23,6 +23,37 @@ seed_lut() {
         '2 2 2' "${rows[@]}" >csp
     printf '%b\n' 'Version 1\nFrom 0 1\nLength 2\nComponents 1\n{\n0\n1\n}' >spi1d
     printf '%b\n' 'SPILUT 1.0\n3 3\n2 2 2' {0,1}\ {0,1}\ {0,1}' 1 .5 0' >spi3d
+    printf '%b\n' '# panasonic vlt file version 1.0\n# Input space: vlog\nLUT_3D_SIZE 2' \
+        "${rows[@]//9/4095}" >vlt
+}
+
+seed_cdl() {
+    local sop='(1 1 1)(0 0 0)(1 1 1)' times='01:00:00:00 01:00:01:00 00:00:00:00 00:00:01:00'
+    printf '%s' '<ColorDecisionList><ColorDecision><MediaRef ref="a/b"/><ColorCorrection id="a">' \
+        '<SOPNode><Slope>1 1 1</Slope><Offset>0 0 0</Offset><Power>1 1 1</Power></SOPNode>' \
+        '<SatNode><Description>a</Description><Saturation>1</Saturation></SatNode>' \
+        '</ColorCorrection></ColorDecision></ColorDecisionList>' >xml
+    printf '%b\n' 'Heading\nColumn\nName\tTape\tASC_SOP\tASC_SAT\nData' "\"a\"\tb\t$sop\t1" >ale
+    iconv -t UTF-16 ale >wide
+    printf '%s\n' 'TITLE: a' "1 BL V C $times" "1 A V D 24 $times" '* FROM CLIP NAME: a' \
+        '* TO CLIP NAME: b' "*ASC_SOP $sop" '*ASC_SAT 1' >edl
+    echo "$sop 1" >text
+}
+
+seed_look() {
+    node() { # NAME ATTRIBUTES CONTENT
+        printf '%s' "<ProcessList id='a' name='b' compCLFversion='3'><Description>c</Description>" \
+            "<InputDescriptor>pq</InputDescriptor><$1 inBitDepth='10i' outBitDepth='32f' $2>$3" \
+            "</$1></ProcessList>" >"$1"
+    }
+    node Matrix '' '<Array dim="3 4">1 0 0 0 0 1 0 0 0 0 1 0</Array>'
+    node LUT1D 'rawHalfs="true"' '<Array dim="3 1">0 99 15360</Array>'
+    node LUT3D 'interpolation="tetrahedral"' "<Array dim='2 2 2 3'>$(echo {0,1}\ {0,1}\ {0,1})</Array>"
+    node Range 'style="Clamp"' '<minInValue>0</minInValue><minOutValue>0</minOutValue>'
+    node Log 'style="cameraLogToLin"' '<LogParams base="10" linSideBreak="1" linearSlope="2"/>'
+    node Exponent 'style="monCurveRev"' '<ExponentParams channel="R" exponent="2" offset="0.1"/>'
+    node ASC_CDL 'style="Rev"' '<SatNode><Saturation>2</Saturation></SatNode>'
+    printf '%s\n' '1 0 0 0' '0 1 0 9' '0 0 1 0' >spimtx
 }
 
 seed_photo_xmp() {

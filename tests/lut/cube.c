@@ -85,7 +85,7 @@ static const struct {
     {"LUT_3D_SIZE 2\n0 1e39 0\n", "\"1e39\" is not"},
     {"LUT_3D_SIZE 2\n0 1e 0\n", "\"1e\" is not"},
     {ROWS, "no LUT_3D_SIZE"},
-    {"<?xml?>\n<ProcessList>\n", "not a .cube, .3dl"},
+    {"<?xml?>\n<ProcessList>\n", "XML, not a plain LUT"},
     {"LUT_3D_SIZE 2\n0,5,0,5,1\n", "\"0,5,0,5,1\" is not"},
     {"LUT_3D_SIZE 2\n0 0\n", "line 2: expected 3 numbers, found 2"},
     {"LUT_3D_SIZE 4000\n", "4000"},

@@ -19,7 +19,7 @@ START_TEST(the_command_and_the_plug_in_grade)
 }
 END_TEST
 
-START_TEST(the_library_exports_its_headers_and_needs_only_the_system)
+START_TEST(the_library_exports_its_headers_and_needs_only_the_system_and_expat)
 {
     must("cat prefix/include/lutgrade/*.h | sed -n 's/^LG_API [^(]*\\(\\<lg_[a-z0-9_]*\\)(.*/\\1/p'"
          " | sort > declared && grep -qx lg_plan_apply declared");
@@ -34,7 +34,7 @@ START_TEST(the_library_exports_its_headers_and_needs_only_the_system)
         "");
     ck_assert_str_eq(
         must("readelf -d " LIB "/liblutgrade.so | grep NEEDED > needs;"
-             "sed -E '/\\[(ld-linux|lib(c|m|dl|rt|pthread|stdc\\+\\+|gcc_s)\\.so)/d' needs"),
+             "sed -E '/\\[(ld-linux|lib(c|m|expat|dl|rt|pthread|stdc\\+\\+|gcc_s)\\.so)/d' needs"),
         "");
 }
 END_TEST
@@ -80,6 +80,7 @@ START_TEST(the_debian_package_has_it_all_and_names_its_needs)
     const char *needs = must("dpkg-deb -f lutgrade_*.deb Depends");
     assert_contains(needs, "libavcodec");
     assert_contains(needs, "libpng");
+    assert_contains(needs, "libexpat");
     assert_lacks(needs, "cuda");
     assert_lacks(needs, "nvidia");
 }
@@ -90,7 +91,7 @@ void add_installed_tests(Suite *suite)
     TCase *tests = add_shell_case(suite, "installed");
     tcase_add_checked_fixture(tests, install, NULL);
     tcase_add_test(tests, the_command_and_the_plug_in_grade);
-    tcase_add_test(tests, the_library_exports_its_headers_and_needs_only_the_system);
+    tcase_add_test(tests, the_library_exports_its_headers_and_needs_only_the_system_and_expat);
     tcase_add_test(tests, each_header_stands_alone_in_c99_and_cxx);
     tcase_add_test(tests, pkg_config_links_either_library);
     tcase_add_test(tests, find_package_links_either_library);

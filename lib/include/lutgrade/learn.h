@@ -53,6 +53,10 @@ LG_API const char *lg_model_builtin_name(int index);
 /* Each call makes a new copy. An unknown name is LG_ERROR_ARGUMENT. */
 LG_API lg_status lg_model_create_builtin(const char *name, lg_model **model, lg_error *error);
 
+/* States the colour space that the model expects, for its file: a name as lg_color_space_from_name
+ * takes, or NULL or "" for none. What it predicts does not change, nor does its format version. */
+LG_API lg_status lg_model_set_input_space(lg_model *model, const char *name, lg_error *error);
+
 /* Returns the size of the model's file, and writes it to `data` if `capacity` is enough. Otherwise
  * it writes nothing, so ask first with NULL and 0. A NULL model gives 0. */
 LG_API size_t lg_model_write_memory(const lg_model *model, void *data, size_t capacity);
@@ -63,10 +67,12 @@ LG_API void lg_model_destroy(lg_model *model);
 typedef struct lg_model_info {
     size_t struct_size;
     int parameters;
-    int has_base; /* nonzero if it refines a look, which it holds */
-    int frames;   /* how many a prediction is smoothed over */
-    int steps;    /* of training */
-    int examples; /* in its latest training */
+    int has_base;                          /* nonzero if it refines a look, which it holds */
+    int frames;                            /* how many a prediction is smoothed over */
+    int steps;                             /* of training */
+    int examples;                          /* in its latest training */
+    int reserved;                          /* 0 */
+    char input_space[LG_SPACE_NAME_BYTES]; /* "" if it states none */
 } lg_model_info;
 
 /* Fills `info`, whose struct_size the caller sets. */

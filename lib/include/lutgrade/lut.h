@@ -11,6 +11,8 @@ extern "C" {
 #define LG_MAX_1D_SIZE 65536
 #define LG_MAX_3D_SIZE 256
 #define LG_MAX_LUT_BYTES (1 << 30)
+#define LG_MAX_XML_BYTES (512 << 20)
+#define LG_SPACE_NAME_BYTES 64
 
 /* An immutable table, with an optional 1D shaper before it. */
 typedef struct lg_lut lg_lut;
@@ -35,10 +37,10 @@ typedef struct lg_read_options {
     /* Called, during the read, for each oddity that does not stop it. */
     void (*warn)(void *opaque, const char *message);
     void *opaque;
-    int bits; /* .3dl: the depth of its values, 8 to 16; 0 to go by the file */
+    int bits; /* the depth of a .3dl, or a .cube of codes: 8 to 16; 0 to go by the file */
 } lg_read_options;
 
-/* Reads .cube, .3dl, .csp, .spi1d or .spi3d, told apart by content. Fails with LG_ERROR_FILE,
+/* Reads .cube, .3dl, .csp, .spi1d, .spi3d or .vlt, told apart by content. Fails with LG_ERROR_FILE,
  * LG_ERROR_DATA or LG_ERROR_LIMIT, naming the file and the line. A picture is LG_ERROR_UNAVAILABLE:
  * decode it for lg_lut_read_pixels. */
 LG_API lg_status lg_lut_read_file(const char *path, const lg_read_options *options, lg_lut **lut,
@@ -48,9 +50,9 @@ LG_API lg_status lg_lut_read_file(const char *path, const lg_read_options *optio
 LG_API lg_status lg_lut_read_memory(const void *data, size_t size, const char *name,
                                     const lg_read_options *options, lg_lut **lut, lg_error *error);
 
-/* Reads a Hald image or a square of tiles, whichever gives the smoother table. The caller decodes
- * the picture: `rgb` is width * height triples in raster order. A shape that no such picture has
- * is LG_ERROR_DATA. */
+/* Reads a Hald image or a square of tiles, whichever gives the smoother table, or a strip: N slices
+ * of equal blue in a row, each N pixels square. The caller decodes the picture: `rgb` is width *
+ * height triples in raster order. A shape that no such picture has is LG_ERROR_DATA. */
 LG_API lg_status lg_lut_read_pixels(const float *rgb, int width, int height, const char *name,
                                     lg_lut **lut, lg_error *error);
 
@@ -70,14 +72,16 @@ typedef enum lg_lut_format {
     LG_LUT_SPI1D = 4,
     LG_LUT_SPI3D = 5,
     LG_LUT_HALD = 6,
-    LG_LUT_TILES = 7
+    LG_LUT_TILES = 7,
+    LG_LUT_STRIP = 8,
+    LG_LUT_VLT = 9
 } lg_lut_format;
 
 /* Features of a file that other programs may misread. */
 enum {
     LG_LUT_LOOSE_TEXT = 1,    /* a byte order mark, UTF-16, decimal commas and the like */
     LG_LUT_VIDEO_RANGE = 2,   /* LUT_IN_VIDEO_RANGE or LUT_OUT_VIDEO_RANGE */
-    LG_LUT_GUESSED_DEPTH = 4, /* a .3dl whose depth only its values tell */
+    LG_LUT_GUESSED_DEPTH = 4, /* whole numbers whose depth only their values tell */
     LG_LUT_RARE_KEYWORD = 8   /* an INPUT_RANGE keyword, or one that no specification has */
 };
 
@@ -85,7 +89,7 @@ typedef struct lg_lut_info {
     size_t struct_size;
     lg_lut_format format;
     unsigned quirks;
-    int bits; /* .3dl: the depth of its values */
+    int bits; /* the depth of its values, if they are whole numbers */
     /* The shaper, if there is one, and the table. Domains are as applied, with any video range
      * folded in. 1D sizes are given for all three channels. */
     int shaper_size; /* 0 if there is none */
@@ -98,12 +102,40 @@ typedef struct lg_lut_info {
 /* Fills `info`, whose struct_size the caller has set. */
 LG_API lg_status lg_lut_describe(const lg_lut *lut, lg_lut_info *info, lg_error *error);
 
+typedef enum lg_file_kind {
+    LG_FILE_LUT = 1,
+    LG_FILE_MATRIX = 2, /* .spimtx */
+    LG_FILE_CLF = 3,
+    LG_FILE_CDL = 4,
+    LG_FILE_MODEL = 5
+} lg_file_kind;
+
+/* What a file says of itself, as terminated UTF-8. A field that it does not state is "", and longer
+ * text is cut short. */
+typedef struct lg_look_notes {
+    size_t struct_size;
+    char title[256];
+    char comments[1024]; /* a line feed between each and the next */
+    /* The spaces that it takes and ends in, named as for lg_color_space_from_name. */
+    char input_space[LG_SPACE_NAME_BYTES], output_space[LG_SPACE_NAME_BYTES];
+    lg_file_kind kind; /* set by readers, and ignored by writers */
+} lg_look_notes;
+
+/* Fills `notes`, whose struct_size the caller has set. */
+LG_API lg_status lg_lut_get_notes(const lg_lut *lut, lg_look_notes *notes, lg_error *error);
+
+/* Replaces the notes that lg_lut_write will write; NULL removes them. An unknown space is
+ * LG_ERROR_ARGUMENT. The tables do not change, so looks and plans that hold them are unaffected. */
+LG_API lg_status lg_lut_set_notes(lg_lut *lut, const lg_look_notes *notes, lg_error *error);
+
 /* Takes the next piece of a file. Returns 0, or anything else to stop with LG_ERROR_FILE. */
 typedef int lg_write_function(void *opaque, const void *data, size_t size);
 
-/* Writes the plainest form of LG_LUT_CUBE or LG_LUT_3DL. The LUT must be one 3D table with equal
- * sides. A .3dl has 12 bits, is clamped to 0..1, and needs the domain 0 to 1. `write` is called
- * only during the call, on the calling thread, and after a failure has had part of the file. */
+/* Writes the plainest form of LG_LUT_CUBE, LG_LUT_3DL or LG_LUT_VLT, the first two with the LUT's
+ * notes. The LUT must be one 3D table with equal sides. A .cube may also have evenly spaced curves,
+ * alone or as a shaper. The others have 12 bits, are clamped to 0..1, and need the domain 0 to 1.
+ * `write` is called only during the call, on the calling thread, and after a failure has had part
+ * of the file. */
 LG_API lg_status lg_lut_write(const lg_lut *lut, lg_lut_format format, lg_write_function *write,
                               void *opaque, lg_error *error);
 

@@ -21,6 +21,7 @@ extern "C" {
 
 #define LG_MAX_STEPS 16
 #define LG_MAX_JOINED_STEPS 64
+#define LG_MAX_CLF_NODES 256
 #define LG_MAX_IMAGE_SIDE 131072
 
 /* ---- Looks ---- */
@@ -46,14 +47,32 @@ LG_API lg_status lg_look_add_lut(lg_look *look, const lg_lut *lut, float strengt
 LG_API lg_status lg_look_add_matrix(lg_look *look, const float matrix[12], float strength,
                                     lg_error *error);
 
-/* Appends the LUT or the model in a file, told apart by content. It fails as lg_lut_read_file or
- * lg_model_read_file does. */
+/* Appends a file as one step, told apart by content: a text LUT, a .spimtx matrix, a CLF, a file
+ * with one ASC CDL, which is applied unclamped, or a model. It fails as lg_lut_read_file,
+ * lg_cdl_list_read_memory or lg_model_read_file does. A CLF's tables keep the interpolation that
+ * it gives them, and it has at most LG_MAX_CLF_NODES nodes. */
 LG_API lg_status lg_look_add_file(lg_look *look, const char *path, float strength, lg_error *error);
+
+/* The same for a file's content. `name`, which may be NULL, stands for it in messages. Unless it is
+ * NULL, `notes`, whose struct_size the caller has set, takes what the file says of itself. No
+ * conversion is added for a space that it states. */
+LG_API lg_status lg_look_add_memory(lg_look *look, const void *data, size_t size, const char *name,
+                                    const lg_read_options *options, float strength,
+                                    lg_look_notes *notes, lg_error *error);
 
 /* Appends a built-in LUT or model, such as "teal-orange" or "auto". Any other name is
  * LG_ERROR_ARGUMENT. */
 LG_API lg_status lg_look_add_builtin(lg_look *look, const char *name, float strength,
                                      lg_error *error);
+
+/* Fills `notes`, whose struct_size the caller has set, for a built-in. The creative looks and
+ * "auto" take "srgb", "slog3-to-709" takes "slog3" and ends in "bt709", and "identity" states
+ * nothing. */
+LG_API lg_status lg_builtin_notes(const char *name, lg_look_notes *notes, lg_error *error);
+
+/* The LUT that step `step` applies, which lasts as long as the look. NULL if there is no such step,
+ * or it is of another kind. */
+LG_API const lg_lut *lg_look_lut(const lg_look *look, int step);
 
 /* Nonzero if a step is a model, so that the look's plans need a predictor; see learn.h. */
 LG_API int lg_look_has_model(const lg_look *look);
@@ -76,6 +95,24 @@ LG_API lg_status lg_look_set_interpolation(lg_look *look, int step, lg_interpola
  * It may have more than LG_MAX_STEPS steps; more than LG_MAX_JOINED_STEPS is LG_ERROR_LIMIT. */
 LG_API lg_status lg_look_join(const lg_look *const *looks, int count, lg_look **joined,
                               lg_error *error);
+
+/* Makes a look that undoes `look`, with a step at full strength for each of its steps, in reverse.
+ * Formulas, matrices and monotone curves are undone exactly, and 3D tables and other steps below
+ * full strength numerically. Where the look is flat or clipped the inverse gives the nearest
+ * colour, and `warn` of the options, which may be NULL, hears how much cannot be undone.
+ *
+ * A 3D table is taken to be tetrahedral, unless lg_look_set_interpolation or its CLF says
+ * otherwise. A model is LG_ERROR_ARGUMENT, and more than LG_MAX_JOINED_STEPS 3D tables
+ * LG_ERROR_LIMIT. */
+LG_API lg_status lg_look_invert(const lg_look *look, const lg_read_options *options,
+                                lg_look **inverse, lg_error *error);
+
+/* Writes a CLF of version 3, with `notes` unless they are NULL. Steps become the nodes that CLF has
+ * for them, and other curves become half-domain tables. What else mixes channels, such as a
+ * rendering or a CDL below full strength, is sampled into a 3D table of 65 nodes a side.
+ * Interpolation and models are as for lg_look_invert, and `write` as for lg_lut_write. */
+LG_API lg_status lg_look_write_clf(const lg_look *look, const lg_look_notes *notes,
+                                   lg_write_function *write, void *opaque, lg_error *error);
 
 /* ---- Formats ---- */
 

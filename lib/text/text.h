@@ -1,22 +1,26 @@
-/* Lines, words and numbers of a LUT file, however an editor saved it and whatever the locale. */
-#ifndef LG_LUT_TEXT_H
-#define LG_LUT_TEXT_H
+/* Lines, words and numbers of a file, however an editor saved it and whatever the locale. */
+#ifndef LG_TEXT_TEXT_H
+#define LG_TEXT_TEXT_H
 
 #include <stdbool.h>
 
 #include <lutgrade/lut.h>
 
-/* A stretch of the text. Not terminated. */
-typedef struct lg_span {
-    const char *at, *end;
-} lg_span;
+#include "text/span.h"
+
+enum {
+    LG_DOS_END = 0x1a /* old programs end a file with this */
+};
 
 typedef struct lg_text {
     const char *name;
-    const lg_read_options *options;
+    lg_read_options options;
     lg_error *error;
-    lg_span rest; /* the lines not yet taken */
-    lg_span line; /* what is left of the current line */
+    size_t size;          /* of the file */
+    lg_look_notes *notes; /* if set, it takes the comments that have lines to themselves */
+    lg_span rest;         /* the lines not yet taken */
+    lg_span line;         /* what is left of the current line */
+    const char *line_end; /* of the current line, with its comment */
     long line_number;
     int warnings;
     bool indented;         /* the current line is indented */
@@ -25,10 +29,17 @@ typedef struct lg_text {
     char *converted;       /* owns the text if the file was UTF-16 */
 } lg_text;
 
-/* `text` borrows all the arguments until lg_text_close, which is needed only after success. */
-lg_status lg_text_open(lg_text *text, const void *data, size_t size, const char *name,
+/* Checks the caller's options, and that `size` is within `limit`. `text` borrows the data, the name
+ * and the error until lg_text_close, which is needed only after success. */
+lg_status lg_text_open(lg_text *text, const void *data, size_t size, size_t limit, const char *name,
                        const lg_read_options *options, lg_error *error);
 void lg_text_close(lg_text *text);
+
+/* Whether the file's name ends so, such as ".cube", in any letter case. */
+bool lg_text_has_extension(const lg_text *text, const char *extension);
+
+/* Moves to the next line, as it is. False at the end. */
+bool lg_text_next_whole_line(lg_text *text);
 
 /* Moves to the next line that holds more than a comment. False at the end. */
 bool lg_text_next_line(lg_text *text);
@@ -51,15 +62,6 @@ lg_status lg_text_expect_line(lg_text *text, const char *what);
 
 /* How many words the rest of the line has. */
 int lg_text_count_words(const lg_text *text);
-
-/* Ignores letter case. `keyword` is in capitals. */
-bool lg_span_is(lg_span word, const char *keyword);
-
-/* A short copy that is safe to print. */
-typedef struct lg_excerpt {
-    char text[44];
-} lg_excerpt;
-lg_excerpt lg_span_excerpt(lg_span span);
 
 /* Both put the file's name and the line's number before the message. */
 __attribute__((format(printf, 3, 4))) void lg_text_set_error(const lg_text *text, lg_status status,

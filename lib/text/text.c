@@ -1,6 +1,5 @@
-#include "lut/text.h"
+#include "text/text.h"
 
-#include <iconv.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -9,32 +8,46 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "lut/number.h"
+#include "base/sized.h"
+#include "text/notes.h"
+#include "text/number.h"
 
 enum {
     MOST_WARNINGS = 8
 };
 
-/* `encoding` is UCS-2, which glibc has built in, so that a statically linked program can use it. */
-static lg_status convert_to_utf8(lg_text *text, const char *encoding)
+static uint32_t utf16_unit(const char *at, bool big_endian)
 {
-    char *from = (char *)text->rest.at + 2;
-    size_t left = text->rest.end - from, room = left / 2 * 3 + 1;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return lg_fail(text->error, LG_ERROR_UNAVAILABLE, "%s: this system cannot convert UTF-16",
-                       text->name);
-    char *to = text->converted = malloc(room);
-    /* UCS-2 has no surrogates. They can only be in a title or a comment, so each becomes '?'. */
-    while (to && iconv(converter, &from, &left, &to, &room) == (size_t)-1 && left >= 2) {
-        *to++ = '?';
-        room--;
-        from += 2;
-        left -= 2;
+    return (uint32_t)(unsigned char)at[!big_endian] << 8 | (unsigned char)at[big_endian];
+}
+
+static char *put_utf8(char *to, uint32_t code)
+{
+    const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *to++ = (char)(more ? 0xff80 >> more | code >> 6 * more : code);
+    for (int i = more - 1; i >= 0; i--)
+        *to++ = (char)(0x80 | (code >> 6 * i & 0x3f));
+    return to;
+}
+
+/* Not by iconv, which a statically linked program cannot use for UTF-16. */
+static lg_status convert_from_utf16(lg_text *text, bool big_endian)
+{
+    const char *from = text->rest.at + 2, *end = text->rest.end;
+    char *to = text->converted = malloc((end - from) / 2 * 3 + 1);
+    if (!to)
+        return lg_fail_memory(text->error);
+    for (; end - from >= 2; from += 2) {
+        uint32_t code = utf16_unit(from, big_endian);
+        if (code >> 10 == 0x36 && end - from >= 4 &&
+            utf16_unit(from + 2, big_endian) >> 10 == 0x37) {
+            from += 2;
+            code = 0x10000 + ((code & 0x3ff) << 10 | (utf16_unit(from, big_endian) & 0x3ff));
+        }
+        to = put_utf8(to, code >> 11 == 0x1b ? '?' : code); /* half of a surrogate pair */
     }
-    iconv_close(converter);
     text->rest = (lg_span){text->converted, to};
-    return to ? LG_OK : lg_fail_memory(text->error);
+    return LG_OK;
 }
 
 /* NULs at the end do not count: a caller may pass a C string with its terminator. */
@@ -45,21 +58,30 @@ static bool has_nul(const char *bytes, size_t size)
     return memchr(bytes, '\0', size) != NULL;
 }
 
-lg_status lg_text_open(lg_text *text, const void *data, size_t size, const char *name,
+lg_status lg_text_open(lg_text *text, const void *data, size_t size, size_t limit, const char *name,
                        const lg_read_options *options, lg_error *error)
 {
-    *text = (lg_text){name, options, error, .rest = {data, (const char *)data + size}};
+    *text =
+        (lg_text){name, .error = error, .size = size, .rest = {data, (const char *)data + size}};
+    if (size > limit)
+        return lg_fail(error, LG_ERROR_LIMIT, "%s: larger than the limit of %zu MiB", name,
+                       limit >> 20);
+    LG_TRY(lg_sized_read(&text->options, sizeof text->options, options, "lg_read_options", error));
+    const int bits = text->options.bits;
+    if (bits && (bits < 8 || bits > 16))
+        return lg_fail(error, LG_ERROR_ARGUMENT, "a .3dl has 8 to 16 bits, not %d", bits);
     if (size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0)
         text->rest.at += 3;
     else if (size >= 2 && memcmp(data, "\xff\xfe", 2) == 0)
-        LG_TRY(convert_to_utf8(text, "UCS-2LE"));
+        LG_TRY(convert_from_utf16(text, false));
     else if (size >= 2 && memcmp(data, "\xfe\xff", 2) == 0)
-        LG_TRY(convert_to_utf8(text, "UCS-2BE"));
+        LG_TRY(convert_from_utf16(text, true));
     else if (has_nul(data, size))
-        return lg_fail(error, LG_ERROR_DATA,
-                       "%s: it has NUL bytes, so it is not a LUT, or is UTF-16 with no byte order "
-                       "mark and must be saved as UTF-8",
-                       name);
+        return lg_fail(
+            error, LG_ERROR_DATA,
+            "%s: it has NUL bytes, so it is not a LUT or a CDL, or is UTF-16 with no byte order "
+            "mark and must be saved as UTF-8",
+            name);
     text->loose = text->rest.at != data;
     return LG_OK;
 }
@@ -69,11 +91,16 @@ void lg_text_close(lg_text *text)
     free(text->converted);
 }
 
+bool lg_text_has_extension(const lg_text *text, const char *extension)
+{
+    return lg_span_is(lg_span_of(strrchr(text->name, '.')), extension);
+}
+
 /* The length of the blank at `at`, or 0. Spreadsheets add quotes and semicolons, DOS ends a file
  * with 0x1a, and text copied from the web has no-break and zero-width spaces. */
 static int blank_length(const char *at, const char *end)
 {
-    if (*at == ' ' || *at == '\t' || *at == '"' || *at == ';' || *at == 0x1a)
+    if (*at == ' ' || *at == '\t' || *at == '"' || *at == ';' || *at == LG_DOS_END)
         return 1;
     if ((unsigned char)*at < 0x80)
         return 0;
@@ -120,20 +147,52 @@ static const char *find_line_end(lg_text *text)
     return carriage_return ? carriage_return : text->line_feed;
 }
 
+static inline bool take_line(lg_text *text)
+{
+    if (text->rest.at == text->rest.end)
+        return false;
+    const char *end = find_line_end(text);
+    text->line = (lg_span){text->rest.at, end};
+    text->line_number++;
+    text->loose |= text->line_feed - end > 1;
+    text->rest.at = text->line_feed - end == 1 ? end + 1 : end;
+    text->rest.at += text->rest.at < text->rest.end;
+    return true;
+}
+
+bool lg_text_next_whole_line(lg_text *text)
+{
+    if (!take_line(text))
+        return false;
+    lg_span *line = &text->line;
+    while (line->at < line->end && (!line->end[-1] || line->end[-1] == LG_DOS_END))
+        line->end--;
+    /* Files that were joined end to end keep their byte order marks. */
+    if (line->end - line->at >= 3 && memcmp(line->at, "\xef\xbb\xbf", 3) == 0)
+        line->at += 3;
+    return true;
+}
+
+static void note_comment(const lg_text *text, lg_span comment)
+{
+    while (comment.at < comment.end && *comment.at == '#')
+        comment.at++;
+    lg_notes_read_comment(text->notes, comment);
+}
+
 bool lg_text_next_line(lg_text *text)
 {
-    while (text->rest.at < text->rest.end) {
-        const char *start = text->rest.at, *end = find_line_end(text);
-        const char *comment = memchr(start, '#', end - start);
-        text->line = (lg_span){start, comment ? comment : end};
-        text->line_number++;
-        text->loose |= text->line_feed - end > 1;
-        text->rest.at = text->line_feed - end == 1 ? end + 1 : end;
-        text->rest.at += text->rest.at < text->rest.end;
+    while (take_line(text)) {
+        const lg_span whole = text->line;
+        const char *comment = memchr(whole.at, '#', whole.end - whole.at);
+        text->line.end = comment ? comment : whole.end;
+        text->line_end = whole.end;
         skip_blanks(text, true);
-        text->indented = text->line.at != start;
+        text->indented = text->line.at != whole.at;
         if (text->line.at < text->line.end)
             return true;
+        if (comment && text->notes)
+            note_comment(text, (lg_span){comment, whole.end});
     }
     return false;
 }
@@ -166,14 +225,6 @@ int lg_text_count_words(const lg_text *text)
     for (lg_text copy = *text; copy.line.at < copy.line.end; lg_text_word(&copy))
         count++;
     return count;
-}
-
-bool lg_span_is(lg_span word, const char *keyword)
-{
-    for (; word.at < word.end && *keyword; word.at++, keyword++)
-        if ((*word.at >= 'a' && *word.at <= 'z' ? *word.at - 'a' + 'A' : *word.at) != *keyword)
-            return false;
-    return word.at == word.end && !*keyword;
 }
 
 bool lg_text_at_number(const lg_text *text)
@@ -257,17 +308,6 @@ lg_status lg_text_sizes(lg_text *text, const char *what, int count, int least, i
     return LG_OK;
 }
 
-lg_excerpt lg_span_excerpt(lg_span span)
-{
-    lg_excerpt excerpt = {{0}};
-    size_t length = 0;
-    for (; span.at < span.end && length < sizeof excerpt.text - sizeof "..."; span.at++)
-        excerpt.text[length++] = (char)(*span.at >= ' ' && *span.at <= '~' ? *span.at : '?');
-    if (span.at < span.end)
-        memcpy(excerpt.text + length, "...", sizeof "...");
-    return excerpt;
-}
-
 __attribute__((format(printf, 4, 0))) static void
 describe(const lg_text *text, lg_error *to, lg_status status, const char *format, va_list arguments)
 {
@@ -286,7 +326,7 @@ void lg_text_set_error(const lg_text *text, lg_status status, const char *format
 
 void lg_text_warn(lg_text *text, const char *format, ...)
 {
-    if (!text->options->warn || text->warnings == MOST_WARNINGS)
+    if (!text->options.warn || text->warnings == MOST_WARNINGS)
         return;
     text->warnings++;
     lg_error warning;
@@ -294,5 +334,5 @@ void lg_text_warn(lg_text *text, const char *format, ...)
     va_start(arguments, format);
     describe(text, &warning, LG_OK, format, arguments);
     va_end(arguments);
-    text->options->warn(text->options->opaque, warning.message);
+    text->options.warn(text->options.opaque, warning.message);
 }

@@ -1,4 +1,4 @@
-#include "lut/number.h"
+#include "text/number.h"
 
 #include <float.h>
 #include <math.h>
@@ -76,4 +76,35 @@ const char *lg_scan_number(const char *at, const char *end, bool decimal_comma, 
         return NULL;
     *number = (float)(negative ? -size : size);
     return at;
+}
+
+static const char *skip_separators(const char *at, const char *end)
+{
+    while (at < end && (lg_is_space(*at) || *at == '(' || *at == ')' || *at == ','))
+        at++;
+    return at;
+}
+
+static bool scan_all(lg_span text, bool decimal_comma, int count, float *numbers)
+{
+    const char *at = skip_separators(text.at, text.end);
+    for (int i = 0; i < count; i++) {
+        const char *end = lg_scan_number(at, text.end, decimal_comma, &numbers[i], &(bool){false});
+        if (!end)
+            return false;
+        at = skip_separators(end, text.end);
+        if (at == end && at < text.end)
+            return false;
+    }
+    return at == text.end;
+}
+
+bool lg_scan_numbers(lg_span text, int count, float *numbers)
+{
+    if (scan_all(text, true, count, numbers))
+        return true;
+    /* Between blanks, "1,5" is never two numbers, however many are missing. */
+    const lg_span trimmed = lg_span_trim(text);
+    return !memchr(trimmed.at, ' ', trimmed.end - trimmed.at) &&
+           scan_all(text, false, count, numbers);
 }
