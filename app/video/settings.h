@@ -15,7 +15,7 @@ typedef struct encoder_option_list {
     const char *pairs[MOST_ENCODER_OPTIONS]; /* "KEY=VALUE" */
 } encoder_option_list;
 
-/* Not given is 0. Cameras and editors use two names for each range. */
+/* 0 if not given. Each range has two names, and users may give either. */
 typedef enum range_option {
     RANGE_LIMITED = 1,
     RANGE_FULL,

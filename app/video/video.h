@@ -1,4 +1,11 @@
-/* Clips. This folder is the only code that includes libav*. */
+/* Clips. This folder is the only code that includes libav*. From the bottom up:
+ *
+ *     libav, frame, clip    what the stages share: frames, the clip_info and the output_plan
+ *     codec                 the decoders and encoders, each a table of functions
+ *     demux, decode, render, encode, mux    the five stages
+ *     plan                  decides how the output is written
+ *     pipeline              joins the stages, and implements this header
+ */
 #ifndef APP_VIDEO_VIDEO_H
 #define APP_VIDEO_VIDEO_H
 
@@ -7,26 +14,25 @@
 #include "video/settings.h"
 
 /* Refuses names of codecs and pixel formats that this FFmpeg does not know. */
-bool video_check_settings(const video_settings *o, lg_error *error);
+bool video_check_settings(const video_settings *settings, lg_error *error);
 
 /* Both report failure through the job. */
 bool video_grade(job *j, const video_settings *settings);
-cJSON *video_describe(job *j, const video_settings *settings); /* the output may have no name */
+cJSON *video_describe(job *j, const video_settings *settings); /* the output name is optional */
 
 typedef struct video_frame {
-    picture picture; /* RGB floats, as a look would be given them; borrowed */
-    double aspect;   /* of a pixel: its width over its height */
-    double time,
-        length; /* seconds from the first frame read, and in all; `length` is 0 if unknown */
-    double from, until; /* when it and the next are due, as a `start` for video_read_frames */
+    picture picture;    /* RGB floats, as a look would be given them; borrowed */
+    double aspect;      /* of a pixel: its width over its height */
+    double time;        /* in seconds from the first frame read */
+    double length;      /* of all that can be read, in seconds; 0 if unknown */
+    double from, until; /* when it is on screen, on the clock of video_read_frames' `start` */
     double rate;        /* the clip's usual frames a second */
 } video_frame;
 
 /* Returns false to stop. */
 typedef bool frame_visitor(void *context, const video_frame *frame);
 
-/* Shows each frame of a clip from `start` seconds on. True if that went well, stopped early or not.
- */
+/* Calls `visit` for each frame from `start` seconds on. Stopping early is not a failure. */
 bool video_read_frames(run *r, const video_settings *settings, const char *path, double start,
                        frame_visitor *visit, void *context, lg_error *error);
 

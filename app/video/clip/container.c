@@ -1,0 +1,111 @@
+#include "video/clip/container.h"
+
+#include <string.h>
+
+#define RAW_YCBCR "yuv420p,uyvy422,yuyv422"
+#define BROADCAST_SOUND "mp2,mp3,ac3,dts,"
+
+static const container containers[] = {
+    {"MP4",
+     "mp4,m4v",
+     "mp4",
+     {"h264", "mpeg4"},
+     {"alac", "aac"},
+     "mov_text",
+     .quicktime = true,
+     .cover_art = true},
+    {"QuickTime",
+     "mov,qt",
+     "mov",
+     {"h264", "prores"},
+     {"pcm_s24le", "aac"},
+     "mov_text",
+     .quicktime = true,
+     .raw_formats = "rgb24,argb,uyvy422,yuyv422"},
+    {"Matroska",
+     "mkv",
+     "matroska",
+     {"h264", "ffv1"},
+     {"flac", "aac"},
+     "subrip",
+     .matroska = true,
+     .attachments = true,
+     .cover_art = true,
+     .raw_formats = RAW_YCBCR},
+    {"WebM", "webm", "webm", {"vp9", "av1"}, {"libopus", "libvorbis"}, "webvtt", .matroska = true},
+    {"YUV4MPEG2",
+     "y4m",
+     "yuv4mpegpipe",
+     {"wrapped_avframe"},
+     .only_codecs = "wrapped_avframe",
+     .constant_rate = true},
+    {"MXF", "mxf", "mxf", {"dnxhr"}, {"pcm_s24le"}, .constant_rate = true, .sample_rate = 48000},
+    {"AVI",
+     "avi",
+     "avi",
+     {"h264", "mpeg4"},
+     {"pcm_s16le"},
+     .constant_rate = true,
+     .untagged = true,
+     .raw_formats = RAW_YCBCR ",bgr24,bgra"},
+    {"MPEG-TS",
+     "ts,mts,m2ts",
+     "mpegts",
+     {"h264", "mpeg2"},
+     {"aac", "ac3"},
+     .only_codecs = BROADCAST_SOUND "h264,hevc,mpeg2video,mpeg4,aac,aac_latm,eac3,truehd,opus,"
+                                    "s302m,dvb_subtitle,dvb_teletext,klv"},
+    {"MPEG-PS",
+     "mpg,mpeg,vob",
+     "vob",
+     {"mpeg2"},
+     {"ac3"},
+     .only_codecs = BROADCAST_SOUND "mpeg1video,mpeg2video,dvd_subtitle"},
+    {"NUT",
+     "nut",
+     "nut",
+     {"h264", "ffv1"},
+     {"flac", "aac"},
+     .untagged = true,
+     .raw_formats = "ALL"},
+    {"FLV", "flv", "flv", {"h264"}, {"aac"}, .untagged = true},
+    {"3GP", "3gp", "3gp", {"h264", "mpeg4"}, {"aac"}, "mov_text", .quicktime = true},
+};
+
+const container *container_for_name(const char *name)
+{
+    for (int i = 0; i < COUNT(containers); i++)
+        if (av_match_ext(is_stream(name) ? ".y4m" : name, containers[i].extensions))
+            return &containers[i];
+    return NULL;
+}
+
+const container *container_for_output(job *j)
+{
+    const container *found = container_for_name(j->output.name);
+    char known[256] = "";
+    for (int i = 0; !found && i < COUNT(containers); i++)
+        av_strlcatf(known, sizeof known, " .%.*s", (int)strcspn(containers[i].extensions, ","),
+                    containers[i].extensions);
+    if (!found)
+        job_set_error(j, "%s: the extension picks the format of a clip; use one of%s",
+                      j->output.name, known);
+    return found;
+}
+
+bool container_has_global_header(const container *c)
+{
+    const AVOutputFormat *muxer = av_guess_format(c->muxer, NULL, NULL);
+    return muxer && muxer->flags & AVFMT_GLOBALHEADER;
+}
+
+bool container_may_take(const container *c, enum AVCodecID codec)
+{
+    if (c->only_codecs)
+        return codec_is(codec, c->only_codecs);
+    const AVOutputFormat *muxer = av_guess_format(c->muxer, NULL, NULL);
+    /* Only QuickTime's muxer is asked, because the others deny codecs that they do write. */
+    if (c->quicktime && muxer && avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO)
+        return avformat_query_codec(muxer, codec, FF_COMPLIANCE_NORMAL) != 0;
+    return codec != AV_CODEC_ID_NONE && codec != AV_CODEC_ID_WRAPPED_AVFRAME;
+}

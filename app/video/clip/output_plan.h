@@ -1,0 +1,66 @@
+/* Everything about a clip's output, decided before encoding starts. plan/planner.h makes it, and
+ * the render, encode and mux stages follow it. */
+#ifndef APP_VIDEO_CLIP_OUTPUT_PLAN_H
+#define APP_VIDEO_CLIP_OUTPUT_PLAN_H
+
+#include "video/clip/clip_info.h"
+#include "video/clip/container.h"
+
+/* The frames that the encoder is given. */
+typedef struct frame_spec {
+    enum AVPixelFormat format;
+    int width, height;
+    video_color color;
+    bool keeps_hdr; /* the source's static HDR metadata and ICC profile still apply */
+} frame_spec;
+
+/* The packets that the encoder makes of them. */
+typedef struct coded_stream {
+    AVCodecParameters *parameters;
+    AVRational time_base; /* of those frames and packets */
+    bool codes_fields;    /* the two fields of an interlaced frame are compressed apart */
+} coded_stream;
+
+typedef enum track_action {
+    TRACK_DROPPED,
+    TRACK_GRADED,
+    TRACK_COPIED,
+    TRACK_CONVERTED, /* sound or subtitles in a codec that the container refuses */
+    TRACK_REBUILT    /* timecode and chapter tracks, which the muxer makes from metadata */
+} track_action;
+
+typedef struct track {
+    const AVStream *in; /* in the clip_info */
+    track_action action;
+
+    /* The rest belongs to the mux stage. */
+    AVStream *out; /* in the header that was built last */
+    int64_t last_dts;
+    int64_t next_pts; /* of the next packet to be copied, or of the first of `samples` */
+    AVCodecContext *decoder, *encoder;
+    struct SwrContext *resampler;
+    struct AVAudioFifo *samples;
+    bool relabeled; /* conversion gave its channels other speaker names */
+} track;
+
+typedef struct output_plan {
+    /* What it is made from. */
+    job *job;
+    const video_settings *settings;
+    const clip_info *clip;
+    const container *container;
+    int threads; /* for the encoder */
+
+    resolved_look look;
+    frame_spec frames;
+    coded_stream video;
+    track *tracks; /* one for each of the clip's */
+    int track_count;
+} output_plan;
+
+static inline bool track_is_written(const track *t)
+{
+    return t->action != TRACK_DROPPED && t->action != TRACK_REBUILT;
+}
+
+#endif

@@ -1,0 +1,118 @@
+/* Cuts frames and packets to the job's range, and times them from its origin. */
+#include "video/decode/range.h"
+
+enum {
+    SOUND_LAG = 10 * AV_TIME_BASE /* how long after a frame its sound may be stored */
+};
+
+/* The last frame before the start becomes the first if it stays on screen well into the range, or
+ * if the clip ends with it. `result` and `frame` are what was read after it. */
+static read_result enter_range(source *s, clip_frame *frame, read_result result)
+{
+    AVFrame *before = s->before.av;
+    const int64_t start =
+        av_rescale_q_rnd(s->clip->start, AV_TIME_BASE_Q, s->demuxer.video->time_base, AV_ROUND_UP);
+    const int64_t until =
+        result == READ_FRAME ? frame->av->pts : before->pts + FRAME_DURATION(before);
+    if (until - start < (result == READ_FRAME ? 2 * s->decoder.usual_duration : 1)) {
+        frame_free(&s->before);
+        return result;
+    }
+    before->pts = start;
+    FRAME_DURATION(before) = until - start;
+    if (result == READ_FRAME)
+        s->after = *frame;
+    *frame = frame_move(&s->before);
+    return READ_FRAME;
+}
+
+read_result read_from_start(source *s, clip_frame *frame, AVPacket *packet)
+{
+    if (s->first.av || s->after.av) {
+        *frame = frame_move(s->first.av ? &s->first : &s->after);
+        return READ_FRAME;
+    }
+    read_result result;
+    while ((result = decoder_read(&s->decoder, frame, packet)) == READ_FRAME) {
+        const int64_t time = file_time(s->demuxer.video, frame->av->pts);
+        s->overshot &= time > s->clip->start;
+        if (time >= s->clip->start) {
+            s->decoder.lenient = false;
+            break;
+        }
+        frame_free(&s->before);
+        s->before = frame_move(frame);
+    }
+    return s->before.av && (result == READ_FRAME || result == READ_END)
+               ? enter_range(s, frame, result)
+               : result;
+}
+
+static bool keep_frame(source *s, AVFrame *frame)
+{
+    const clip_info *clip = s->clip;
+    s->video_done = file_time(clip->video, frame->pts) >= clip->end;
+    if (clip->end != INT64_MAX)
+        FRAME_DURATION(frame) =
+            FFMIN(FRAME_DURATION(frame), FFMAX(track_time(clip->video, clip->end) - frame->pts,
+                                               s->decoder.usual_duration));
+    frame->pts -= track_time(clip->video, clip->origin);
+    /* Some codecs leave the field order to the container. */
+    if (clip->fields != frame_fields(clip->first))
+        frame_set_interlaced(frame, clip->fields == AV_FIELD_TT);
+    return !s->video_done;
+}
+
+/* A packet that overlaps the range is kept whole; a subtitle is cut to fit. */
+static bool keep_packet(source *s, AVPacket *packet)
+{
+    const clip_info *clip = s->clip;
+    const AVStream *stream = clip->header->streams[packet->stream_index];
+    const int64_t origin = track_time(stream, clip->origin);
+    const int64_t stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+    if (stream == clip->video || stamp == AV_NOPTS_VALUE)
+        return stream != clip->video;
+    s->track_done[stream->index] |= file_time(stream, stamp) >= clip->end;
+    if (s->track_done[stream->index] ||
+        (clip->start != INT64_MIN && stamp + FFMAX(packet->duration, 1) <= origin))
+        return false;
+    packet->pts = stamp - origin;
+    if (packet->dts != AV_NOPTS_VALUE)
+        packet->dts -= origin;
+    if (stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE && packet->duration > 0) {
+        const int64_t end = clip->end == INT64_MAX ? INT64_MAX : track_time(stream, clip->end);
+        const int64_t until = FFMIN(stamp + packet->duration, end) - origin;
+        packet->pts = packet->dts = FFMAX(packet->pts, 0);
+        packet->duration = until - packet->pts;
+    }
+    return true;
+}
+
+static bool sound_is_pending(const source *s)
+{
+    const AVFormatContext *header = s->clip->header;
+    for (unsigned i = 0; i < header->nb_streams; i++)
+        if (header->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && !s->track_done[i])
+            return s->demuxer.reached - SOUND_LAG < s->clip->end;
+    return false;
+}
+
+static read_result read_next(source *s, clip_frame *frame, AVPacket *packet)
+{
+    /* The packets that the probe skipped come first, since the decoder may never ask for more. */
+    if (demuxer_is_catching_up(&s->demuxer))
+        return demuxer_read(&s->demuxer, packet);
+    if (!s->video_done)
+        return read_from_start(s, frame, packet);
+    return sound_is_pending(s) ? demuxer_read(&s->demuxer, packet) : READ_END;
+}
+
+read_result source_read(source *s, clip_frame *frame, AVPacket *packet)
+{
+    for (;; frame_free(frame), av_packet_unref(packet)) {
+        const read_result result = read_next(s, frame, packet);
+        if (result == READ_FRAME ? keep_frame(s, frame->av)
+                                 : result != READ_PACKET || keep_packet(s, packet))
+            return result;
+    }
+}

@@ -1,0 +1,193 @@
+#include "video/decode/source.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "video/decode/range.h"
+
+enum {
+    LARGEST_SIDE = 16384,
+    SEEK_MARGIN = AV_TIME_BASE /* how long before a frame its sound may be stored */
+};
+
+bool source_open(source *s, job *j, const video_settings *settings, clip_info *clip)
+{
+    *s = (source){j, settings, clip, .passed_over.message = "it does not take this kind of stream"};
+    *clip = (clip_info){0};
+    if (!demuxer_open(&s->demuxer, j, settings->salvage))
+        return false;
+    const AVStream *video = s->demuxer.video;
+    if (FFMAX(video->codecpar->width, video->codecpar->height) > LARGEST_SIDE)
+        return job_fail(j, "%s is %dx%d; the limit for video is %d a side", job_input_name(j),
+                        video->codecpar->width, video->codecpar->height, LARGEST_SIDE);
+    s->config =
+        (decoder_config){j->run, video, settings->salvage, .threads = j->run->settings.threads};
+
+    const time_range range = j->range;
+    clip->rate = s->demuxer.rate;
+    clip->zero = demuxer_start(&s->demuxer);
+    clip->length = demuxer_length(&s->demuxer);
+    clip->start = range.start > 0 ? clip->zero + llround(range.start * AV_TIME_BASE) : INT64_MIN;
+    clip->end = range.duration > 0
+                    ? clip->zero + llround((range.start + range.duration) * AV_TIME_BASE)
+                    : INT64_MAX;
+    s->track_done = av_calloc(s->demuxer.stream_count, sizeof *s->track_done);
+    return s->track_done || job_fail_memory(j);
+}
+
+static void drop_decoder(source *s)
+{
+    frame_free(&s->before);
+    frame_free(&s->after);
+    frame_free(&s->first);
+    decoder_close(&s->decoder);
+}
+
+void source_close(source *s)
+{
+    drop_decoder(s);
+    demuxer_close(&s->demuxer);
+    av_freep(&s->track_done);
+}
+
+/* Opens a decoder, and reads the recorded packets again, and then new ones, up to the first frame.
+ */
+static read_result decode_first(source *s, const decoder_ops *ops, bool on_trial)
+{
+    lg_error why;
+    drop_decoder(s);
+    demuxer_replay(&s->demuxer, true);
+    if (!decoder_open(&s->decoder, &s->demuxer, ops, &s->config,
+                      on_trial ? &s->passed_over : &why)) {
+        if (!on_trial)
+            job_set_error(s->job, "%s: %s", job_input_name(s->job), why.message);
+        return READ_FAILED;
+    }
+    AVPacket *packet = av_packet_alloc();
+    clip_frame frame = {0};
+    read_result result = READ_FAILED;
+    s->decoder.on_trial = on_trial;
+    if (packet || job_fail_memory(s->job))
+        while ((result = read_from_start(s, &frame, packet)) == READ_PACKET)
+            av_packet_unref(packet);
+    s->decoder.on_trial = false;
+    s->first = frame;
+    av_packet_free(&packet);
+    return result;
+}
+
+/* The first frame's format as software would decode it, or AV_PIX_FMT_NONE if the decoder may have
+ * changed the picture. Hardware rounds some sizes. */
+static enum AVPixelFormat first_format(const source *s)
+{
+    const AVCodecParameters *video = s->demuxer.video->codecpar;
+    const AVFrame *first = s->first.av;
+    if (!s->decoder.ops->confirm)
+        return first->format;
+    return first->width == video->width && first->height == video->height
+               ? s->decoder.ops->confirm(s->decoder.state, first)
+               : AV_PIX_FMT_NONE;
+}
+
+static read_result try_decoders(source *s)
+{
+    for (const decoder_ops *const *row = decoders; *row && !s->job->failed; row++) {
+        if (!decoder_applies(*row, s->demuxer.video->codecpar, s->config.gpu))
+            continue;
+        const bool is_last = !row[1];
+        const read_result result = decode_first(s, *row, !is_last);
+        if (is_last || (result == READ_FRAME && first_format(s) != AV_PIX_FMT_NONE))
+            return result;
+    }
+    return READ_FAILED;
+}
+
+/* In some formats a seek lands past its target, so each attempt aims further back. */
+static read_result seek_and_decode(source *s)
+{
+    demuxer *d = &s->demuxer;
+    const int64_t start = s->clip->start, beginning = s->clip->zero - SEEK_MARGIN;
+    if (!demuxer_can_seek(d))
+        return demuxer_read_to(d, start - (d->stream_count > 1 ? SEEK_MARGIN : 0)) ? try_decoders(s)
+                                                                                   : READ_FAILED;
+    if (start - SEEK_MARGIN <= s->clip->zero)
+        return try_decoders(s);
+    read_result result = READ_END;
+    s->overshot = true;
+    for (int64_t margin = SEEK_MARGIN, time = start;
+         s->overshot && result != READ_FAILED && time > beginning; margin *= 4) {
+        time = FFMAX(start - margin, beginning);
+        result = demuxer_seek(d, time) ? try_decoders(s) : READ_END;
+    }
+    return result;
+}
+
+static bool check_first_frame(source *s, read_result result)
+{
+    const time_range range = s->job->range;
+    const char *name = job_input_name(s->job);
+    if (result == READ_END && range.start > 0)
+        return job_fail(s->job, "%s: %g s is past its last frame", name, range.start);
+    if (result != READ_FRAME)
+        return job_fail(s->job, "%s has no picture that can be decoded", name);
+    return file_time(s->demuxer.video, s->first.av->pts) < s->clip->end ||
+           job_fail(s->job, "%s: no frame begins within --duration %g", name, range.duration);
+}
+
+static enum AVFieldOrder find_fields(const clip_info *clip)
+{
+    const enum AVFieldOrder stated = clip->video->codecpar->field_order;
+    if (frame_fields(clip->first) != AV_FIELD_PROGRESSIVE || stated <= AV_FIELD_PROGRESSIVE)
+        return frame_fields(clip->first);
+    return stated == AV_FIELD_TT || stated == AV_FIELD_TB ? AV_FIELD_TT : AV_FIELD_BB;
+}
+
+static bool describe_clip(const source *s, clip_info *clip)
+{
+    const demuxer *d = &s->demuxer;
+    const AVFrame *first = s->first.av;
+    clip->first = av_frame_alloc();
+    if (!clip->first || av_frame_copy_props(clip->first, first) < 0 ||
+        !clip_copy_header(clip, d->format, d->stream_count, d->video->index))
+        return job_fail_memory(s->job);
+    clip->first->format = first_format(s);
+    clip->first->width = first->width;
+    clip->first->height = first->height;
+    clip->is_y4m = demuxer_is(d, "yuv4mpegpipe");
+    const AVPacket *packet = demuxer_first_video_packet(d);
+    if (packet)
+        memcpy(clip->first_packet, packet->data, FFMIN(packet->size, COUNT(clip->first_packet)));
+    clip->color = color_of_frame(s->settings, clip->first);
+    clip->has_transparent_palette = pixels_have_transparent_palette(first);
+    clip->fields = find_fields(clip);
+    clip->aspect = av_guess_sample_aspect_ratio(d->format, d->video, clip->first);
+    clip->length = demuxer_length(d); /* which reading may have extended */
+    /* A broadcast's clock starts anywhere. In other formats a late start is deliberate. */
+    clip->origin = clip->start != INT64_MIN    ? file_time(d->video, first->pts)
+                   : demuxer_clock_may_jump(d) ? clip->zero
+                                               : 0;
+    return true;
+}
+
+bool source_probe(source *s)
+{
+    return check_first_frame(s, s->job->range.start > 0 ? seek_and_decode(s) : try_decoders(s)) &&
+           describe_clip(s, s->clip);
+}
+
+bool source_leave_gpu(source *s)
+{
+    s->config.gpu = s->config.stream = NULL;
+    return s->first.device == LG_DEVICE_CPU || check_first_frame(s, try_decoders(s));
+}
+
+void source_start(source *s)
+{
+    s->demuxer.recording = false;
+    demuxer_replay(&s->demuxer, false);
+}
+
+void source_stop(source *s)
+{
+    decoder_close(&s->decoder);
+}

@@ -1,0 +1,42 @@
+/* A demuxer and a decoder, which together read the job's range of a clip. The first frame is
+ * decoded ahead, so that decisions rest on the pictures and not on what the container claims. */
+#ifndef APP_VIDEO_DECODE_SOURCE_H
+#define APP_VIDEO_DECODE_SOURCE_H
+
+#include "video/decode/decoder.h"
+
+typedef struct source {
+    job *job;
+    const video_settings *settings;
+    clip_info *clip;
+    demuxer demuxer;
+    decoder decoder;
+    decoder_config config; /* the caller may change the threads and add a GPU before the probe */
+    lg_error passed_over;  /* why a preferred decoder is not in use */
+
+    clip_frame first;         /* from the probe until it is read */
+    clip_frame before, after; /* the frames on either side of the start, until they are read */
+    bool overshot;            /* no frame at or before the start has come since the last seek */
+    bool video_done;
+    bool *track_done;
+} source;
+
+/* Opens the file, and fills in the clip's rate and range. Close the source and free the clip even
+ * after a failure. */
+bool source_open(source *s, job *j, const video_settings *settings, clip_info *clip);
+void source_close(source *s);
+
+/* Picks a decoder, decodes the first frame, and completes the clip. */
+bool source_probe(source *s);
+
+/* After the probe: stops using the GPU, and decodes the first frame again if need be. */
+bool source_leave_gpu(source *s);
+
+/* These two enclose the reading. Stopping frees the decoder, which can take a while. */
+void source_start(source *s);
+void source_stop(source *s);
+
+/* The next frame, or packet of another track, timed from the origin in its track's time base. */
+read_result source_read(source *s, clip_frame *frame, AVPacket *packet);
+
+#endif

@@ -1,0 +1,428 @@
+#include "video/demux/demuxer.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "video/demux/ending.h"
+#include "video/libav/log.h"
+
+/* Playlists, patterns and other formats that name further files are left out on purpose. */
+static const char known_formats[] = "mov,matroska,avi,mpegts,mpeg,mxf,yuv4mpegpipe,nut,flv,ogg,asf,"
+                                    "dv,ivf,gif,h264,hevc,obu,m4v,mpegvideo,dnxhd";
+
+enum {
+    LARGEST_BACKLOG = 1 << 30,
+    MOST_FAILED_READS = 1 << 16 /* in a row, when salvaging */
+};
+
+static const char cut_short[] = "the file is cut short", damaged[] = "the file is damaged";
+
+bool demuxer_is(const demuxer *d, const char *format_name)
+{
+    return av_match_name(format_name, d->format->iformat->name);
+}
+
+bool demuxer_clock_may_jump(const demuxer *d)
+{
+    return d->format->iformat->flags & AVFMT_TS_DISCONT;
+}
+
+int64_t demuxer_start(const demuxer *d)
+{
+    return FFMAX(d->format->start_time, 0);
+}
+
+/* When the last track ends, by the tracks' own account. INT64_MAX if one does not say. */
+static int64_t end_of_tracks(const AVFormatContext *format)
+{
+    int64_t end = 0;
+    for (unsigned s = 0; s < format->nb_streams; s++) {
+        const AVStream *stream = format->streams[s];
+        if (stream->start_time == AV_NOPTS_VALUE || stream->duration <= 0)
+            return INT64_MAX;
+        end = FFMAX(end, file_time(stream, av_sat_add64(stream->start_time, stream->duration)));
+    }
+    return end;
+}
+
+int64_t demuxer_length(const demuxer *d)
+{
+    const int64_t stated = d->format->duration, start = demuxer_start(d);
+    if (stated <= 0 || d->format->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE)
+        return 0;
+    /* These state when they end, not how long they last. So does MP4, in older FFmpegs. */
+    if (demuxer_is(d, "matroska") || demuxer_is(d, "nut"))
+        return FFMAX(stated - start, 0);
+    return demuxer_is(d, "mov") && start > 0
+               ? av_clip64(end_of_tracks(d->format) - start, 0, stated)
+               : stated;
+}
+
+static bool report_damage_at(demuxer *d, const char *what, int64_t time)
+{
+    char place[96];
+    const double reached = (double)FFMAX(time - demuxer_start(d), 0) / AV_TIME_BASE,
+                 length = (double)demuxer_length(d) / AV_TIME_BASE;
+    snprintf(place, sizeof place, length > reached ? "%.2f s of %.2f s" : "%.2f s", reached,
+             length);
+    if (!d->salvage)
+        return job_fail(d->job, "%s: %s after %s; add --salvage to keep what can be read",
+                        job_input_name(d->job), what, place);
+    if (!d->damaged)
+        job_warn(d->job, "%s after %s; keeping what can be read", what, place);
+    d->damaged = true;
+    return true;
+}
+
+bool demuxer_report_damage(demuxer *d, const char *what)
+{
+    return report_damage_at(d, what, d->reached);
+}
+
+/* MP4's index lists every packet, so a missing end can be found before any work is done. */
+static bool check_index(demuxer *d)
+{
+    const int64_t size = avio_size(d->format->pb);
+    int64_t first_missing = INT64_MAX;
+    for (unsigned s = 0; size > 0 && s < d->format->nb_streams; s++) {
+        AVStream *stream = d->format->streams[s];
+        for (int i = avformat_index_get_entries_count(stream) - 1; i >= 0; i--) {
+            const AVIndexEntry *entry = avformat_index_get_entry(stream, i);
+            if (entry->pos + entry->size <= size)
+                break;
+            first_missing = FFMIN(first_missing, file_time(stream, entry->timestamp));
+        }
+    }
+    const time_range *range = &d->job->range;
+    const bool unwanted =
+        range->duration > 0 && (double)(first_missing - demuxer_start(d)) >=
+                                   (range->start + range->duration) * AV_TIME_BASE;
+    return first_missing == INT64_MAX || unwanted || report_damage_at(d, cut_short, first_missing);
+}
+
+/* The default track if the file marks one, else the largest picture. */
+static AVStream *find_video(const AVFormatContext *format)
+{
+    AVStream *best = NULL;
+    int64_t best_rank = -1;
+    for (unsigned s = 0; s < format->nb_streams; s++) {
+        AVStream *stream = format->streams[s];
+        const int64_t rank = (int64_t)stream->codecpar->width * stream->codecpar->height +
+                             (stream->disposition & AV_DISPOSITION_DEFAULT ? INT64_MAX / 2 : 0);
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover_art(stream) &&
+            rank > best_rank) {
+            best = stream;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static AVRational find_frame_rate(const demuxer *d)
+{
+    const AVRational guesses[] = {av_guess_frame_rate(d->format, d->video, NULL),
+                                  d->video->avg_frame_rate};
+    for (int i = 0; i < COUNT(guesses); i++)
+        if (guesses[i].num > 0 && guesses[i].den > 0 && av_q2d(guesses[i]) <= 1000)
+            return guesses[i];
+    return (AVRational){30, 1};
+}
+
+static bool has_sound(const AVFormatContext *format)
+{
+    for (unsigned s = 0; s < format->nb_streams; s++)
+        if (format->streams[s]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
+            return true;
+    return false;
+}
+
+static bool open_input(demuxer *d)
+{
+    const char *name = job_input_name(d->job);
+    const bool stream = is_stream(d->job->input);
+    struct stat status;
+    if (!stream && stat(name, &status) != 0)
+        return job_fail(d->job, "%s: %s", name, strerror(errno));
+    if (!stream && (S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && status.st_size == 0)))
+        return job_fail(d->job, "%s is %s", name, S_ISDIR(status.st_mode) ? "a folder" : "empty");
+
+    char *url = av_asprintf("%s:%s", stream ? "pipe" : "file", stream ? "0" : name);
+    AVDictionary *options = NULL;
+    int code = AVERROR(ENOMEM);
+    log_clear();
+    if (url && av_dict_set(&options, "protocol_whitelist", stream ? "pipe" : "file", 0) >= 0 &&
+        av_dict_set(&options, "format_whitelist", known_formats, 0) >= 0)
+        code = avformat_open_input(&d->format, url,
+                                   stream ? av_find_input_format("yuv4mpegpipe") : NULL, &options);
+    av_dict_free(&options);
+    av_free(url);
+    if (code >= 0)
+        return true;
+    if (stream)
+        return job_fail(d->job, "stdin is not a YUV4MPEG2 stream: %s", log_reason(code));
+    if (strstr(log_reason(code), "whitelist"))
+        return job_fail(d->job, "%s is not a clip in a format that lutgrade reads", name);
+    if (strstr(log_reason(code), "moov atom not found"))
+        return job_fail(d->job,
+                        "%s has no index: it is cut short, unfinished or not a clip, and none of "
+                        "it can be read",
+                        name);
+    return job_fail(d->job, "%s: cannot read it as a clip: %s", name, log_reason(code));
+}
+
+/* Matroska's demuxer reports damage and a missing end only in the log. */
+static void note_logged_damage(demuxer *d)
+{
+    const char *logged_damage = log_demuxer_error();
+    if (logged_damage && !d->logged_damage && demuxer_is(d, "matroska"))
+        d->logged_damage = strstr(logged_damage, "prematurely") ? cut_short : damaged;
+}
+
+bool demuxer_open(demuxer *d, job *j, bool salvage)
+{
+    *d = (demuxer){.job = j, .salvage = salvage, .recording = true};
+    if (!open_input(d))
+        return false;
+    d->video_bytes_end = avio_tell(d->format->pb);
+    log_clear();
+    const int code = avformat_find_stream_info(d->format, NULL);
+    if (code < 0)
+        return job_fail(j, "%s: cannot read it as a clip: %s", job_input_name(j), log_reason(code));
+    note_logged_damage(d);
+    d->video = find_video(d->format);
+    if (!d->video) {
+        j->is_sound_only = has_sound(d->format);
+        return job_fail(j, "%s has no video", job_input_name(j));
+    }
+
+    d->rate = find_frame_rate(d);
+    d->stream_count = (int)d->format->nb_streams;
+    d->next_dts = av_malloc_array(d->stream_count, sizeof *d->next_dts);
+    if (!d->next_dts)
+        return job_fail_memory(j);
+    for (int s = 0; s < d->stream_count; s++)
+        d->next_dts[s] = AV_NOPTS_VALUE;
+    return !demuxer_is(d, "mov") || check_index(d);
+}
+
+static void drop_backlog(demuxer *d)
+{
+    for (int i = 0; i < d->backlog_count; i++)
+        av_packet_free(&d->backlog[i]);
+    av_freep(&d->backlog);
+    d->backlog_count = d->backlog_next = d->backlog_decoded = 0;
+    d->backlog_bytes = 0;
+}
+
+void demuxer_close(demuxer *d)
+{
+    drop_backlog(d);
+    av_freep(&d->next_dts);
+    avformat_close_input(&d->format);
+}
+
+bool demuxer_is_catching_up(const demuxer *d)
+{
+    return d->backlog_next < d->backlog_decoded;
+}
+
+const AVPacket *demuxer_first_video_packet(const demuxer *d)
+{
+    for (int i = 0; i < d->backlog_count; i++)
+        if (d->backlog[i]->stream_index == d->video->index && d->backlog[i]->size)
+            return d->backlog[i];
+    return NULL;
+}
+
+static void skip_decoded(demuxer *d)
+{
+    while (demuxer_is_catching_up(d) &&
+           d->backlog[d->backlog_next]->stream_index == d->video->index)
+        d->backlog_next++;
+}
+
+void demuxer_replay(demuxer *d, bool with_video)
+{
+    d->backlog_decoded = with_video ? 0 : d->backlog_next;
+    d->backlog_next = 0;
+    skip_decoded(d);
+}
+
+bool demuxer_can_seek(const demuxer *d)
+{
+    return d->video->start_time != AV_NOPTS_VALUE && !demuxer_clock_may_jump(d) &&
+           d->format->pb->seekable & AVIO_SEEKABLE_NORMAL;
+}
+
+bool demuxer_seek(demuxer *d, int64_t time)
+{
+    const int64_t stamp = track_time(d->video, time);
+    if (av_seek_frame(d->format, d->video->index, stamp, AVSEEK_FLAG_BACKWARD) < 0 &&
+        av_seek_frame(d->format, d->video->index, stamp, 0) < 0)
+        return false;
+    drop_backlog(d);
+    for (int s = 0; s < d->stream_count; s++)
+        d->next_dts[s] = AV_NOPTS_VALUE;
+
+    d->logged_damage = NULL;
+    d->ended = false;
+    d->video_bytes_end = -1;
+    return true;
+}
+
+/* Notes how far reading has got, and closes the jumps that splices leave in a broadcast's clock. */
+static bool follow_clock(demuxer *d, AVPacket *packet)
+{
+    const AVStream *stream = d->format->streams[packet->stream_index];
+    const enum AVMediaType type = stream->codecpar->codec_type;
+    if (packet->dts != AV_NOPTS_VALUE &&
+        (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO)) {
+        int64_t *expected = &d->next_dts[packet->stream_index];
+        const int64_t dts = file_time(stream, packet->dts);
+        const int64_t jump = *expected == AV_NOPTS_VALUE ? 0 : dts + d->offset - *expected;
+        if (demuxer_clock_may_jump(d) && (jump < -AV_TIME_BASE / 2 || jump > 10 * AV_TIME_BASE)) {
+            job_warn(d->job, "its clock jumps; the parts were joined end to end");
+            d->offset -= jump;
+        }
+        const int64_t duration = file_time(stream, packet->duration);
+        const bool frames_lost = d->count_skipped && !d->offset && stream == d->video &&
+                                 duration > 0 && jump > duration / 2;
+        if (frames_lost && !demuxer_report_damage(d, damaged))
+            return false;
+        *expected = dts + d->offset + duration;
+        d->reached = FFMAX(d->reached, *expected);
+    }
+    const int64_t shift = track_time(stream, d->offset);
+    if (packet->dts != AV_NOPTS_VALUE)
+        packet->dts += shift;
+    if (packet->pts != AV_NOPTS_VALUE)
+        packet->pts += shift;
+    return true;
+}
+
+/* A truncated file ends with an ordinary end-of-file, so each format needs its own evidence. */
+static bool ended_early(const demuxer *d)
+{
+    if (demuxer_is(d, "yuv4mpegpipe"))
+        return d->video_bytes_end >= 0 && avio_tell(d->format->pb) > d->video_bytes_end;
+    if (demuxer_is(d, "mov") || demuxer_is(d, "matroska"))
+        return false;
+    /* AVI's demuxer shortens the duration to fit the file, but not the frame count. */
+    const int64_t stated = demuxer_is(d, "avi") ? file_time(d->video, d->video->nb_frames)
+                           : d->format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM
+                               ? demuxer_length(d)
+                               : 0;
+    return d->reached < stated - AV_TIME_BASE / 2 || ending_is_missing(d->format);
+}
+
+static read_result out_of_memory(demuxer *d)
+{
+    (void)job_fail_memory(d->job);
+    return READ_FAILED;
+}
+
+static read_result read_end(demuxer *d)
+{
+    d->ended = true;
+    if (d->format->pb->error && d->format->pb->error != AVERROR_EOF)
+        return demuxer_report_damage(d, av_err2str(d->format->pb->error)) ? READ_END : READ_FAILED;
+    const char *damage = d->logged_damage ? d->logged_damage : ended_early(d) ? cut_short : NULL;
+    return !damage || demuxer_report_damage(d, damage) ? READ_END : READ_FAILED;
+}
+
+/* MPEG-TS flags a gap in its packet counter, which joining two files also causes. That is only a
+ * warning: if data is really missing, the decoder or the clock will show it. */
+static bool is_broken(demuxer *d, const AVPacket *packet)
+{
+    if (!(packet->flags & AV_PKT_FLAG_CORRUPT))
+        return false;
+    if (!demuxer_is(d, "mpegts") || avio_feof(d->format->pb))
+        return true;
+    d->count_skipped = true;
+    job_warn(d->job, "its packets skip a count, as where files were joined or a signal was lost");
+    return false;
+}
+
+static read_result read_file(demuxer *d, AVPacket *packet)
+{
+    for (int failures = 0; !d->ended && failures < MOST_FAILED_READS;) {
+        log_clear();
+        const int code = av_read_frame(d->format, packet);
+        const bool had_damage = d->logged_damage;
+        note_logged_damage(d);
+        if (code == AVERROR_EOF)
+            return read_end(d);
+        if (code == AVERROR(ENOMEM))
+            return out_of_memory(d);
+        const bool broken = code < 0 || is_broken(d, packet);
+        if ((broken || (d->logged_damage && !had_damage)) &&
+            !demuxer_report_damage(d, avio_feof(d->format->pb) ? cut_short : damaged))
+            return READ_FAILED;
+        failures += code < 0;
+        if (code >= 0 && packet->stream_index >= d->stream_count)
+            job_warn(d->job, "dropped track %d, which begins in mid-clip", packet->stream_index);
+        /* Part of a picture is worth decoding, but part of a sound packet is only noise. */
+        else if (code >= 0 && (!broken || packet->stream_index == d->video->index))
+            return READ_PACKET;
+        av_packet_unref(packet);
+    }
+    return READ_END;
+}
+
+static bool record(demuxer *d, const AVPacket *packet)
+{
+    d->backlog_bytes += packet->size + sizeof *packet;
+    if (d->backlog_bytes > LARGEST_BACKLOG)
+        return job_fail(d->job, "%s: found no picture to start from within %d MiB",
+                        job_input_name(d->job), LARGEST_BACKLOG >> 20);
+    AVPacket *copy = av_packet_clone(packet);
+    if (!copy || av_dynarray_add_nofree(&d->backlog, &d->backlog_count, copy) < 0) {
+        av_packet_free(&copy);
+        return job_fail_memory(d->job);
+    }
+    d->backlog_next = d->backlog_count;
+    return true;
+}
+
+read_result demuxer_read(demuxer *d, AVPacket *packet)
+{
+    if (d->backlog_next < d->backlog_count) {
+        if (av_packet_ref(packet, d->backlog[d->backlog_next++]) < 0)
+            return out_of_memory(d);
+        skip_decoded(d);
+        return READ_PACKET;
+    }
+    if (!d->recording && d->backlog)
+        drop_backlog(d);
+    const read_result result = read_file(d, packet);
+    if (result != READ_PACKET)
+        return result;
+    if (!follow_clock(d, packet))
+        return READ_FAILED;
+    if (packet->stream_index == d->video->index)
+        d->video_bytes_end = packet->pos + packet->size;
+    return !d->recording || record(d, packet) ? READ_PACKET : READ_FAILED;
+}
+
+bool demuxer_read_to(demuxer *d, int64_t time)
+{
+    AVPacket *packet = av_packet_alloc();
+    bool ok = packet || job_fail_memory(d->job);
+    for (read_result result; ok && (result = demuxer_read(d, packet)) != READ_END;
+         av_packet_unref(packet)) {
+        ok = result == READ_PACKET;
+        if (!ok || packet->stream_index != d->video->index)
+            continue;
+        if (packet->pts == AV_NOPTS_VALUE ? packet->dts == AV_NOPTS_VALUE
+                                          : file_time(d->video, packet->pts) > time)
+            break;
+        if (packet->flags & AV_PKT_FLAG_KEY && packet->pts != AV_NOPTS_VALUE) {
+            drop_backlog(d);
+            ok = record(d, packet);
+        }
+    }
+    av_packet_free(&packet);
+    demuxer_replay(d, true);
+    return ok;
+}

@@ -1,0 +1,166 @@
+#include "video/encode/encoder.h"
+
+#include "video/libav/log.h"
+
+enum {
+    LONGEST_GAP = 3600 /* seconds */
+};
+
+void warn_of_varying_rate(job *j)
+{
+    job_warn(j, "its frame rate varies, and the output holds only a constant one; frames were "
+                "moved or repeated to fit");
+}
+
+void warn_of_dynamic_hdr(job *j, const char *name)
+{
+    job_warn(j, "dropped its %s metadata, which describes the ungraded picture", name);
+}
+
+void encoder_warn_of_losses(const encoder *e, const AVFrame *frame)
+{
+    static const struct {
+        enum AVFrameSideDataType type;
+        const char *name;
+    } dynamic[] = {{AV_FRAME_DATA_DOVI_RPU_BUFFER, "Dolby Vision"},
+                   {AV_FRAME_DATA_DOVI_METADATA, "Dolby Vision"},
+                   {AV_FRAME_DATA_DYNAMIC_HDR_PLUS, "HDR10+"},
+                   {AV_FRAME_DATA_DYNAMIC_HDR_VIVID, "HDR Vivid"}};
+    for (int i = 0; i < COUNT(dynamic); i++)
+        if (av_frame_get_side_data(frame, dynamic[i].type))
+            warn_of_dynamic_hdr(e->plan->job, dynamic[i].name);
+    if (av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC) && !e->codec.keeps_captions)
+        job_warn(e->plan->job,
+                 "dropped its closed captions, which %s cannot carry here; --codec h264 keeps them",
+                 e->codec.name);
+}
+
+static bool survives_grading(const encoder *e, enum AVFrameSideDataType type)
+{
+    switch (type) {
+    case AV_FRAME_DATA_A53_CC:
+    case AV_FRAME_DATA_AFD:
+    case AV_FRAME_DATA_S12M_TIMECODE:
+    case AV_FRAME_DATA_STEREO3D:
+        return true;
+    case AV_FRAME_DATA_MASTERING_DISPLAY_METADATA:
+    case AV_FRAME_DATA_CONTENT_LIGHT_LEVEL:
+    case AV_FRAME_DATA_ICC_PROFILE:
+        return e->plan->frames.keeps_hdr;
+    default:
+        return false;
+    }
+}
+
+/* Replaces what the decoder said about the frame with what is true of the graded one. */
+static void retag(const encoder *e, AVFrame *frame)
+{
+    const AVCodecParameters *stream = e->plan->video.parameters;
+    encoder_warn_of_losses(e, frame);
+    for (int i = frame->nb_side_data - 1; i >= 0; i--)
+        if (i < frame->nb_side_data && !survives_grading(e, frame->side_data[i]->type))
+            av_frame_remove_side_data(frame, frame->side_data[i]->type);
+    frame->pict_type = AV_PICTURE_TYPE_NONE;
+    frame->crop_left = frame->crop_top = frame->crop_right = frame->crop_bottom = 0;
+    frame->sample_aspect_ratio = stream->sample_aspect_ratio;
+    frame->colorspace = stream->color_space;
+    frame->color_range = stream->color_range;
+    frame->color_primaries = stream->color_primaries;
+    frame->color_trc = stream->color_trc;
+}
+
+/* At a constant rate: the number of the output frame that is nearest in time. */
+static int64_t frame_number(const encoder *e, const AVFrame *frame)
+{
+    return av_rescale_q(frame->pts, e->plan->clip->video->time_base, e->plan->video.time_base);
+}
+
+static void retime(encoder *e, AVFrame *frame)
+{
+    if (e->constant_rate) {
+        const int64_t number = frame_number(e, frame);
+        if (e->frames && number != e->last_pts + 1)
+            warn_of_varying_rate(e->plan->job);
+        frame->pts = FFMAX(number, e->last_pts + 1);
+        FRAME_DURATION(frame) = 1;
+    }
+    e->last_pts = e->timing[e->frames % LONGEST_DELAY].pts = frame->pts;
+    e->timing[e->frames++ % LONGEST_DELAY].duration = FRAME_DURATION(frame);
+}
+
+static void restore_duration(const encoder *e, AVPacket *packet)
+{
+    for (int64_t i = e->frames - 1; i >= 0 && i >= e->frames - LONGEST_DELAY; i--) {
+        if (e->timing[i % LONGEST_DELAY].pts == packet->pts) {
+            packet->duration = e->timing[i % LONGEST_DELAY].duration;
+            return;
+        }
+    }
+}
+
+/* `frame` is NULL at the end. */
+static bool encode(encoder *e, const clip_frame *frame)
+{
+    job *j = e->plan->job;
+    if (frame) {
+        retag(e, frame->av);
+        retime(e, frame->av);
+    }
+    log_clear();
+    int code = e->codec.ops->send(e->state, frame);
+    while (code >= 0 && (code = e->codec.ops->receive(e->state, e->packet)) >= 0) {
+        restore_duration(e, e->packet);
+        if (!e->write(e->context, e->packet))
+            return false;
+    }
+    return code == AVERROR(EAGAIN) || code == AVERROR_EOF ||
+           job_fail(j, "%s: %s failed: %s", job_output_name(j), e->codec.name, log_reason(code));
+}
+
+static bool has_other_tracks(const output_plan *plan)
+{
+    for (const track *t = plan->tracks; t < plan->tracks + plan->track_count; t++)
+        if (t->action != TRACK_GRADED && track_is_written(t))
+            return true;
+    return false;
+}
+
+/* In a container that stores no times, a picture that stays on screen must be written again. A late
+ * start is filled too, if there are other tracks to stay in step with. */
+static bool fill_gap(encoder *e, const clip_frame *next)
+{
+    const output_plan *plan = e->plan;
+    job *j = plan->job;
+    const int64_t gap = e->frames                ? frame_number(e, next->av) - (e->last_pts + 1)
+                        : has_other_tracks(plan) ? frame_number(e, next->av)
+                                                 : 0;
+    if ((double)gap * av_q2d(plan->video.time_base) > LONGEST_GAP)
+        return job_fail(
+            j, "%s: its picture stops for over %d s, which %s could hold only by repeating it",
+            job_input_name(j), LONGEST_GAP, plan->container->name);
+    if (gap > 0 && e->frames)
+        warn_of_varying_rate(j);
+    bool ok = true;
+    for (int64_t left = gap; ok && left > 0; left--) {
+        clip_frame again = frame_share(e->previous.av ? &e->previous : next);
+        if (!again.av)
+            return job_fail_memory(j);
+        av_frame_remove_side_data(again.av, AV_FRAME_DATA_A53_CC);
+        again.av->pts =
+            next->av->pts - av_rescale_q(left, plan->video.time_base, plan->clip->video->time_base);
+        ok = encode(e, &again);
+        frame_free(&again);
+    }
+    frame_free(&e->previous);
+    e->previous = frame_share(next);
+    return ok && (e->previous.av || job_fail_memory(j));
+}
+
+bool encoder_put(encoder *e, clip_frame *frame)
+{
+    job *j = e->plan->job;
+    lg_error error;
+    if (frame && !frame_wait(frame, &error))
+        return job_fail(j, "%s: %s", job_input_name(j), error.message);
+    return (!frame || !e->plan->container->constant_rate || fill_gap(e, frame)) && encode(e, frame);
+}

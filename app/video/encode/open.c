@@ -1,0 +1,114 @@
+/* Decides what frames a codec gets and how its stream is tagged, and opens it. */
+#include <string.h>
+
+#include "video/encode/encoder.h"
+
+/* The only matrix and range that the output can signal. Zero leaves either free. */
+typedef struct color_limits {
+    lg_matrix matrix;
+    lg_range range;
+} color_limits;
+
+bool codec_tags_color(enum AVCodecID id)
+{
+    return codec_is(id, "h264,hevc,av1,vp9,prores,mpeg2video");
+}
+
+static color_limits limits_of(enum AVCodecID id, const container *c, const AVFrame *first)
+{
+    if (id == AV_CODEC_ID_MJPEG)
+        return (color_limits){LG_MATRIX_BT601, LG_RANGE_FULL};
+    /* With no tags anywhere, the picture must be what readers take untagged video to be. */
+    if (c->untagged && !codec_tags_color(id) && id != AV_CODEC_ID_DNXHD)
+        return (color_limits){lg_matrix_for_size(first->width, first->height), LG_RANGE_LIMITED};
+    const bool no_range_tag = strcmp(c->muxer, "mov") == 0 && !codec_tags_color(id);
+    return (color_limits){
+        id == AV_CODEC_ID_DNXHD ? LG_MATRIX_BT709
+        : id == AV_CODEC_ID_VP8 ? LG_MATRIX_BT601
+                                : LG_MATRIX_NONE,
+        no_range_tag || codec_is(id, "prores,dnxhd,mpeg1video,mpeg2video,mpeg4,dvvideo,v210,vp8")
+            ? LG_RANGE_LIMITED
+            : LG_RANGE_USUAL};
+}
+
+static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
+{
+    const output_plan *plan = e->plan;
+    const AVFrame *first = plan->clip->first;
+    const video_color *in = &plan->clip->color;
+    const color_limits only = limits_of(e->codec.id, plan->container, first);
+    video_color c = color_for_output(plan->settings, &plan->look, in, first, format);
+    e->matrix_was_forced = c.matrix && only.matrix && c.matrix != only.matrix;
+    e->range_was_forced = c.matrix && only.range && c.range != only.range;
+    if (e->matrix_was_forced)
+        color_set_matrix(&c, only.matrix);
+    if (e->range_was_forced)
+        color_set_range(&c, only.range);
+    return (frame_spec){format, first->width, first->height, c,
+                        c.space.transfer == in->space.transfer &&
+                            c.space.primaries == in->space.primaries};
+}
+
+static void describe_stream(const encoder *e, AVCodecParameters *p)
+{
+    const clip_info *clip = e->plan->clip;
+    const frame_spec *spec = &e->plan->frames;
+    const enum AVFieldOrder stated = clip->video->codecpar->field_order;
+    p->codec_type = AVMEDIA_TYPE_VIDEO;
+    p->codec_id = e->codec.id;
+    p->width = spec->width;
+    p->height = spec->height;
+    p->format = spec->format;
+    p->sample_aspect_ratio = clip->aspect;
+    p->color_space = spec->color.matrix_tag;
+    p->color_range = spec->color.range_tag;
+    p->color_primaries = color_primaries_tag(&spec->color);
+    p->color_trc = color_transfer_tag(&spec->color);
+    p->chroma_location = spec->color.chroma_location;
+    p->field_order = clip->fields != AV_FIELD_PROGRESSIVE && stated > AV_FIELD_PROGRESSIVE
+                         ? stated
+                         : clip->fields;
+}
+
+static bool refuse_format(const encoder_info *codec, const output_plan *plan, lg_error *why)
+{
+    const char *asked = plan->settings->pixel_format;
+    char taken[600] = "";
+    for (const enum AVPixelFormat *f = codec->formats; f && *f != AV_PIX_FMT_NONE; f++)
+        av_strlcatf(taken, sizeof taken, " %s", av_get_pix_fmt_name(*f));
+    if (!asked)
+        return fail(why, "%s has no pixel format for colour at %dx%d", codec->name,
+                    plan->clip->first->width, plan->clip->first->height);
+    return fail(why, "%s cannot store --pix-fmt %s; it takes%s", *taken ? codec->name : "y4m",
+                asked, *taken ? taken : " planar Y'CbCr");
+}
+
+bool encoder_open(encoder *e, const encoder_info *codec, output_plan *plan, lg_error *why)
+{
+    *e = (encoder){plan, *codec, .packet = av_packet_alloc(), .last_pts = INT64_MIN};
+    const enum AVPixelFormat format = choose_pixel_format(codec, plan, &e->losses);
+    if (format == AV_PIX_FMT_NONE)
+        return refuse_format(codec, plan, why);
+    plan->frames = specify_frames(e, format);
+
+    const AVRational tick = plan->clip->video->time_base;
+    e->constant_rate = plan->container->constant_rate ||
+                       codec_is(codec->id, "mpeg1video,mpeg2video,dvvideo") ||
+                       (codec->id == AV_CODEC_ID_MPEG4 && tick.den > UINT16_MAX);
+    avcodec_parameters_free(&plan->video.parameters);
+    plan->video = (coded_stream){avcodec_parameters_alloc(),
+                                 .time_base = e->constant_rate ? av_inv_q(plan->clip->rate) : tick};
+    if (!e->packet || !plan->video.parameters)
+        return fail(why, "out of memory");
+    describe_stream(e, plan->video.parameters);
+    return codec->ops->open(&e->state, codec, plan, &plan->video, why);
+}
+
+void encoder_close(encoder *e)
+{
+    if (e->state)
+        e->codec.ops->close(e->state);
+    e->state = NULL;
+    av_packet_free(&e->packet);
+    frame_free(&e->previous);
+}

@@ -1,0 +1,79 @@
+/* Which pixel format an encoder is given. */
+#include "video/encode/encoder.h"
+
+enum {
+    MOST_FORMATS = 128
+};
+
+/* The source's format, widened to hold the colours that a look adds to grey or to a palette. */
+static enum AVPixelFormat natural_format(const output_plan *plan)
+{
+    enum AVPixelFormat format = pixels_format(plan->clip->first);
+    if (format == AV_PIX_FMT_PAL8)
+        format = plan->clip->has_transparent_palette ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
+    else if (pixels_are_grey(format))
+        format = pixels_planar(1, 1, pixels_have_alpha(format), pixels_depth(format));
+    else if (pixels_depth(format) < 8)
+        format = pixels_nearest_direct(format);
+
+    const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(format);
+    if (plan->look.retagged && color_space_is_hdr(&plan->look.output) && pixels_depth(format) < 10)
+        return pixels_planar(d->log2_chroma_w, d->log2_chroma_h, pixels_have_alpha(format), 10);
+    return format;
+}
+
+static bool fits_size(const encoder_info *codec, enum AVPixelFormat format, const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(format);
+    return (codec->id != AV_CODEC_ID_H264 && codec->id != AV_CODEC_ID_HEVC) ||
+           (frame->width % (1 << d->log2_chroma_w) == 0 &&
+            frame->height % (1 << d->log2_chroma_h) == 0);
+}
+
+/* The formats that the encoder takes in host memory, ending with AV_PIX_FMT_NONE. */
+static void list_formats(const encoder_info *codec, enum AVPixelFormat wanted,
+                         enum AVPixelFormat list[MOST_FORMATS])
+{
+    const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(wanted);
+    /* y4m holds planar Y'CbCr, with alpha only in 8-bit 4:4:4. */
+    const enum AVPixelFormat planar =
+        pixels_have_alpha(wanted) && pixels_depth(wanted) == 8
+            ? AV_PIX_FMT_YUVA444P
+            : pixels_planar(d->log2_chroma_w, d->log2_chroma_h, false, pixels_depth(wanted));
+    const enum AVPixelFormat any[] = {
+        codec->id == AV_CODEC_ID_WRAPPED_AVFRAME && !pixels_are_grey(wanted) ? planar : wanted,
+        AV_PIX_FMT_NONE};
+    const enum AVPixelFormat *offered = codec->formats ? codec->formats : any;
+    int count = 0;
+    for (; *offered != AV_PIX_FMT_NONE && count < MOST_FORMATS - 1; offered++)
+        if (!(av_pix_fmt_desc_get(*offered)->flags &
+              (AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_PAL)))
+            list[count++] = pixels_without_alias(*offered);
+    list[count] = AV_PIX_FMT_NONE;
+}
+
+enum AVPixelFormat choose_pixel_format(const encoder_info *codec, const output_plan *plan,
+                                       int *losses)
+{
+    const char *asked = plan->settings->pixel_format;
+    const enum AVPixelFormat wanted =
+        asked ? pixels_without_alias(av_get_pix_fmt(asked)) : natural_format(plan);
+    enum AVPixelFormat list[MOST_FORMATS];
+    list_formats(codec, wanted, list);
+
+    int count = 0;
+    *losses = 0;
+    for (int i = 0; list[i] != AV_PIX_FMT_NONE; i++) {
+        if (list[i] == wanted && (asked || fits_size(codec, wanted, plan->clip->first)))
+            return wanted;
+        if (!asked && !pixels_are_grey(list[i]) && fits_size(codec, list[i], plan->clip->first))
+            list[count++] = list[i];
+    }
+    list[count] = AV_PIX_FMT_NONE;
+    const enum AVPixelFormat best =
+        count ? avcodec_find_best_pix_fmt_of_list(list, wanted, pixels_have_alpha(wanted), NULL)
+              : AV_PIX_FMT_NONE;
+    if (best != AV_PIX_FMT_NONE)
+        *losses = pixels_loss(wanted, best);
+    return best;
+}

@@ -1,0 +1,15 @@
+/* Builds the output's tracks and metadata from the plan, and writes them as its header. */
+#ifndef APP_VIDEO_MUX_HEADER_H
+#define APP_VIDEO_MUX_HEADER_H
+
+#include "video/clip/output_plan.h"
+
+/* Writes a header for the tracks planned so far into memory, because libavformat has no other way
+ * to ask what a format refuses. Running out of memory fails the job. */
+bool header_is_accepted(output_plan *plan);
+
+/* Opens `url`, and writes the header and any cover art. Returns an AVERROR. The caller frees
+ * `*format` even after a failure. */
+int header_write(output_plan *plan, const char *url, AVFormatContext **format);
+
+#endif

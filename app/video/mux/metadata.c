@@ -1,0 +1,200 @@
+#include "video/mux/metadata.h"
+
+#include <string.h>
+
+#define SHORTEST_CHAPTER 0.5 /* seconds */
+
+#define EACH_TAG(tag, dictionary)               \
+    for (const AVDictionaryEntry *(tag) = NULL; \
+         ((tag) = av_dict_get(dictionary, "", tag, AV_DICT_IGNORE_SUFFIX));)
+
+/* These describe the old file's encoding, and the muxer writes its own. */
+static const char stale_tags[] =
+    "major_brand,minor_version,compatible_brands,encoder,duration,alpha_mode,timecode,vendor_id";
+static const char statistics[] = "BPS,NUMBER_OF_FRAMES,NUMBER_OF_BYTES,_STATISTICS_TAGS,_"
+                                 "STATISTICS_WRITING_APP,_STATISTICS_WRITING_DATE_UTC";
+
+/* The tags that have atoms of their own, in MOV and in MP4. */
+#define COMMON_ATOMS \
+    "creation_time,title,artist,album,date,comment,description,genre,copyright,keywords,location,"
+static const char mov_atoms[] = COMMON_ATOMS "author,make,model";
+static const char mp4_atoms[] = COMMON_ATOMS
+    "album_artist,composer,grouping,lyrics,synopsis,show,episode_id,network,episode_sort,"
+    "season_number,media_type,hd_video,gapless_playback,compilation,track,disc";
+
+/* Ignores a language, as in "title-eng". */
+static bool tag_is(const AVDictionaryEntry *tag, const char *names)
+{
+    char name[64];
+    av_strlcpy(name, tag->key, FFMIN(strcspn(tag->key, "-") + 1, sizeof name));
+    return av_match_name(name, names);
+}
+
+static bool is_trimmed(const clip_info *clip)
+{
+    return clip->start != INT64_MIN || clip->end != INT64_MAX;
+}
+
+static int copy_tag(AVDictionary **to, const AVDictionaryEntry *tag)
+{
+    /* QuickTime can hold the date twice, and later FFmpegs join the two with a semicolon. */
+    char date[64];
+    av_strlcpy(date, tag->value, FFMIN(strcspn(tag->value, ";") + 1, sizeof date));
+    return av_dict_set(to, tag->key, tag_is(tag, "creation_time") ? date : tag->value, 0);
+}
+
+static int copy_tags(AVDictionary **to, const AVDictionary *from, bool unchanged)
+{
+    int code = 0;
+    EACH_TAG (tag, from) {
+        if (code >= 0 && !tag_is(tag, stale_tags) && (unchanged || !tag_is(tag, statistics)))
+            code = copy_tag(to, tag);
+    }
+    return code;
+}
+
+/* The first tag that has no atom of its own, or NULL. */
+static const char *find_free_form_tag(const output_plan *plan)
+{
+    EACH_TAG (tag, plan->clip->header->metadata) {
+        if (!tag_is(tag, stale_tags) &&
+            !tag_is(tag, plan->container->cover_art ? mp4_atoms : mov_atoms))
+            return tag->key;
+    }
+    return NULL;
+}
+
+static bool keeps_cover_art(const output_plan *plan)
+{
+    for (int i = 0; i < plan->track_count; i++)
+        if (plan->tracks[i].action == TRACK_COPIED && is_cover_art(plan->tracks[i].in))
+            return true;
+    return false;
+}
+
+/* libavformat writes either keys or atoms, and cover art is an atom. */
+bool metadata_needs_keys(const output_plan *plan)
+{
+    return plan->container->quicktime && find_free_form_tag(plan) && !keeps_cover_art(plan);
+}
+
+static int add_chapter(const output_plan *plan, AVFormatContext *out, AVChapter chapter)
+{
+    const int code = format_add_chapter(out, &chapter);
+    if (code < 0 || !plan->container->quicktime)
+        return code;
+    /* QuickTime's muxer leaves out a chapter that has no title. */
+    return av_dict_set(&out->chapters[out->nb_chapters - 1]->metadata, "title", "",
+                       AV_DICT_DONT_OVERWRITE);
+}
+
+static int copy_chapter(const output_plan *plan, const AVChapter *from, AVFormatContext *out)
+{
+    const clip_info *clip = plan->clip;
+    const int64_t origin = av_rescale_q(clip->origin, AV_TIME_BASE_Q, from->time_base);
+    const int64_t limit = clip->end == INT64_MAX
+                              ? INT64_MAX
+                              : av_rescale_q(clip->end, AV_TIME_BASE_Q, from->time_base);
+    if (from->start >= limit || (from->start < origin && from->end <= origin))
+        return 0;
+    AVChapter moved = *from;
+    moved.start = FFMAX(from->start - origin, 0);
+    moved.end = FFMAX(FFMIN(from->end, limit), from->start) - origin;
+    /* QuickTime's first chapter begins at 0:00, so an untitled one fills any time before it. */
+    const bool late = plan->container->quicktime && !out->nb_chapters &&
+                      (double)moved.start * av_q2d(from->time_base) >= SHORTEST_CHAPTER;
+    const int code =
+        late ? add_chapter(plan, out,
+                           (AVChapter){.id = -1, .time_base = from->time_base, .end = moved.start})
+             : 0;
+    return code < 0 ? code : add_chapter(plan, out, moved);
+}
+
+int metadata_copy_to_file(const output_plan *plan, AVFormatContext *out)
+{
+    const AVFormatContext *in = plan->clip->header;
+    const timecode_text timecode = clip_timecode(plan->clip);
+    int code = copy_tags(&out->metadata, in->metadata, false);
+    if (code >= 0 && *timecode.text && !plan->container->quicktime)
+        code = av_dict_set(&out->metadata, "timecode", timecode.text, 0);
+    for (unsigned i = 0; code >= 0 && i < in->nb_chapters; i++)
+        code = copy_chapter(plan, in->chapters[i], out);
+    return code;
+}
+
+static int copy_picture_side_data(const output_plan *plan, AVStream *to)
+{
+    enum {
+        COLOR_TYPES = 3 /* those at the head of the list, which describe the colour */
+    };
+    static const enum AVPacketSideDataType kept[] = {AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
+                                                     AV_PKT_DATA_CONTENT_LIGHT_LEVEL,
+                                                     AV_PKT_DATA_ICC_PROFILE,
+                                                     AV_PKT_DATA_DISPLAYMATRIX,
+                                                     AV_PKT_DATA_STEREO3D,
+                                                     AV_PKT_DATA_SPHERICAL,
+                                                     NEWER_SIDE_DATA};
+    int code = 0;
+    for (int i = plan->frames.keeps_hdr ? 0 : COLOR_TYPES; code >= 0 && i < COUNT(kept); i++) {
+        const span side = clip_side_data(plan->clip, kept[i]);
+        code = side.data ? stream_add_side_data(to, kept[i], side.data, side.size) : 0;
+    }
+    return code;
+}
+
+int metadata_copy_to_track(const output_plan *plan, const track *t)
+{
+    int code = copy_tags(&t->out->metadata, t->in->metadata,
+                         t->action == TRACK_COPIED && !is_trimmed(plan->clip));
+    const AVDictionaryEntry *title = av_dict_get(t->in->metadata, "title", NULL, 0);
+    if (code >= 0 && title &&
+        plan->container->quicktime) /* where players look for a track's name */
+        code = av_dict_set(&t->out->metadata, "handler_name", title->value, 0);
+    if (code >= 0 && t->action == TRACK_GRADED) {
+        const timecode_text timecode = clip_timecode(plan->clip);
+        const bool on_track =
+            plan->container->quicktime || av_dict_get(t->in->metadata, "timecode", NULL, 0);
+        if (*timecode.text && on_track)
+            code = av_dict_set(&t->out->metadata, "timecode", timecode.text, 0);
+        return code < 0 ? code : copy_picture_side_data(plan, t->out);
+    }
+    return code >= 0 && t->action == TRACK_COPIED ? stream_copy_side_data(t->out, t->in) : code;
+}
+
+static bool is_turned_or_mirrored(const clip_info *clip)
+{
+    const int32_t *matrix = (const void *)clip_side_data(clip, AV_PKT_DATA_DISPLAYMATRIX).data;
+    return matrix && (matrix[0] <= 0 || matrix[4] <= 0 || matrix[1] || matrix[3]);
+}
+
+static bool has_languages(const output_plan *plan)
+{
+    for (const track *t = plan->tracks; t < plan->tracks + plan->track_count; t++) {
+        const AVDictionaryEntry *language = av_dict_get(t->in->metadata, "language", NULL, 0);
+        if ((t->action == TRACK_COPIED || t->action == TRACK_CONVERTED) && language &&
+            strcmp(language->value, "und") != 0)
+            return true;
+    }
+    return false;
+}
+
+void metadata_warn_of_losses(const output_plan *plan)
+{
+    const container *c = plan->container;
+    const bool rich = c->quicktime || c->matroska;
+    if (c->quicktime && find_free_form_tag(plan) && keeps_cover_art(plan))
+        job_warn(plan->job,
+                 "dropped free-form tags such as %s, which %s cannot hold beside cover art",
+                 find_free_form_tag(plan), c->name);
+    if (plan->clip->header->nb_chapters && !rich && strcmp(c->muxer, "nut") != 0)
+        job_warn(plan->job, "dropped its chapters, which %s cannot hold", c->name);
+    if (*clip_timecode(plan->clip).text && !rich && !av_match_name(c->muxer, "mxf,nut,avi"))
+        job_warn(plan->job, "dropped its timecode, which %s cannot hold", c->name);
+    if (is_turned_or_mirrored(plan->clip) && !c->quicktime && !(c->matroska && FFMPEG_6_1))
+        job_warn(plan->job,
+                 "dropped its rotation or mirroring, which cannot be written to %s; .mp4 and .mov "
+                 "keep it",
+                 c->name);
+    if (!rich && has_languages(plan) && av_match_name(c->muxer, "avi,mxf,flv,vob"))
+        job_warn(plan->job, "dropped the languages of its tracks, which %s cannot hold", c->name);
+}

@@ -1,0 +1,146 @@
+#include "video/pipeline/pipeline.h"
+
+#include <string.h>
+
+#include "video/pipeline/queue.h"
+
+typedef struct pipeline {
+    job *job;
+    const clip_info *clip;
+    gpu *gpu; /* NULL if the CPU grades */
+    source *source;
+    frame_renderer *renderer;
+    encoder *encoder;
+    muxer *muxer;
+    queue decoded, graded;
+    progress progress;
+} pipeline;
+
+static void bind_thread(const pipeline *p)
+{
+    lg_error error;
+    if (LG_HAVE_CUDA && p->gpu && !gpu_bind(p->gpu, &error))
+        job_set_error(p->job, "%s: %s", job_input_name(p->job), error.message);
+}
+
+static void *demux_and_decode(void *argument)
+{
+    pipeline *p = argument;
+    bind_thread(p);
+    for (bool more = true; more && !p->job->failed;) {
+        queue_item item = {.packet = av_packet_alloc()};
+        if (!item.packet) {
+            (void)job_fail_memory(p->job);
+            break;
+        }
+        const read_result result = source_read(p->source, &item.frame, item.packet);
+        if (result != READ_PACKET)
+            av_packet_free(&item.packet);
+        more = (result == READ_FRAME || result == READ_PACKET) && queue_push(&p->decoded, item);
+    }
+    queue_close(&p->decoded);
+    source_stop(p->source);
+    return NULL;
+}
+
+static void render_frames(pipeline *p)
+{
+    for (queue_item item; !p->job->failed && queue_pop(&p->decoded, &item);) {
+        if (item.frame.av && !frame_renderer_run(p->renderer, &item.frame))
+            queue_item_free(&item);
+        else if (!queue_push(&p->graded, item))
+            break;
+    }
+    queue_close(&p->decoded);
+    queue_close(&p->graded);
+}
+
+static void count_frame(pipeline *p, const AVFrame *frame)
+{
+    const double time = (double)frame->pts * av_q2d(p->clip->video->time_base),
+                 length = clip_seconds(p->clip);
+    report_progress(p->job->run->reporter, &p->progress, ++p->job->frames,
+                    length > 0 ? (time - clip_lead_in(p->clip)) / length : -1);
+}
+
+static bool write_video(void *m, AVPacket *packet)
+{
+    return muxer_put_video(m, packet);
+}
+
+static void *encode_and_mux(void *argument)
+{
+    pipeline *p = argument;
+    bind_thread(p);
+    p->encoder->write = write_video;
+    p->encoder->context = p->muxer;
+    for (queue_item item; !p->job->failed && queue_pop(&p->graded, &item); queue_item_free(&item)) {
+        if (item.frame.av) {
+            count_frame(p, item.frame.av);
+            encoder_put(p->encoder, &item.frame);
+        } else {
+            muxer_put_other(p->muxer, item.packet);
+        }
+    }
+    queue_close(&p->graded);
+    /* Finishing on this thread overlaps with the closing of the decoder. */
+    if (!p->job->failed && encoder_put(p->encoder, NULL))
+        muxer_finish(p->muxer);
+    return NULL;
+}
+
+/* The host memory of the frames in flight. Each queue's frames are joined by one at either end. */
+static double bytes_in_flight(const pipeline *p, int queue_length)
+{
+    const AVFrame *first = p->clip->first;
+    const frame_spec *spec = &p->encoder->plan->frames;
+    const double in = p->source->first.device == LG_DEVICE_CPU
+                          ? FFMAX(frame_bytes(first->format, first->width, first->height), 0)
+                          : 0,
+                 out = p->renderer->gpu_pool.gpu
+                           ? 0
+                           : FFMAX(frame_bytes(spec->format, spec->width, spec->height), 0);
+    /* A frame from the GPU holds its input too. */
+    return (queue_length + 2) * (in + out + (p->gpu ? in : 0));
+}
+
+static void run_threads(pipeline *p)
+{
+    void *(*const bodies[])(void *) = {demux_and_decode, encode_and_mux};
+    pthread_t threads[COUNT(bodies)];
+    int started = 0, code = 0;
+    while (started < COUNT(bodies) &&
+           (code = pthread_create(&threads[started], NULL, bodies[started], p)) == 0)
+        started++;
+    if (code)
+        job_set_error(p->job, "%s: cannot start a thread: %s", job_input_name(p->job),
+                      strerror(code));
+    render_frames(p);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+}
+
+bool pipeline_run(source *s, frame_renderer *f, encoder *e, muxer *m)
+{
+    job *j = s->job;
+    pipeline p = {j, s->clip, f->renderer->gpu, s, f, e, m, .progress = progress_start("frames")};
+    int length = LONGEST_QUEUE;
+    while (length > 1 && bytes_in_flight(&p, length) > j->run->memory.limit)
+        length--;
+    if (length < LONGEST_QUEUE)
+        report_detail(j->run->reporter, "%s: queues are cut to %d of %d frames, to save memory",
+                      job_input_name(j), length, LONGEST_QUEUE);
+    const double reserved = bytes_in_flight(&p, length);
+    budget_reserve(&j->run->memory, reserved);
+    queue_init(&p.decoded, s->first.device == LG_DEVICE_CUDA ? GPU_DECODED_QUEUE : length);
+    queue_init(&p.graded, length);
+
+    source_start(s);
+    run_threads(&p);
+
+    queue_destroy(&p.decoded);
+    queue_destroy(&p.graded);
+    budget_release(&j->run->memory, reserved);
+    report_progress_end(j->run->reporter);
+    return !j->failed;
+}

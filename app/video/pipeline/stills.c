@@ -1,0 +1,89 @@
+/* A clip's frames as RGB pictures, for the commands that look at them and write no clip. */
+#include "video/decode/source.h"
+#include "video/frame/converter.h"
+#include "video/libav/log.h"
+#include "video/video.h"
+
+typedef struct reader {
+    job job;
+    clip_info clip;
+    source source;
+    converter converter;
+    video_frame still;
+} reader;
+
+static int exif_orientation(const clip_info *clip)
+{
+    const double degrees = clip_rotation(clip);
+    return degrees == 90 ? 6 : degrees == 180 ? 3 : degrees == 270 ? 8 : 1;
+}
+
+static bool convert_to_rgb(reader *r, clip_frame *frame, const video_color *c, lg_error *error)
+{
+    if (!converter_make_direct(&r->converter, frame, error))
+        return false;
+    const picture stored = frame_picture(frame, c);
+    const lg_format floats = rgb_format(LG_SAMPLE_F32, false);
+    picture *rgb = &r->still.picture;
+    if (rgb->image.width != stored.image.width || rgb->image.height != stored.image.height) {
+        picture_free(rgb);
+        if (!picture_create(rgb, &floats, stored.image.width, stored.image.height, error))
+            return false;
+        rgb->orientation = exif_orientation(&r->clip);
+    }
+    rgb->space = stored.space;
+    return picture_convert(&stored, rgb, error);
+}
+
+static bool make_still(reader *r, clip_frame *frame)
+{
+    const clip_info *clip = &r->clip;
+    const double tick = av_q2d(clip->video->time_base), time = (double)frame->av->pts * tick;
+    r->still.time = time - clip_lead_in(clip);
+    r->still.length = clip_seconds(clip);
+    r->still.from = time + (double)(clip->origin - clip->zero) / AV_TIME_BASE;
+    r->still.until = r->still.from + (double)FRAME_DURATION(frame->av) * tick;
+    r->still.rate = av_q2d(clip->rate);
+    r->still.aspect = clip->aspect.num > 0 ? av_q2d(clip->aspect) : 1;
+
+    const video_color c = color_of_frame(r->source.settings, frame->av);
+    lg_error error;
+    return color_check(&r->job, &c, frame->av) &&
+           (convert_to_rgb(r, frame, &c, &error) ||
+            job_fail(&r->job, "%s: %s", job_input_name(&r->job), error.message));
+}
+
+static void visit_all(reader *r, frame_visitor *visit, void *context)
+{
+    AVPacket *packet = av_packet_alloc();
+    source_start(&r->source);
+    for (bool more = packet || job_fail_memory(&r->job); more; av_packet_unref(packet)) {
+        clip_frame frame = {0};
+        const read_result result = source_read(&r->source, &frame, packet);
+        more = result == READ_PACKET ||
+               (result == READ_FRAME && make_still(r, &frame) && visit(context, &r->still));
+        frame_free(&frame);
+    }
+    av_packet_free(&packet);
+}
+
+bool video_read_frames(run *owner, const video_settings *settings, const char *path, double start,
+                       frame_visitor *visit, void *context, lg_error *error)
+{
+    log_capture(owner->reporter);
+    reader r = {0};
+    job_init(&r.job, owner, NULL, path, &(destination){.name = "-"});
+    r.job.range.start = start;
+    if (source_open(&r.source, &r.job, settings, &r.clip) && source_probe(&r.source))
+        visit_all(&r, visit, context);
+    source_close(&r.source);
+    clip_info_free(&r.clip);
+    converter_close(&r.converter);
+    picture_free(&r.still.picture);
+
+    const bool failed = r.job.failed;
+    if (failed)
+        *error = r.job.error;
+    job_destroy(&r.job);
+    return !failed;
+}

@@ -1,0 +1,32 @@
+/* What this build and this machine can do with clips. */
+#include "video/codec/codec.h"
+#include "video/codec/nvdec.h"
+#include "video/libav/log.h"
+#include "video/video.h"
+
+bool video_check_settings(const video_settings *settings, lg_error *error)
+{
+    if (settings->codec && !find_encoders(settings->codec, settings).count)
+        return fail(error,
+                    "--codec %s: this FFmpeg has no such encoder; try h264, hevc, av1, vp9, "
+                    "prores, dnxhr or ffv1",
+                    settings->codec);
+    if (settings->pixel_format && av_get_pix_fmt(settings->pixel_format) == AV_PIX_FMT_NONE)
+        return fail(error,
+                    "--pix-fmt %s: no such pixel format; try yuv420p, yuv420p10 or yuv422p10",
+                    settings->pixel_format);
+    if (settings->crf >= 0 && settings->bitrate > 0)
+        return fail(error, "--crf and --bitrate each set the quality; give one of them");
+    return true;
+}
+
+bool video_writes(const char *name)
+{
+    return container_for_name(name) != NULL;
+}
+
+bool video_can_use_nvdec(run *r, lg_error *why)
+{
+    log_capture(r->reporter);
+    return run_gpu(r, why) && LG_HAVE_CUDA && nvdec_is_usable(why);
+}

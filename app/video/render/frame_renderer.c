@@ -1,0 +1,110 @@
+#include "video/render/frame_renderer.h"
+
+void frame_renderer_init(frame_renderer *f, const output_plan *plan, renderer *r,
+                         bool may_stay_on_gpu)
+{
+    *f = (frame_renderer){
+        plan, r, .host_pool = {r->gpu, .memory = GPU_PINNED_MEMORY},
+        .gpu_pool = {may_stay_on_gpu ? r->gpu : NULL, .memory = GPU_DEVICE_MEMORY}};
+}
+
+void frame_renderer_close(frame_renderer *f)
+{
+    converter_close(&f->before);
+    converter_close(&f->after);
+    frame_pool_close(&f->host_pool);
+    frame_pool_close(&f->gpu_pool);
+}
+
+static picture input_picture(const clip_info *clip, const clip_frame *frame, const video_color *c)
+{
+    picture p = frame_picture(frame, c);
+    /* NVDEC puts 10 and 12 bits at the top of formats that FFmpeg calls 16-bit. */
+    const int depth = pixels_depth(clip->first->format);
+    if (frame->av->hw_frames_ctx && p.format.depth == 16 && depth > 8) {
+        p.format.depth = depth;
+        p.format.shift = 16 - depth;
+    }
+    return p;
+}
+
+/* Takes a frame in a direct format, and replaces it with one of the same size in `format`. */
+static bool apply_look(frame_renderer *f, clip_frame *frame, const video_color *c,
+                       enum AVPixelFormat format, frame_pool *pool, lg_error *error)
+{
+    const output_plan *plan = f->plan;
+    AVFrame *in = frame->av;
+    const picture from = input_picture(plan->clip, frame, c);
+    /* Grading in place halves the CPU's memory traffic. */
+    if (!f->renderer->gpu && in->format == format && av_frame_is_writable(in)) {
+        picture to = frame_picture(frame, &plan->frames.color);
+        return render(f->renderer, &plan->look, &from, &to, error);
+    }
+
+    clip_frame out = frame_pool_take(pool, format, in->width, in->height);
+    bool ok = (out.av && av_frame_copy_props(out.av, in) >= 0) || fail(error, "out of memory");
+    if (ok) {
+        picture to = frame_picture(&out, &plan->frames.color);
+        ok = render(f->renderer, &plan->look, &from, &to, error);
+    }
+    if (ok && out.ready) /* the GPU may still be reading it */
+        out.input = frame_move(frame).av;
+    frame_free(frame);
+    *frame = out;
+    return ok;
+}
+
+static bool process(frame_renderer *f, clip_frame *frame, const video_color *c, lg_error *error)
+{
+    const frame_spec *spec = &f->plan->frames;
+    const enum AVPixelFormat direct = pixels_nearest_direct(spec->format);
+    const bool fits = direct == spec->format && frame->av->width == spec->width &&
+                      frame->av->height == spec->height;
+    frame_pool *pool = fits && f->gpu_pool.gpu ? &f->gpu_pool : &f->host_pool;
+    return converter_make_direct(&f->before, frame, error) &&
+           apply_look(f, frame, c, direct, pool, error) &&
+           (fits ||
+            converter_run(&f->after, frame, spec->format, spec->width, spec->height, error));
+}
+
+bool frame_renderer_test(frame_renderer *f, const clip_frame *frame, lg_error *error)
+{
+    clip_frame copy = frame_share(frame);
+    const bool works = (copy.av || fail(error, "out of memory")) &&
+                       process(f, &copy, &f->plan->clip->color, error) && frame_wait(&copy, error);
+    frame_free(&copy);
+    renderer_reset(f->renderer);
+    return works;
+}
+
+static void warn_of_change(const output_plan *plan, const AVFrame *frame)
+{
+    const AVFrame *first = plan->clip->first;
+    const enum AVPixelFormat now = pixels_format(frame), was = pixels_format(first);
+    /* NVDEC stores the same samples in other formats. */
+    const bool reformatted = frame->hw_frames_ctx
+                                 ? pixels_loss(was, now) || pixels_loss(now, was) & LOSES_CHROMA ||
+                                       (pixels_depth(now) > 8) != (pixels_depth(was) > 8)
+                                 : now != was;
+    if (reformatted || frame->width != first->width || frame->height != first->height)
+        job_warn(
+            plan->job,
+            "the picture changes in mid-clip to %dx%d %s; those frames were converted to %dx%d %s",
+            frame->width, frame->height, av_get_pix_fmt_name(now), plan->frames.width,
+            plan->frames.height, av_get_pix_fmt_name(plan->frames.format));
+}
+
+bool frame_renderer_run(frame_renderer *f, clip_frame *frame)
+{
+    const output_plan *plan = f->plan;
+    video_color c = color_of_frame(plan->settings, frame->av);
+    if (!color_check(plan->job, &c, frame->av))
+        return false;
+    /* An untagged clip keeps the matrix that was assumed for it, even if its size changes. */
+    if (c.matrix && c.matrix_tag == AVCOL_SPC_UNSPECIFIED && plan->clip->color.matrix)
+        c.matrix = plan->clip->color.matrix;
+    warn_of_change(plan, frame->av);
+    lg_error error;
+    return process(f, frame, &c, &error) ||
+           job_fail(plan->job, "%s: %s", job_input_name(plan->job), error.message);
+}
