@@ -1,15 +1,15 @@
 if(NOT LUTGRADE_APP)
     return()
 endif()
-add_suite(video TARGETS c cuda SOURCES clips.c pictures.c times.c tracks.c settings.c)
+add_suite(video TARGETS c cuda SOURCES clips.c pictures.c times.c tracks.c settings.c decoders.c)
 add_suite(faults TARGETS c cuda SOURCES clips.c damage.c safety.c)
 target_sources(test-video PRIVATE main.c)
 target_sources(test-faults PRIVATE faults.c)
 
 # The sanitizers replace the allocator themselves, and must be loaded first.
 if(NOT LUTGRADE_SANITIZE)
-    add_library(bad-luck MODULE bad_luck.c)
-    set_target_properties(bad-luck PROPERTIES PREFIX "" C_VISIBILITY_PRESET default
+    add_library(inject-faults MODULE inject_faults.c)
+    set_target_properties(inject-faults PROPERTIES PREFIX "" C_VISIBILITY_PRESET default
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    target_compile_definitions(test-faults PRIVATE HAVE_BAD_LUCK)
+    target_compile_definitions(test-faults PRIVATE CAN_INJECT_FAULTS)
 endif()

@@ -22,13 +22,14 @@ void assert_turned(const char *in, const char *out);
 
 int count_frames(const char *file);
 
-/* Each frame of `out` comes `shift` seconds after its twin, to the millisecond. */
+/* Each frame of `out` comes `shift` seconds after the same frame of `in`, to the millisecond. */
 void assert_same_times(const char *in, const char *out, int first_frame, double shift);
 
 void add_picture_tests(Suite *suite);
 void add_time_tests(Suite *suite);
 void add_track_tests(Suite *suite);
 void add_setting_tests(Suite *suite);
+void add_decoder_tests(Suite *suite);
 void add_damage_tests(Suite *suite);
 void add_safety_tests(Suite *suite);
 

@@ -7,5 +7,6 @@ Suite *make_suite(void)
     add_time_tests(suite);
     add_track_tests(suite);
     add_setting_tests(suite);
+    add_decoder_tests(suite);
     return suite;
 }

@@ -55,7 +55,7 @@ START_TEST(codec_profile_and_format_are_kept)
 }
 END_TEST
 
-START_TEST(grey_and_palette_sources_gain_colour)
+START_TEST(grey_and_palette_sources_gain_color)
 {
     static const char *const sources[][2] = {{"-c:v ffv1 -pix_fmt gray", "yuv420p"},
                                              {"-c:v ffv1 -pix_fmt gray10le", "yuv420p10le"},
@@ -230,7 +230,7 @@ void add_picture_tests(Suite *suite)
     tcase_add_loop_test(add_clip_case(suite, "codecs"), codec_profile_and_format_are_kept, 0,
                         COUNT(kinds));
     TCase *tests = add_clip_case(suite, "pictures");
-    tcase_add_loop_test(tests, grey_and_palette_sources_gain_colour, 0, 4);
+    tcase_add_loop_test(tests, grey_and_palette_sources_gain_color, 0, 4);
     tcase_add_loop_test(tests, alpha_is_untouched, 0, 2);
     tcase_add_loop_test(tests, fields_aspect_and_rotation_are_kept, 0, 3);
     tcase_add_loop_test(tests, static_hdr_metadata_is_kept, 0, 3);

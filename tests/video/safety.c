@@ -91,7 +91,7 @@ START_TEST(a_full_disk_is_an_error)
 }
 END_TEST
 
-START_TEST(an_absent_card_is_an_error_only_when_demanded)
+START_TEST(an_absent_gpu_is_an_error_only_when_demanded)
 {
     assert_fails(sh("lutgrade in.mp4" GRADE "--device cuda:99 --overwrite -o out.mp4"), 1,
                  "--device cuda: ");
@@ -102,17 +102,17 @@ START_TEST(an_absent_card_is_an_error_only_when_demanded)
 }
 END_TEST
 
-#ifdef HAVE_BAD_LUCK
+#ifdef CAN_INJECT_FAULTS
 
-#define BAD_LUCK "env LD_PRELOAD=$BUILD/bad-luck.so "
+#define INJECT "env LD_PRELOAD=$BUILD/inject-faults.so "
 
-START_TEST(named_drafts_are_cleared_away_too)
+START_TEST(named_temporary_files_are_removed_too)
 {
-    assert_fails(interrupt(BAD_LUCK "PLAIN_FILE_SYSTEM=1", "--overwrite -o out.mp4",
+    assert_fails(interrupt(INJECT "PLAIN_FILE_SYSTEM=1", "--overwrite -o out.mp4",
                            "ls .lutgrade* >&2; kill $job; wait $job; exit"),
                  128 + SIGTERM, ".part\n");
     assert_nothing_changed();
-    must(BAD_LUCK "PLAIN_FILE_SYSTEM=1 lutgrade in.mp4" GRADE "-o new.mp4");
+    must(INJECT "PLAIN_FILE_SYSTEM=1 lutgrade in.mp4" GRADE "-o new.mp4");
     assert_turned("in.mp4", "new.mp4");
     assert_nothing_changed();
 }
@@ -120,7 +120,7 @@ END_TEST
 
 START_TEST(a_failed_flush_is_an_error)
 {
-    assert_fails(sh(BAD_LUCK "FAIL_FSYNC=1 lutgrade in.mp4" GRADE "--overwrite -o out.mp4"), 1,
+    assert_fails(sh(INJECT "FAIL_FSYNC=1 lutgrade in.mp4" GRADE "--overwrite -o out.mp4"), 1,
                  "Input/output error");
     assert_nothing_changed();
 }
@@ -133,10 +133,10 @@ START_TEST(a_failed_allocation_ends_cleanly)
          "-frames:v 3 in.y4m && lutgrade in.y4m --lut teal-orange --codec ffv1 -o whole.mkv");
     int failures = 0;
     for (int n = 1;; n++) {
-        const outcome result = sh(BAD_LUCK "FAIL_ALLOCATION=%d lutgrade in.y4m --lut teal-orange "
-                                           "--codec ffv1 --threads 2 -o new.mkv",
+        const outcome result = sh(INJECT "FAIL_ALLOCATION=%d lutgrade in.y4m --lut teal-orange "
+                                         "--codec ffv1 --threads 2 -o new.mkv",
                                   n);
-        if (!strstr(result.err, "bad luck")) {
+        if (!strstr(result.err, "injected")) {
             ck_assert_msg(result.status == 0, "exit %d: %s", result.status, result.err);
             break;
         }
@@ -164,9 +164,9 @@ void add_safety_tests(Suite *suite)
     tcase_add_loop_test(tests, a_signal_leaves_nothing_behind, 0, 3);
     tcase_add_test(tests, a_file_that_appears_meanwhile_is_spared);
     tcase_add_test(tests, a_full_disk_is_an_error);
-    tcase_add_test(tests, an_absent_card_is_an_error_only_when_demanded);
-#ifdef HAVE_BAD_LUCK
-    tcase_add_test(tests, named_drafts_are_cleared_away_too);
+    tcase_add_test(tests, an_absent_gpu_is_an_error_only_when_demanded);
+#ifdef CAN_INJECT_FAULTS
+    tcase_add_test(tests, named_temporary_files_are_removed_too);
     tcase_add_test(tests, a_failed_flush_is_an_error);
     tcase_add_test(tests, a_failed_allocation_ends_cleanly);
 #endif

@@ -113,6 +113,16 @@ START_TEST(the_result_does_not_depend_on_threads)
 }
 END_TEST
 
+START_TEST(little_memory_shortens_the_queues_and_nothing_else)
+{
+    must(FFMPEG PICTURE SOUND "-s 640x360 -c:a flac in.mkv");
+    assert_lacks(lutgrade("in.mkv" GRADE "--verbose -o a.y4m"), "queues");
+    assert_contains(lutgrade("in.mkv" GRADE "--verbose --memory 1M -o b.y4m"),
+                    "queues are cut to 1 of 3 frames");
+    must("cmp a.y4m b.y4m");
+}
+END_TEST
+
 START_TEST(an_encoder_gets_no_more_threads_than_it_takes)
 {
     must(FFMPEG PICTURE "in.y4m");
@@ -144,6 +154,7 @@ void add_setting_tests(Suite *suite)
     tcase_add_test(tests, quality_settings_reach_the_encoder);
     tcase_add_loop_test(tests, impossible_settings_are_refused, 0, COUNT(refusals));
     tcase_add_test(tests, the_result_does_not_depend_on_threads);
+    tcase_add_test(tests, little_memory_shortens_the_queues_and_nothing_else);
     tcase_add_test(tests, an_encoder_gets_no_more_threads_than_it_takes);
     tcase_add_test(tests, json_reports_the_run);
 }

@@ -147,7 +147,7 @@ START_TEST(what_cannot_be_kept_is_named)
 }
 END_TEST
 
-START_TEST(info_foretells_without_writing)
+START_TEST(info_predicts_without_writing)
 {
     must(FFMPEG PICTURE SOUND "-c:a wavpack in.mkv");
     const char *text = must("lutgrade info in.mkv");
@@ -174,5 +174,5 @@ void add_track_tests(Suite *suite)
     tcase_add_test(tests, converted_channels_keep_their_speakers);
     tcase_add_test(tests, text_subtitles_are_converted);
     tcase_add_test(tests, what_cannot_be_kept_is_named);
-    tcase_add_test(tests, info_foretells_without_writing);
+    tcase_add_test(tests, info_predicts_without_writing);
 }

@@ -1,5 +1,5 @@
 /* Preloaded into the command, to bring about what a test cannot arrange from outside.
- *   FAIL_ALLOCATION=N    the Nth allocation of 12 KiB or more fails, and says "bad luck"
+ *   FAIL_ALLOCATION=N    the Nth allocation of 12 KiB or more fails, and says "injected"
  *   FAIL_FSYNC=1         flushing to disk fails
  *   PLAIN_FILE_SYSTEM=1  no files without names, and no rename that spares its target
  */
@@ -28,32 +28,32 @@ __attribute__((constructor)) static void start(void)
     countdown = nth ? strtol(nth, NULL, 10) : 0;
 }
 
-static bool unlucky(size_t size)
+static bool should_fail(size_t size)
 {
     if (size < 12 << 10 || atomic_fetch_sub(&countdown, 1) != 1)
         return false;
-    errno = write(STDERR_FILENO, "bad luck\n", 9) < 0 ? errno : ENOMEM;
+    errno = write(STDERR_FILENO, "injected\n", 9) < 0 ? errno : ENOMEM;
     return true;
 }
 
 void *malloc(size_t size)
 {
-    return unlucky(size) ? NULL : __libc_malloc(size);
+    return should_fail(size) ? NULL : __libc_malloc(size);
 }
 
 void *calloc(size_t count, size_t size)
 {
-    return unlucky(count * size) ? NULL : __libc_calloc(count, size);
+    return should_fail(count * size) ? NULL : __libc_calloc(count, size);
 }
 
 void *realloc(void *memory, size_t size)
 {
-    return unlucky(size) ? NULL : __libc_realloc(memory, size);
+    return should_fail(size) ? NULL : __libc_realloc(memory, size);
 }
 
 int posix_memalign(void **memory, size_t alignment, size_t size)
 {
-    *memory = unlucky(size) ? NULL : __libc_memalign(alignment, size);
+    *memory = should_fail(size) ? NULL : __libc_memalign(alignment, size);
     return *memory ? 0 : ENOMEM;
 }
 

@@ -1,0 +1,60 @@
+/* On CUDA, NVDEC decodes what it can and software the rest. Either way the frames are the same. */
+#include "video/clips.h"
+
+/* More frames than NVDEC has surfaces, at a size that it takes in every codec. */
+#define LONG_CLIP FFMPEG "-f lavfi -i testsrc2=s=320x240:d=2 "
+#define X265 "-c:v libx265 -preset ultrafast -x265-params log-level=error "
+
+static const struct {
+    const char *encoding, *options;
+    bool nvdec;
+} clips[] = {
+    {"-c:v libx264", "", true},
+    {"-c:v libx264 -refs 16", "--start 0.5", true},
+    {X265 "-pix_fmt yuv420p10le", "", true},
+    {"-c:v libx264rgb", "", false},
+    {"-c:v libvpx-vp9 -deadline realtime -s 321x241", "", false},
+    {"-c:v ffv1", "", false},
+};
+
+static bool expects_nvdec(bool suits)
+{
+    return suits && test_target.device == LG_DEVICE_CUDA;
+}
+
+/* The copy in FFV1 is decoded in software on any device. */
+START_TEST(nvdec_is_used_where_it_can_be_and_matches_software)
+{
+    must(LONG_CLIP "%s in.mkv && " FFMPEG "-i in.mkv -c:v ffv1 copy.mkv", clips[_i].encoding);
+    const char *messages = lutgrade("in.mkv" GRADE "%s --verbose -o a.y4m", clips[_i].options);
+    const bool used_nvdec = strstr(messages, " with NVDEC");
+    ck_assert_msg(used_nvdec == expects_nvdec(clips[_i].nvdec), "%.1500s", messages);
+    if (expects_nvdec(!clips[_i].nvdec))
+        assert_contains(messages, "decoding in software");
+
+    assert_lacks(lutgrade("copy.mkv" GRADE "%s -o b.y4m", clips[_i].options), "NVDEC");
+    must("for f in a b; do tail -n +2 $f.y4m > $f.frames; done; cmp a.frames b.frames");
+    ck_assert_int_ge(count_frames("a.y4m"), 37);
+}
+END_TEST
+
+/* A reader that starts late fills every queue, so the pipeline holds all the surfaces that it can.
+ */
+START_TEST(a_stalled_output_loses_no_frame)
+{
+    must(LONG_CLIP "-c:v libx264 in.mkv");
+    lutgrade("in.mkv" GRADE "-o direct.y4m");
+    const char *messages =
+        lutgrade("in.mkv" GRADE "-o - | { head -c 200000; sleep 0.3; cat; } > stalled.y4m");
+    const bool used_nvdec = strstr(messages, " with NVDEC");
+    ck_assert_msg(used_nvdec == expects_nvdec(true), "%.1500s", messages);
+    must("cmp direct.y4m stalled.y4m");
+}
+END_TEST
+
+void add_decoder_tests(Suite *suite)
+{
+    TCase *tests = add_clip_case(suite, "decoders");
+    tcase_add_loop_test(tests, nvdec_is_used_where_it_can_be_and_matches_software, 0, COUNT(clips));
+    tcase_add_test(tests, a_stalled_output_loses_no_frame);
+}
