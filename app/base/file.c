@@ -39,6 +39,35 @@ bool load_file(const char *path, size_t most, buffer *content, lg_error *error)
     return ok;
 }
 
+static bool read_to_end(int descriptor, size_t limit, buffer *content, struct stat *status,
+                        lg_error *error)
+{
+    if (fstat(descriptor, status) != 0)
+        return fail(error, "%s", strerror(errno));
+    /* One byte more than is expected, so that the first read can reach the end. */
+    for (size_t room = (size_t)status->st_size + 1;
+         (size_t)status->st_size <= limit && content->size <= limit; room = 1 << 16) {
+        room = content->capacity > content->size ? content->capacity - content->size : room;
+        uint8_t *end = buffer_reserve(content, room);
+        const ssize_t count = end ? read(descriptor, end, room) : -1;
+        if (count <= 0)
+            return count == 0 || fail(error, "%s", end ? strerror(errno) : "out of memory");
+        content->size += count;
+    }
+    return fail(error, "larger than the limit of %zu MiB", limit >> 20);
+}
+
+bool load_file_or_pipe(const char *path, size_t limit, buffer *content, struct stat *status,
+                       lg_error *error)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail(error, "%s", strerror(errno));
+    const bool ok = read_to_end(descriptor, limit, content, status, error);
+    close(descriptor);
+    return ok;
+}
+
 bool save_bytes(int descriptor, span bytes, lg_error *error)
 {
     while (bytes.size) {

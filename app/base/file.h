@@ -2,6 +2,8 @@
 #ifndef APP_BASE_FILE_H
 #define APP_BASE_FILE_H
 
+#include <sys/stat.h>
+
 #include <lutgrade/base.h>
 
 #include "base/bytes.h"
@@ -10,6 +12,11 @@
 
 /* `most` bytes of a regular file, or all of it if that is less. */
 bool load_file(const char *path, size_t most, buffer *content, lg_error *error);
+
+/* All of a file or a pipe, which is refused beyond `limit` bytes. `status` is of what was read. */
+bool load_file_or_pipe(const char *path, size_t limit, buffer *content, struct stat *status,
+                       lg_error *error);
+
 bool save_bytes(int descriptor, span bytes, lg_error *error);
 
 #endif

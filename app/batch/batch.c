@@ -29,6 +29,7 @@ typedef struct batch_state {
 typedef struct batch_job {
     job job; /* first, so that before_commit can get back here */
     const batch_state *state;
+    uint64_t recipe; /* before the look is resolved */
     record record;
     char output[OUTPUT_PATH_BYTES];
 } batch_job;
@@ -84,9 +85,23 @@ static bool add_to_ledger(job *j, const char *finished_file)
     batch_job *bj = (batch_job *)j;
     lg_error error;
     bj->record.output = 0;
+    bj->record.recipe = recipe_for_input(bj->recipe, j->look_additions);
     return (hash_file(&bj->record.output, finished_file, &error) &&
             ledger_add(&bj->state->ledger, &bj->record, &error)) ||
            job_fail(j, "%s: %s", bj->output, error.message);
+}
+
+/* The recipe depends on what the input says of itself, which takes a look at its header. */
+static bool probe_recipe(batch_job *bj, const work_item *item)
+{
+    const batch *b = bj->state->batch;
+    job *j = &bj->job;
+    j->is_probe = true;
+    const bool ok =
+        item->is_clip ? video_probe(j, b->video) : photo_probe(j, b->photo, b->photo->format);
+    j->is_probe = false;
+    bj->record.recipe = recipe_for_input(bj->recipe, j->look_additions);
+    return ok;
 }
 
 /* False if the output is up to date, or after failing the job. */
@@ -112,6 +127,8 @@ static bool needs_grading(batch_job *bj, const work_item *item)
         return job_fail(j, "%s", error.message);
     if (!exists)
         return true;
+    if (!probe_recipe(bj, item))
+        return false;
     const char *mismatch = ledger_mismatch(&s->ledger, &bj->record);
     if (mismatch && !j->output.overwrite)
         return job_fail(j, "%s %s; add --overwrite to replace it", bj->output, mismatch);
@@ -127,9 +144,7 @@ static void grade(batch_job *bj, const work_item *item)
     if (!make_folders(bj->output, &error)) {
         job_set_error(j, "%s: %s", j->input, error.message);
     } else if (item->is_clip) {
-        j->range = b->range;
-        if (video_grade(j, b->video) && b->look->settings->lut_space)
-            job_warn(j, "--lut-space does not apply to a clip, which was graded as stored");
+        video_grade(j, b->video);
     } else {
         j->defers_warnings = true;
         /* If a power cut damages the file, the next run finds that its hash is wrong. */
@@ -158,12 +173,14 @@ static void process_item(batch_state *s, const work_item *item)
 {
     const batch *b = s->batch;
     batch_job bj = {.state = s,
-                    .record = {.name = hash_of_name(item->name),
-                               .recipe = item->is_clip ? s->recipes.clip : s->recipes.photo}};
+                    .recipe = item->is_clip ? s->recipes.clip : s->recipes.photo,
+                    .record.name = hash_of_name(item->name)};
     output_path(b, item->name, strlen(item->name), bj.output);
     /* With no inputs: needs_grading guards those, and by a binary search. */
     const destination output = {bj.output, b->folder.overwrite, .look_files = b->folder.look_files};
     job_init(&bj.job, s->run, b->look, item->input, &output);
+    bj.job.name = item->input + item->prefix;
+    bj.job.range = b->range;
     outcome reached = OUTCOME_UP_TO_DATE;
     if (needs_grading(&bj, item))
         reached = b->settings->dry_run ? OUTCOME_PLANNED : OUTCOME_GRADED;
@@ -231,6 +248,21 @@ static bool prepare_output(batch_state *s, lg_error *error)
     return make_folders(path, error) && ledger_open_for_writing(&s->ledger, error);
 }
 
+/* A glob with a slip in it would leave its files in the wrong space. */
+static void warn_of_unused_rules(const batch_state *s)
+{
+    const space_rules *list = &s->batch->look->settings->in_spaces;
+    for (const space_rule *rule = list->rules; rule < list->rules + list->count; rule++) {
+        bool used = s->batch->settings->shard.count > 1;
+        for (int i = 0; !used && i < s->work.count; i++) {
+            const work_item *item = s->work.items[i];
+            used = space_rule_matches(rule, item->input, item->input + item->prefix);
+        }
+        if (!used)
+            report_warning(s->run->reporter, "--in-space %s matches no input", rule->glob);
+    }
+}
+
 static bool process_all(batch_state *s, lg_error *error)
 {
     const batch *b = s->batch;
@@ -239,6 +271,7 @@ static bool process_all(batch_state *s, lg_error *error)
     if (!s->work.count && !s->work.unreadable && !b->settings->shard.count)
         return fail(error, "found no photos or clips in %s%s", b->inputs.paths[0],
                     b->inputs.count > 1 ? " or the other inputs" : "");
+    warn_of_unused_rules(s);
     if (!recipes_compute(&s->recipes, b, error) ||
         (!b->settings->dry_run && s->work.count && !prepare_output(s, error)) ||
         !process_photos(s, error))

@@ -4,6 +4,8 @@
 
 #include "base/hash.h"
 
+#include <strings.h>
+
 enum {
     PROBE_NODES = 65
 };
@@ -48,8 +50,10 @@ static void hash_clip_settings(uint64_t *chain, const batch *b)
 static void hash_photo_settings(uint64_t *chain, const batch *b)
 {
     const photo_settings *p = b->photo;
+    /* What any other --lut-space does is among an input's additions. */
+    const char *lut_space = b->look->settings->lut_space;
     hash_numbers(chain, photo_format_number(p->format), p->quality, p->sampling,
-                 b->look->settings->lut_space != NULL);
+                 b->look->lut_profile.size || (lut_space && strcasecmp(lut_space, "srgb") == 0));
     if (b->look->lut_profile.size)
         hash_loaded_file(chain, span_of(&b->look->lut_profile), 0);
 }
@@ -63,7 +67,7 @@ static void append_if_set(uint64_t *chain, uint64_t hash)
 bool recipes_compute(recipes *result, const batch *b, lg_error *error)
 {
     uint64_t of_look = b->look->digest.chain;
-    if (b->look->digest.partial && !hash_effect(&of_look, b->look->steps, error))
+    if (b->look->digest.partial && !hash_effect(&of_look, b->look->contents, error))
         return false;
     *result = (recipes){of_look, of_look};
     hash_photo_settings(&result->photo, b);
@@ -71,4 +75,10 @@ bool recipes_compute(recipes *result, const batch *b, lg_error *error)
     append_if_set(&result->photo, b->settings->other_options.photos);
     append_if_set(&result->clip, b->settings->other_options.clips);
     return true;
+}
+
+uint64_t recipe_for_input(uint64_t recipe, uint64_t look_additions)
+{
+    append_if_set(&recipe, look_additions);
+    return recipe;
 }

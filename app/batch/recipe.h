@@ -10,4 +10,7 @@ typedef struct recipes {
 
 bool recipes_compute(recipes *result, const batch *b, lg_error *error);
 
+/* A batch's recipe with what the resolver added for one input. */
+uint64_t recipe_for_input(uint64_t recipe, uint64_t look_additions);
+
 #endif

@@ -65,6 +65,7 @@ static bool add_item(lister *l, const found_file *file, file_identity identity, 
     work_item *item = malloc(sizeof *item + input_size + name_size);
     if (item) {
         *item = (work_item){.id = {file->status.st_dev, file->status.st_ino},
+                            .prefix = l->prefix,
                             .format = identity.format,
                             .bytes = (double)file->status.st_size,
                             .is_clip = identity.kind == KIND_CLIP,

@@ -8,6 +8,7 @@
 typedef struct work_item {
     const char *name;              /* of the output, within its folder */
     const struct work_item *clash; /* an earlier item that has the same output */
+    size_t prefix;                 /* input + prefix is its name within the folder that was given */
     file_id id;
     const photo_format *format; /* of a photo, by its content */
     double bytes;

@@ -21,7 +21,7 @@ void help_print(const command *c, const command *const *commands)
         if (*each == c || c->id == COMMAND_GRADE)
             printf("  lutgrade %-36s %s\n", (*each)->usage, (*each)->summary);
     if (c->needs_steps || c->id == COMMAND_PREVIEW)
-        puts("\n  STEP = --lut FILE|NAME [--strength S]  |  --model FILE|auto [--strength S]");
+        puts("\n  STEP = any option under \"Steps\", and then perhaps --strength S or --invert");
 
     for (const option_group *group = option_groups; group->title; group++) {
         bool titled = false;

@@ -1,5 +1,6 @@
 /* Every option of every command. */
 #include "cli/options.h"
+#include "cli/steps.h"
 #include "cli/values.h"
 
 #define FIELD(name) offsetof(options, name)
@@ -7,20 +8,52 @@
 
 enum {
     TAKES_MODELS = COMMAND_GRADE | COMMAND_BAKE | COMMAND_PREVIEW,
-    TAKES_STEPS = TAKES_MODELS | COMMAND_EVAL | COMMAND_TRAIN,
+    RESOLVES = TAKES_MODELS | COMMAND_EVAL, /* fits the look to an input */
+    TAKES_STEPS = RESOLVES | COMMAND_TRAIN,
     MEDIA = COMMAND_GRADE | COMMAND_INFO,
     READS_CLIPS = MEDIA | COMMAND_PREVIEW,
     WRITES = EVERY_COMMAND & ~(COMMAND_EVAL | COMMAND_DEVICES)
 };
 
+#define STEP(name, value, commands, parser) \
+    name, value, commands, IN_RECIPE, parser, FIELD(look.list)
+
+static const option step_options[] = {
+    {STEP("--lut", "FILE|NAME|DIR", TAKES_STEPS, parse_lut),
+     .help = "a LUT, a CLF or a built-in look; DIR has one for each input"},
+    {STEP("--model", "FILE|auto", TAKES_MODELS, parse_model),
+     .help = "a look that adapts to each picture"},
+    {STEP("--convert", "FROM:TO", RESOLVES, parse_convert),
+     .help = "between colour spaces; FROM may be auto"},
+    {STEP("--cdl", "FILE[#ID]|DIR|NUMBERS", RESOLVES, parse_cdl),
+     .help = "an ASC CDL; an ALE or EDL has one for each input"},
+    {STEP("--exposure", "STOPS", RESOLVES, parse_exposure), .help = "a gain in linear light", -32,
+     32},
+    {STEP("--temperature", "T", RESOLVES, parse_temperature),
+     .help = "-100 to 100; positive is warmer", -100, 100},
+    {STEP("--tint", "T", RESOLVES, parse_tint), .help = "-100 to 100; positive is more magenta",
+     -100, 100},
+    {STEP("--contrast", "C", RESOLVES, parse_contrast), .help = "about 18% grey; 1 changes nothing",
+     0.01, 100},
+    {STEP("--saturation", "S", RESOLVES, parse_saturation), .help = "0 is grey; 1 changes nothing",
+     0, 100},
+    {0},
+};
+
 static const option look_options[] = {
-    {"--lut", "FILE|NAME", TAKES_STEPS, IN_RECIPE, parse_lut, FIELD(look.list),
-     .help = "add a step; steps apply left to right"},
-    {"--model", "FILE|auto", TAKES_MODELS, IN_RECIPE, parse_model, FIELD(look.list),
-     .help = "add a step that adapts to each picture"},
-    {"--strength", "S", TAKES_STEPS, IN_RECIPE, parse_strength, FIELD(look.list),
+    {STEP("--strength", "S", TAKES_STEPS, parse_strength),
      .help = "0 to 1, or 60%, for the step before it"},
-    {"--interp", "tetrahedral|trilinear", TAKES_STEPS & ~COMMAND_TRAIN, IN_RECIPE, parse_choice,
+    {STEP("--invert", NULL, TAKES_STEPS, parse_invert),
+     .help = "undo the step before it, in place of applying it"},
+    {STEP("--cdl-clamp", NULL, RESOLVES, parse_cdl_clamp),
+     .help = "after --cdl: clamp to 0..1, as ASC 1.2 does"},
+    {"--in-space", "[GLOB=]NAME", EVERY_COMMAND & ~COMMAND_DEVICES, IN_RECIPE, parse_in_space,
+     FIELD(look.in_spaces), .help = "the colour space of all inputs, or of those that match"},
+    {"--lut-space", "NAME|FILE.icc|input", RESOLVES | COMMAND_INFO, IN_RECIPE, parse_text,
+     FIELD(look.lut_space), .help = "the space that LUTs expect; input gives them stored values"},
+    {"--out-color", "bt709|hlg|pq", MEDIA | COMMAND_PREVIEW, IN_RECIPE, parse_choice,
+     FIELD(look.out_color), .help = "convert to it, or after an unknown LUT tag as it"},
+    {"--interp", "tetrahedral|trilinear", RESOLVES, IN_RECIPE, parse_choice,
      FIELD(look.interpolation), .help = "default: tetrahedral"},
     {"--dither", NULL, COMMAND_GRADE, IN_RECIPE, parse_switch, FIELD(look.dither),
      .help = "hide banding with an ordered dither"},
@@ -77,8 +110,6 @@ static const option video_options[] = {
      FIELD(video.in_range), .help = "override the source's tag"},
     {"--out-range", "limited|full|tv|pc", MEDIA, IN_RECIPE, parse_choice, FIELD(video.out_range),
      .help = "default: the source's"},
-    {"--out-color", "bt709|hlg|pq", MEDIA, IN_RECIPE, parse_choice, FIELD(look.out_color),
-     .help = "the colour space that the look produces"},
     {"--start", "T", MEDIA, IN_RECIPE, parse_time, FIELD(range.start),
      .help = "begin this far into the clip", 0, LONGEST_TIME},
     {"--duration", "T", MEDIA, IN_RECIPE, parse_time, FIELD(range.duration),
@@ -95,8 +126,6 @@ static const option photo_options[] = {
      .help = "of a JPEG, 1 to 100; default: the source's, or 95", 1, 100},
     {"--sampling", "444|422|420", MEDIA, IN_RECIPE, parse_choice, FIELD(photo.sampling),
      .help = "of a JPEG's chroma; default: the source's, or 444"},
-    {"--lut-space", "srgb|FILE.icc", MEDIA, IN_RECIPE, parse_text, FIELD(look.lut_space),
-     .help = "convert into the space the look was made for, and back"},
     {0},
 };
 
@@ -136,8 +165,13 @@ static const option general_options[] = {
 };
 
 const option_group option_groups[] = {
-    {"The look", look_options},   {"LUT files", lut_options},
-    {"Learning", learn_options},  {"Video", video_options},
-    {"Photos", photo_options},    {"Folders", folder_options},
-    {"General", general_options}, {NULL, NULL},
+    {"Steps, which apply left to right", step_options},
+    {"The look", look_options},
+    {"LUT files", lut_options},
+    {"Learning", learn_options},
+    {"Video", video_options},
+    {"Photos", photo_options},
+    {"Folders", folder_options},
+    {"General", general_options},
+    {NULL, NULL},
 };

@@ -32,7 +32,8 @@ static bool set_option(options *parsed, const option *o, const char *name, const
 {
     lg_error expected;
     if (!o->parse(o, value, (char *)parsed + o->offset, &expected))
-        return fail(error, "%s %s: expected %s", name, value, expected.message);
+        return fail(error, "%s%s%s: expected %s", name, value ? " " : "", value ? value : "",
+                    expected.message);
     option_add_to_hashes(o, value, &parsed->batch.other_options);
     return true;
 }
@@ -108,7 +109,7 @@ bool options_parse(options *parsed, const command *const *commands, int argc, ch
         return fail(error, "%s does not apply to %s", misplaced->name, parsed->command->name);
 
     for (int i = 0; i < parsed->look.list.count; i++)
-        parsed->step_names[i] = parsed->look.list.steps[i].name;
+        parsed->step_names[i] = parsed->look.list.steps[i].text;
     parsed->output.inputs = parsed->inputs;
     parsed->output.look_files = (path_list){parsed->step_names, parsed->look.list.count};
     return read_environment(parsed, error);

@@ -109,43 +109,6 @@ bool parse_size(const option *o, const char *text, void *field, lg_error *error)
     return true;
 }
 
-bool parse_lut(const option *o, const char *text, void *field, lg_error *error)
-{
-    step_list *list = field;
-    if (list->count == LG_MAX_STEPS)
-        return fail(error, "at most %d steps", LG_MAX_STEPS);
-    step_settings *step = &list->steps[list->count++];
-    step->strength = 1;
-    return parse_text(o, text, &step->name, error);
-}
-
-bool parse_model(const option *o, const char *text, void *field, lg_error *error)
-{
-    step_list *list = field;
-    if (!parse_lut(o, text, list, error))
-        return false;
-    list->steps[list->count - 1].is_model = true;
-    return true;
-}
-
-bool parse_strength(const option *o, const char *text, void *field, lg_error *error)
-{
-    (void)o;
-    step_list *list = field;
-    if (list->count == 0 || list->steps[list->count - 1].strength_given)
-        return fail(error, "a step of its own before it, as in --lut look.cube --strength 60%%");
-    step_settings *step = &list->steps[list->count - 1];
-    const char *rest = scan_number(text, &step->strength);
-    if (rest && *rest == '%') {
-        step->strength /= 100;
-        rest++;
-    }
-    step->strength_given = true;
-    if (!rest || *rest || step->strength < 0 || step->strength > 1)
-        return fail(error, "a number from 0 to 1, or a percentage such as 60%%");
-    return true;
-}
-
 bool parse_device(const option *o, const char *text, void *field, lg_error *error)
 {
     device_choice *device = field;

@@ -13,12 +13,11 @@ option_parser parse_size;   /* double bytes, from "500M" or "4GiB"; low to high 
 option_parser parse_choice; /* int: 1 for the first of the choices */
 option_parser parse_flag;   /* unsigned: sets bit 0 for the first of the choices */
 
-option_parser parse_lut, parse_model, parse_strength; /* step_list */
-option_parser parse_device;                           /* device_choice */
-option_parser parse_shard;                            /* shard */
-option_parser parse_bitrate;                          /* double bits a second */
-option_parser parse_encoder_option;                   /* encoder_option_list */
-option_parser parse_photo_format;                     /* const photo_format * */
+option_parser parse_device;         /* device_choice */
+option_parser parse_shard;          /* shard */
+option_parser parse_bitrate;        /* double bits a second */
+option_parser parse_encoder_option; /* encoder_option_list */
+option_parser parse_photo_format;   /* const photo_format * */
 
 /* Reads a number at the start of `text`, with a decimal point or comma. Returns what follows it,
  * or NULL if there is none. */

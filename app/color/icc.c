@@ -1,198 +1,164 @@
-/* A conversion between profiles is made of library steps, so that it runs in the same pass as the
- * look, on any device. */
 #include "color/icc.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 
-#include <lcms2_plugin.h>
+#include <lcms2.h>
 
-#include "base/error.h"
+/* How far a profile may be from a formula and still be taken for it. */
+#define SAME_CHROMATICITY 0.002
+#define SAME_VALUE 0.003 /* of an encoded value: under a code of 255 */
 
 enum {
-    CURVE_NODES = 4096,
-    LATTICE_NODES = 65,
-    PROBE_NODES = 5
+    CURVE_SAMPLES = 64
 };
 
-static cmsHPROFILE open_profile(span icc)
+space_label icc_name(span icc)
 {
-    return icc.size ? cmsOpenProfileFromMem(icc.data, icc.size) : cmsCreate_sRGBProfile();
-}
-
-/* Fills in the identity table with `size` nodes a side. */
-static void fill_lattice(float *rgb, int size)
-{
-    for (int node = 0; node < size * size * size; node++)
-        for (int c = 0, rest = node; c < 3; c++, rest /= size)
-            *rgb++ = (float)(rest % size) / (float)(size - 1);
-}
-
-/* Converts every node of the identity table, without clipping. */
-static bool sample(cmsHPROFILE from, cmsHPROFILE to, float *rgb, int size)
-{
-    cmsHTRANSFORM transform = from && to ? cmsCreateTransform(from, TYPE_RGB_FLT, to, TYPE_RGB_FLT,
-                                                              INTENT_RELATIVE_COLORIMETRIC, 0)
-                                         : NULL;
-    if (!transform)
-        return false;
-    fill_lattice(rgb, size);
-    cmsDoTransform(transform, rgb, rgb, size * size * size);
-    cmsDeleteTransform(transform);
-    return true;
-}
-
-icc_info icc_describe(span icc)
-{
-    icc_info info = {.usable = true, .name = "sRGB"};
+    space_label name = {"sRGB"};
     if (!icc.size)
-        return info;
-    cmsHPROFILE profile = open_profile(icc), srgb = cmsCreate_sRGBProfile();
-    float corners[3 * 8];
-    info.usable = sample(srgb, profile, corners, 2) && sample(profile, srgb, corners, 2);
-    /* sRGB's curve is steep below black: -0.3 is only a fortieth of white in linear light. */
-    for (int i = 0; info.usable && i < COUNT(corners); i++)
-        info.wide |= corners[i] < -0.3f || corners[i] > 1.03f;
-    if (!profile || !cmsGetProfileInfoASCII(profile, cmsInfoDescription, "en", "US", info.name,
-                                            sizeof info.name))
-        snprintf(info.name, sizeof info.name, profile ? "unnamed" : "unreadable");
+        return name;
+    cmsHPROFILE profile = cmsOpenProfileFromMem(icc.data, icc.size);
+    if (!profile || !cmsGetProfileInfoASCII(profile, cmsInfoDescription, "en", "US", name.text,
+                                            sizeof name.text))
+        snprintf(name.text, sizeof name.text, profile ? "unnamed" : "unreadable");
     cmsCloseProfile(profile);
-    cmsCloseProfile(srgb);
-    return info;
+    return name;
 }
 
-static bool are_same_space(cmsHPROFILE from, cmsHPROFILE to)
+/* The three curves and three colorants of a matrix profile. */
+typedef struct matrix_tags {
+    const cmsToneCurve *curves[3];
+    const cmsCIEXYZ *colorants[3];
+} matrix_tags;
+
+static bool read_matrix_tags(cmsHPROFILE profile, matrix_tags *m)
 {
-    float before[3 * PROBE_NODES * PROBE_NODES * PROBE_NODES], after[COUNT(before)];
-    fill_lattice(before, PROBE_NODES);
-    bool alike = sample(from, to, after, PROBE_NODES);
-    /* Copies of one space differ in their last digits, which shows only beside black. */
-    for (int i = 0; alike && i < COUNT(before); i++)
-        alike = fabsf(after[i] - before[i]) < (before[i] == 0 ? 0.02f : 0.002f);
-    return alike;
+    *m = (matrix_tags){
+        {cmsReadTag(profile, cmsSigRedTRCTag), cmsReadTag(profile, cmsSigGreenTRCTag),
+         cmsReadTag(profile, cmsSigBlueTRCTag)},
+        {cmsReadTag(profile, cmsSigRedColorantTag), cmsReadTag(profile, cmsSigGreenColorantTag),
+         cmsReadTag(profile, cmsSigBlueColorantTag)}};
+    bool complete = !cmsIsTag(profile, cmsSigAToB0Tag); /* a table outranks them */
+    for (int c = 0; c < 3; c++)
+        complete = complete && m->curves[c] && m->colorants[c];
+    return complete;
 }
 
-static bool add_table(lg_look *look, const lg_table *shaper, const lg_table *table, lg_error *error)
+/* A profile holds its colorants adapted to D50. This adapts them back to the formula's white. */
+static void take_primaries(lg_color_space *formula, const matrix_tags *m)
 {
-    lg_lut *lut;
-    const bool ok = lg_lut_create(shaper, table, &lut, error) == LG_OK &&
-                    lg_look_add_lut(look, lut, 1, error) == LG_OK;
-    lg_lut_destroy(lut);
-    return ok;
-}
-
-static bool add_lattice(lg_look *look, cmsHPROFILE from, cmsHPROFILE to, lg_error *error)
-{
-    const int n = LATTICE_NODES;
-    float *rgb = malloc(sizeof *rgb * 3 * n * n * n);
-    const lg_table table = {sizeof table, 3, {n, n, n}, .values = rgb};
-    const bool ok =
-        rgb && sample(from, to, rgb, n)
-            ? add_table(look, NULL, &table, error) &&
-                  lg_look_set_interpolation(look, 0, LG_INTERPOLATION_TETRAHEDRAL, error) == LG_OK
-            : fail(error, "out of memory");
-    free(rgb);
-    return ok;
-}
-
-/* A profile of three curves and a matrix. */
-typedef struct matrix_profile {
-    float light[CURVE_NODES][3];
-    cmsMAT3 to_xyz;
-} matrix_profile;
-
-static bool read_matrix_profile(cmsHPROFILE profile, matrix_profile *s)
-{
-    static const cmsTagSignature curves[] = {cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag},
-                                 colorants[] = {cmsSigRedColorantTag, cmsSigGreenColorantTag,
-                                                cmsSigBlueColorantTag};
-    if (cmsIsTag(profile, cmsSigAToB0Tag))
-        return false;
+    cmsCIEXYZ white, adapted;
+    cmsxyY2XYZ(&white, &(cmsCIExyY){formula->white[0], formula->white[1], 1});
     for (int c = 0; c < 3; c++) {
-        const cmsToneCurve *curve = cmsReadTag(profile, curves[c]);
-        const cmsCIEXYZ *xyz = cmsReadTag(profile, colorants[c]);
-        if (!curve || !xyz)
-            return false;
-        s->to_xyz.v[0].n[c] = xyz->X;
-        s->to_xyz.v[1].n[c] = xyz->Y;
-        s->to_xyz.v[2].n[c] = xyz->Z;
-        for (int i = 0; i < CURVE_NODES; i++)
-            s->light[i][c] = fmaxf(cmsEvalToneCurveFloat(curve, (float)i / (CURVE_NODES - 1)),
-                                   i ? s->light[i - 1][c] : 0);
+        cmsCIExyY xy;
+        cmsAdaptToIlluminant(&adapted, cmsD50_XYZ(), &white, m->colorants[c]);
+        cmsXYZ2xyY(&xy, &adapted);
+        formula->primaries[c][0] = (float)xy.x;
+        formula->primaries[c][1] = (float)xy.y;
+    }
+}
+
+static bool has_primaries_of(const matrix_tags *m, const color_space *s)
+{
+    lg_color_space own = s->formula;
+    take_primaries(&own, m);
+    bool same = true;
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < 2; i++)
+            same &= fabsf(own.primaries[c][i] - s->formula.primaries[c][i]) <= SAME_CHROMATICITY;
+    return same;
+}
+
+static double decode(const float curve[7], double x)
+{
+    return x >= curve[4] ? pow(curve[1] * x + curve[2], curve[0]) + curve[5]
+                         : curve[3] * x + curve[6];
+}
+
+static bool has_curve_of(const matrix_tags *m, const color_space *s)
+{
+    const lg_color_space_info info = color_space_info(s);
+    const double rounding = 1.0 / UINT16_MAX; /* of a sampled curve */
+    for (int i = 0; i <= CURVE_SAMPLES; i++) {
+        const double x = pow((double)i / CURVE_SAMPLES, 2); /* curves differ most near black */
+        for (int c = 0; c < 3; c++) {
+            const double light = cmsEvalToneCurveFloat(m->curves[c], (float)x);
+            if (!(light >= decode(info.curve, x - SAME_VALUE) - rounding &&
+                  light <= decode(info.curve, x + SAME_VALUE) + rounding))
+                return false;
+        }
     }
     return true;
 }
 
-/* Where a rising curve has `value`, in nodes. The search goes on from *cell. */
-static double position_in(float curve[CURVE_NODES][3], int c, double value, int *cell)
+static color_space from_matrix_tags(const matrix_tags *m)
 {
-    while (*cell < CURVE_NODES - 2 && curve[*cell + 1][c] < value)
-        ++*cell;
-    const double low = curve[*cell][c], high = curve[*cell + 1][c];
-    return *cell + (high > low ? fmin(fmax((value - low) / (high - low), 0), 1) : 0);
-}
-
-typedef struct profile_pair {
-    matrix_profile from, to;
-    cmsMAT3 from_xyz;
-    float spread[CURVE_NODES][3], codes[CURVE_NODES][3];
-} profile_pair;
-
-/* The inverse of the target's curve, as two tables. One with nodes evenly spaced in linear light
- * would be too coarse near black, so the first spreads the shadows out and the second undoes that.
- */
-static void invert_curve(profile_pair *p, int c)
-{
-    const double last = CURVE_NODES - 1;
-    for (int i = 0; i < CURVE_NODES; i++)
-        p->spread[i][c] = (float)sqrt(sqrt(i / last));
-    for (int i = 0, cell = 0, code = 0; i < CURVE_NODES; i++) {
-        const double light = position_in(p->spread, c, i / last, &cell) / last;
-        p->codes[i][c] = (float)(position_in(p->to.light, c, light, &code) / last);
+    color_space own = color_space_named("srgb", SPACE_TAGGED, NULL);
+    take_primaries(&own.formula, m);
+    for (int i = 0; lg_color_space_builtin_name(i); i++) {
+        const color_space named =
+            color_space_named(lg_color_space_builtin_name(i), SPACE_TAGGED, NULL);
+        if (named.formula.kind != LG_COLOR_SDR || !has_primaries_of(m, &named))
+            continue;
+        if (has_curve_of(m, &named))
+            return named;
+        own = named;
     }
+    color_space linear = own, like_srgb = own;
+    linear.formula.transfer = LG_TRANSFER_LINEAR;
+    like_srgb.formula.transfer = LG_TRANSFER_SRGB;
+    const double gamma = log(cmsEvalToneCurveFloat(m->curves[1], 0.5f)) / log(0.5);
+    const color_space candidates[] = {linear, like_srgb, color_space_with_gamma(own, gamma)};
+    for (int i = 0; i < 3; i++)
+        if (has_curve_of(m, &candidates[i]))
+            return candidates[i];
+    own = color_space_with_gamma(own, 2.2);
+    own.fit = ICC_IRREGULAR;
+    return own;
 }
 
-/* A sampled lattice would bend where colours clip, so these profiles get their exact steps. */
-static bool add_matrix_conversion(lg_look *look, profile_pair *p, lg_error *error)
+/* A profile of tables is converted through ProPhoto, whose gamut holds any real colour. */
+static color_space from_tables(cmsHPROFILE profile)
 {
-    float rows[12] = {0};
-    cmsMAT3 matrix;
-    _cmsMAT3per(&matrix, &p->from_xyz, &p->from.to_xyz);
-    for (int c = 0; c < 3; c++) {
-        for (int i = 0; i < 3; i++)
-            rows[4 * c + i] = (float)matrix.v[c].n[i];
-        invert_curve(p, c);
+    color_space wide = color_space_named("prophoto", SPACE_TAGGED, NULL);
+    wide.fit = ICC_IRREGULAR;
+    return cmsIsIntentSupported(profile, INTENT_PERCEPTUAL, LCMS_USED_AS_INPUT) &&
+                   cmsIsIntentSupported(profile, INTENT_PERCEPTUAL, LCMS_USED_AS_OUTPUT)
+               ? wide
+               : (color_space){0};
+}
+
+/* An HDR profile says what it is in a cicp tag. Its curves are only a clipped fall-back. */
+static color_space from_cicp_tag(cmsHPROFILE profile)
+{
+    uint8_t tag[ICC_CICP_BYTES];
+    if (cmsReadRawTag(profile, (cmsTagSignature)ICC_CICP_TAG, tag, sizeof tag) != sizeof tag ||
+        (tag[9] != TRANSFER_PQ && tag[9] != TRANSFER_HLG))
+        return (color_space){0};
+    return color_space_of_tags(tag[8], tag[9], "srgb");
+}
+
+color_space icc_color_space(span icc)
+{
+    if (!icc.size)
+        return color_space_named("srgb", SPACE_ASSUMED, NULL);
+    cmsHPROFILE profile = cmsOpenProfileFromMem(icc.data, icc.size);
+    color_space s = {0};
+    matrix_tags m;
+    if (profile && cmsGetColorSpace(profile) == cmsSigRgbData) {
+        s = from_cicp_tag(profile);
+        if (!color_space_is_set(&s))
+            s = read_matrix_tags(profile, &m) ? from_matrix_tags(&m) : from_tables(profile);
     }
-    const lg_table decode = {sizeof decode, 1, {CURVE_NODES}, .values = *p->from.light},
-                   spread = {sizeof spread, 1, {CURVE_NODES}, .values = *p->spread},
-                   encode = {sizeof encode, 1, {CURVE_NODES}, .values = *p->codes};
-    return add_table(look, NULL, &decode, error) &&
-           lg_look_add_matrix(look, rows, 1, error) == LG_OK &&
-           add_table(look, &spread, &encode, error);
-}
-
-static bool add_conversion(lg_look *look, cmsHPROFILE from, cmsHPROFILE to, lg_error *error)
-{
-    profile_pair *p = malloc(sizeof *p);
-    const bool simple = p && from && to && read_matrix_profile(from, &p->from) &&
-                        read_matrix_profile(to, &p->to) &&
-                        _cmsMAT3inverse(&p->to.to_xyz, &p->from_xyz);
-    const bool ok =
-        simple ? add_matrix_conversion(look, p, error) : add_lattice(look, from, to, error);
-    free(p);
-    return ok;
-}
-
-bool icc_conversion(span from, span to, lg_look **look, lg_error *error)
-{
-    *look = NULL;
-    if (span_equals(from, to))
-        return true;
-    cmsHPROFILE source = open_profile(from), target = open_profile(to);
-    const bool ok =
-        are_same_space(source, target) ||
-        (lg_look_create(look, error) == LG_OK && add_conversion(*look, source, target, error));
-    cmsCloseProfile(source);
-    cmsCloseProfile(target);
-    return ok;
+    cmsCloseProfile(profile);
+    s.stated_by = "its profile";
+    if (lg_color_space_describe(&s.formula,
+                                &(lg_color_space_info){.struct_size = sizeof(lg_color_space_info)},
+                                NULL) != LG_OK) {
+        s = color_space_named("srgb", SPACE_ASSUMED, NULL);
+        s.fit = ICC_UNUSABLE;
+    }
+    s.icc = icc;
+    return s;
 }

@@ -1,21 +1,24 @@
-/* ICC profiles of RGB spaces. Throughout, an empty profile stands for sRGB. */
+/* Reads ICC profiles of RGB spaces. Throughout, an empty profile stands for sRGB. */
 #ifndef APP_COLOR_ICC_H
 #define APP_COLOR_ICC_H
 
-#include <lutgrade/lutgrade.h>
+#include "color/space.h"
 
-#include "base/bytes.h"
+/* Older versions of lcms2 do not know the tag that holds H.273 code points. */
+enum {
+    ICC_CICP_TAG = 0x63696370,
+    ICC_CICP_BYTES = 12
+};
 
-typedef struct icc_info {
-    bool usable; /* colours can be converted from it and to it */
-    bool wide;   /* it reaches well beyond sRGB */
-    char name[80];
-} icc_info;
+/* The space that a profile describes, which borrows it. One that is a built-in space in all but
+ * name gets exactly that formula. An unusable one is assumed to mean sRGB, as viewers do. */
+color_space icc_color_space(span icc);
 
-icc_info icc_describe(span icc);
+/* The description that it gives of itself. */
+space_label icc_name(span icc);
 
-/* A look that converts between two usable profiles, relative colorimetric, clipping what does not
- * fit. *look is NULL if they are the same space. Destroy it even after a failure. */
-bool icc_conversion(span from, span to, lg_look **look, lg_error *error);
+/* For an irregular space: a look from its profile to its formula, or back. Destroy the look even
+ * after a failure. */
+bool icc_conversion(const color_space *s, bool to_formula, lg_look **look, lg_error *error);
 
 #endif

@@ -5,33 +5,38 @@
 
 #include <lcms2.h>
 
-typedef struct gamut {
-    const char *name;
-    chromaticities points;
-} gamut;
+#include "base/macros.h"
+#include "color/icc.h"
 
-#define D65 0.3127, 0.3290
-static const gamut srgb = {"sRGB primaries", {{{D65}, {.64, .33}, {.30, .60}, {.15, .06}}}};
-static const gamut adobe = {"Adobe RGB compatible", {{{D65}, {.64, .33}, {.21, .71}, {.15, .06}}}};
-static const gamut bt2020 = {"BT.2020", {{{D65}, {.708, .292}, {.170, .797}, {.131, .046}}}};
-static const gamut p3 = {"Display P3", {{{D65}, {.68, .32}, {.265, .69}, {.15, .06}}}};
+enum {
+    CURVE_NODES = 256
+};
 
-static cmsCIExyY point(const gamut *g, int index)
+static const chromaticities srgb = {{{0.3127, 0.3290}, {.64, .33}, {.30, .60}, {.15, .06}}};
+
+static cmsCIExyY point(const chromaticities *points, int index)
 {
-    return (cmsCIExyY){g->points.xy[index][0], g->points.xy[index][1], 1};
+    return (cmsCIExyY){points->xy[index][0], points->xy[index][1], 1};
 }
 
 /* Frees `curve`. */
-static buffer make_profile(const gamut *g, cmsToneCurve *curve)
+static cmsHPROFILE rgb_profile(const chromaticities *points, cmsToneCurve *curve)
 {
-    const cmsCIExyY white = point(g, 0);
-    const cmsCIExyYTRIPLE primaries = {point(g, 1), point(g, 2), point(g, 3)};
+    const cmsCIExyY white = point(points, 0);
+    const cmsCIExyYTRIPLE primaries = {point(points, 1), point(points, 2), point(points, 3)};
     cmsToneCurve *const curves[] = {curve, curve, curve};
     cmsHPROFILE profile = curve ? cmsCreateRGBProfile(&white, &primaries, curves) : NULL;
+    cmsFreeToneCurve(curve);
+    return profile;
+}
+
+/* Closes `profile`. */
+static buffer save(cmsHPROFILE profile, const char *title)
+{
     cmsMLU *name = cmsMLUalloc(NULL, 1);
     cmsUInt32Number size = 0;
     buffer icc = {0};
-    if (profile && name && cmsMLUsetASCII(name, "en", "US", g->name) &&
+    if (profile && name && cmsMLUsetASCII(name, "en", "US", title) &&
         cmsWriteTag(profile, cmsSigProfileDescriptionTag, name) &&
         cmsSaveProfileToMem(profile, NULL, &size) && buffer_reserve(&icc, size) &&
         cmsSaveProfileToMem(profile, icc.data, &size)) {
@@ -42,7 +47,6 @@ static buffer make_profile(const gamut *g, cmsToneCurve *curve)
     }
     cmsMLUfree(name);
     cmsCloseProfile(profile);
-    cmsFreeToneCurve(curve);
     return icc;
 }
 
@@ -51,38 +55,145 @@ buffer icc_as_rgb(span icc)
     buffer rgb = {0};
     cmsHPROFILE profile = cmsOpenProfileFromMem(icc.data, icc.size);
     if (profile && cmsGetColorSpace(profile) == cmsSigGrayData)
-        rgb = make_profile(&srgb, cmsDupToneCurve(cmsReadTag(profile, cmsSigGrayTRCTag)));
+        rgb = save(rgb_profile(&srgb, cmsDupToneCurve(cmsReadTag(profile, cmsSigGrayTRCTag))),
+                   "sRGB primaries");
     else
         buffer_add(&rgb, icc);
     cmsCloseProfile(profile);
     return rgb;
 }
 
-buffer icc_adobe_rgb(void)
+/* The luminance that an RGB profile gives each grey. NULL if it is no usable RGB profile. */
+static cmsToneCurve *curve_of_greys(cmsHPROFILE profile)
 {
-    return make_profile(&adobe, cmsBuildGamma(NULL, 563 / 256.0));
+    if (!profile || cmsGetColorSpace(profile) != cmsSigRgbData)
+        return NULL;
+    const cmsToneCurve *green = cmsReadTag(profile, cmsSigGreenTRCTag);
+    if (green)
+        return cmsDupToneCurve(green);
+    cmsHPROFILE xyz = cmsCreateXYZProfile();
+    cmsHTRANSFORM transform = xyz ? cmsCreateTransform(profile, TYPE_RGB_FLT, xyz, TYPE_XYZ_FLT,
+                                                       INTENT_RELATIVE_COLORIMETRIC, 0)
+                                  : NULL;
+    cmsCloseProfile(xyz);
+    if (!transform)
+        return NULL;
+    float light[CURVE_NODES];
+    for (int i = 0; i < CURVE_NODES; i++) {
+        const float grey = (float)i / (CURVE_NODES - 1);
+        float color[3] = {grey, grey, grey};
+        cmsDoTransform(transform, color, color, 1);
+        light[i] = color[1];
+    }
+    cmsDeleteTransform(transform);
+    return cmsBuildTabulatedToneCurveFloat(NULL, CURVE_NODES, light);
 }
 
-buffer icc_from_code_points(int primaries, int transfer)
+buffer icc_as_grey(span icc)
 {
-    static const double srgb_curve[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
-    const gamut *g = primaries == PRIMARIES_P3       ? &p3
-                     : primaries == PRIMARIES_BT2020 ? &bt2020
-                                                     : &srgb;
-    if (transfer != TRANSFER_SRGB)
-        return make_profile(g, cmsBuildGamma(NULL, transfer == TRANSFER_LINEAR ? 1 : 2.4));
-    return g == &srgb ? (buffer){0}
-                      : make_profile(g, cmsBuildParametricToneCurve(NULL, 4, srgb_curve));
+    buffer grey = {0};
+    cmsHPROFILE profile = cmsOpenProfileFromMem(icc.data, icc.size);
+    cmsToneCurve *curve = curve_of_greys(profile);
+    if (curve)
+        grey = save(cmsCreateGrayProfile(cmsD50_xyY(), curve), icc_name(icc).text);
+    else
+        buffer_add(&grey, icc);
+    cmsFreeToneCurve(curve);
+    cmsCloseProfile(profile);
+    return grey;
+}
+
+/* What lutgrade's tone mapping does to the greys of an HDR space, as SDR light. */
+static cmsToneCurve *tone_mapping_curve(const lg_color_space *hdr)
+{
+    lg_color_space sdr = *hdr;
+    sdr.kind = LG_COLOR_SDR;
+    sdr.transfer = LG_TRANSFER_LINEAR;
+    float rgb[CURVE_NODES][3];
+    for (int i = 0; i < CURVE_NODES; i++)
+        rgb[i][0] = rgb[i][1] = rgb[i][2] = (float)i / (CURVE_NODES - 1);
+    const lg_format floats = {sizeof floats, .layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32};
+    const lg_plan_options in_c = {sizeof in_c, .cpu_level = LG_CPU_C}; /* the same everywhere */
+    const lg_image greys = {CURVE_NODES, 1, {rgb}, {sizeof rgb}};
+    lg_look *look;
+    lg_plan *plan = NULL;
+    const bool ok = lg_look_create(&look, NULL) == LG_OK &&
+                    lg_look_add_conversion(look, hdr, &sdr, NULL) == LG_OK &&
+                    lg_plan_create(look, &floats, &floats, &in_c, &plan, NULL) == LG_OK &&
+                    lg_plan_apply(plan, &greys, &greys, NULL, NULL) == LG_OK;
+    lg_plan_destroy(plan);
+    lg_look_destroy(look);
+    uint16_t light[CURVE_NODES];
+    for (int i = 0; i < CURVE_NODES; i++)
+        light[i] = (uint16_t)lroundf(UINT16_MAX * fminf(fmaxf(rgb[i][1], 0), 1));
+    return ok ? cmsBuildTabulatedToneCurve16(NULL, CURVE_NODES, light) : NULL;
+}
+
+static cmsToneCurve *parametric_curve(const float parameters[7])
+{
+    enum {
+        ICC_TYPE_4 = 5 /* lcms2 numbers the types from 1 */
+    };
+    double wide[7];
+    for (int i = 0; i < 7; i++)
+        wide[i] = parameters[i];
+    return wide[4] > 0 ? cmsBuildParametricToneCurve(NULL, ICC_TYPE_4, wide)
+                       : cmsBuildGamma(NULL, wide[0]);
+}
+
+/* What a photo editor will show as the profile's name. */
+static space_label title_of(const color_space *s)
+{
+    static const struct {
+        const char *name;
+        space_label title;
+    } titles[] = {{"srgb", {"sRGB"}},
+                  {"bt709", {"BT.709, gamma 2.4"}},
+                  {"display-p3", {"Display P3"}},
+                  {"adobe-rgb", {"Adobe RGB compatible"}},
+                  {"prophoto", {"ProPhoto RGB compatible"}},
+                  {"pq", {"BT.2100 PQ"}},
+                  {"hlg", {"BT.2100 HLG"}}};
+    const space_label label = color_space_label(s);
+    for (int i = 0; i < COUNT(titles); i++)
+        if (strcmp(label.text, titles[i].name) == 0)
+            return titles[i].title;
+    return label;
+}
+
+buffer icc_from_formula(const color_space *s)
+{
+    const lg_color_space *f = &s->formula;
+    const lg_color_space_info info = color_space_info(s);
+    const bool hdr = color_space_is_hdr(s);
+    if (color_space_is_scene(s) && f->transfer != LG_TRANSFER_LINEAR)
+        return (buffer){0};
+    chromaticities points = {{{f->white[0], f->white[1]}}};
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < 2; i++)
+            points.xy[1 + c][i] = f->primaries[c][i];
+    cmsHPROFILE profile =
+        rgb_profile(&points, hdr ? tone_mapping_curve(f) : parametric_curve(info.curve));
+    const uint8_t cicp[ICC_CICP_BYTES] = {'c',           'i',     'c', 'p', [8] = info.primaries,
+                                          info.transfer, [11] = 1 /* full range */};
+    if (profile && hdr)
+        cmsSetProfileVersion(profile, 4.4);
+    const bool complete = profile && (!hdr || cmsWriteRawTag(profile, (cmsTagSignature)ICC_CICP_TAG,
+                                                             cicp, sizeof cicp));
+    buffer icc = save(profile, title_of(s).text);
+    icc.failed |= !complete || !icc.size;
+    return icc;
 }
 
 buffer icc_from_chromaticities(const chromaticities *given, double gamma, const char *name)
 {
-    const gamut g = {name, given ? *given : srgb.points};
+    const chromaticities *points = given ? given : &srgb;
     /* Programs that mean sRGB write its primaries and a gamma of 2.2. */
     bool is_srgb = gamma == 0 || fabs(gamma - 2.2) < 0.05;
     for (int i = 0; i < 4; i++) {
-        const cmsCIExyY a = point(&g, i), b = point(&srgb, i);
+        const cmsCIExyY a = point(points, i), b = point(&srgb, i);
         is_srgb &= hypot(a.x - b.x, a.y - b.y) <= 0.002;
     }
-    return is_srgb ? (buffer){0} : make_profile(&g, cmsBuildGamma(NULL, gamma == 0 ? 2.2 : gamma));
+    return is_srgb ? (buffer){0}
+                   : save(rgb_profile(points, cmsBuildGamma(NULL, gamma == 0 ? 2.2 : gamma)), name);
 }

@@ -1,4 +1,4 @@
-/* Makes ICC profiles of RGB spaces. The caller frees each result. An empty one stands for sRGB. */
+/* Makes ICC profiles. The caller frees each result. An empty one stands for sRGB. */
 #ifndef APP_COLOR_ICC_BUILD_H
 #define APP_COLOR_ICC_BUILD_H
 
@@ -12,11 +12,12 @@ typedef struct chromaticities {
 /* A grey profile becomes one with sRGB's primaries and the same curve. Any other is copied. */
 buffer icc_as_rgb(span icc);
 
-buffer icc_adobe_rgb(void);
+/* The reverse: an RGB profile becomes a grey one with the curve of its greys. */
+buffer icc_as_grey(span icc);
 
-/* For SDR. Other primaries than those in space.h count as BT.709's, and curves other than sRGB and
- * linear as a gamma of 2.4. */
-buffer icc_from_code_points(int primaries, int transfer);
+/* Empty only for a camera's log curve, which no profile can state. HDR is stated in a cicp tag,
+ * with a tone curve for readers that know no such tag. */
+buffer icc_from_formula(const color_space *s);
 
 /* NULL means sRGB's chromaticities, and a gamma of 0 means 2.2. `name` goes into the profile. */
 buffer icc_from_chromaticities(const chromaticities *given, double gamma, const char *name);

@@ -40,14 +40,15 @@ static bool measure(const char *path, const lg_look *steps, const lg_plan_option
                     deviation *d, lg_error *error)
 {
     color_list want = {0}, got = {0};
-    lg_lut *baked = NULL;
+    lg_look *baked = NULL;
+    lg_look_notes notes;
     const bool ok = test_colors(&want, error) && test_colors(&got, error) &&
                     colors_grade(&want, steps, how, error) &&
-                    load_lut(path, &(lut_loader){.warnings = &console}, &baked, error) &&
-                    colors_look_up(&got, baked, how, error);
+                    load_lut(path, &(lut_loader){.warnings = &console}, &baked, &notes, error) &&
+                    colors_grade(&got, baked, how, error);
     if (ok)
         *d = colors_compare(&want, &got);
-    lg_lut_destroy(baked);
+    lg_look_destroy(baked);
     colors_free(&want);
     colors_free(&got);
     return ok;
@@ -63,7 +64,7 @@ static void warn_of_clamping(const options *o, lg_lut_format format, const lg_lu
         clipped |= fabsf(nodes->rgb[i / 3][i % 3] - 0.5f) > 0.5001f;
     if (wide)
         report_warning(&console, "%s takes input beyond 0..1; %s clamps it",
-                       o->look.list.steps[0].name, o->output.name);
+                       o->look.list.steps[0].text, o->output.name);
     if (clipped)
         report_warning(&console,
                        "%s holds only 0..1, so values beyond that were clamped; .cube keeps them",
@@ -98,23 +99,29 @@ static int print_result(const options *o, int size, deviation d, deviation local
 
 static int bake(const options *o, run *r, const loaded_look *l, lg_lut_format format)
 {
-    const int size = choose_size(o, format, &l->first_lut);
+    lg_lut_info first = {.struct_size = sizeof first}; /* all zeros if that step is no LUT */
+    lg_lut_describe(lg_look_lut(l->steps[0].content.look, 0), &first, NULL);
+    const int size = choose_size(o, format, &first);
+    resolved_look resolved = {0};
     const lg_plan_options how = plan_options(r, &o->look, LG_DEVICE_CPU);
     lg_look *frozen = NULL;
     color_list nodes = {0};
     deviation local = {0}, d = {0};
     lg_error error;
-    bool ok = !o->from || (destination_check(&o->output, (path_list){&o->from, 1}, &error) &&
-                           freeze_look(r, l, &(picture_source){o->from, o->at, &o->video}, &frozen,
-                                       &local, &error));
-    const lg_look *steps = frozen ? frozen : l->steps;
+    bool ok = !o->from ? look_resolve(l, &(look_input){.kind = MEDIUM_VALUES}, &resolved, &error)
+                       : (destination_check(&o->output, (path_list){&o->from, 1}, &error) &&
+                          freeze_look(r, l, &(picture_source){o->from, o->at, &o->video, l},
+                                      &frozen, &local, &error));
+    resolved_look_report(&resolved, NULL, &console);
+    const lg_look *steps = frozen ? frozen : resolved.steps;
     ok = ok && colors_grid(&nodes, size, &error) && colors_grade(&nodes, steps, &how, &error) &&
          save_lut(&nodes, size, &o->output, &error) &&
          measure(o->output.name, steps, &how, &d, &error);
     if (ok)
-        warn_of_clamping(o, format, &l->first_lut, &nodes);
+        warn_of_clamping(o, format, &first, &nodes);
     colors_free(&nodes);
     lg_look_destroy(frozen);
+    resolved_look_free(&resolved);
     return ok ? print_result(o, size, d, local) : failure(&error);
 }
 

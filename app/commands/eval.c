@@ -55,12 +55,16 @@ static int execute(const options *o, run *r)
     const lg_format format = rgb_format(LG_SAMPLE_F32, false);
     const lg_plan_options how = plan_options(r, &o->look, LG_DEVICE_CPU);
     loaded_look l;
+    resolved_look resolved = {0};
     lg_plan *plan = NULL;
     lg_error error;
-    const bool ok = load_look(&l, &o->look, &console, &error) &&
-                    lg_plan_create(l.steps, &format, &format, &how, &plan, &error) == LG_OK &&
-                    grade_lines(plan, &error);
+    bool ok = load_look(&l, &o->look, &console, &error) &&
+              look_resolve(&l, &(look_input){MEDIUM_VALUES, .is_float = true}, &resolved, &error);
+    resolved_look_report(&resolved, NULL, &console);
+    ok = ok && lg_plan_create(resolved.steps, &format, &format, &how, &plan, &error) == LG_OK &&
+         grade_lines(plan, &error);
     lg_plan_destroy(plan);
+    resolved_look_free(&resolved);
     look_free(&l);
     return ok ? EXIT_SUCCESS : failure(&error);
 }

@@ -1,4 +1,3 @@
-
 #include "commands/commands.h"
 #include "learn/training_set.h"
 #include "lut/save.h"
@@ -10,7 +9,6 @@
 static int print_result(const options *o, const training_set *s, int size, const lg_fit_report *r,
                         double seconds)
 {
-
     if (r->psnr < GOOD_PSNR)
         report_warning(&console,
                        "one LUT explains these edits only in part; if they differ from picture to "
@@ -71,7 +69,7 @@ static int execute(const options *o, run *r)
                      : format == LG_LUT_3DL  ? 17
                                              : 36;
     const training_settings settings = {o->inputs.paths[0], o->inputs.paths[1], &o->output,
-                                        .video = &o->video};
+                                        &o->video, .in_spaces = &o->look.in_spaces};
     training_set s;
     lg_fit_report scores = {.struct_size = sizeof scores};
     const int status =

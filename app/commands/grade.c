@@ -49,8 +49,8 @@ static void grade_photo(job *j, const options *o, const single_file *s)
 
 static void grade_clip(job *j, const options *o)
 {
-    if (o->photo.format || o->photo.quality || o->photo.sampling || o->look.lut_space)
-        job_warn(j, "--format, --quality, --sampling and --lut-space do not apply to a clip");
+    if (o->photo.format || o->photo.quality || o->photo.sampling)
+        job_warn(j, "--format, --quality and --sampling do not apply to a clip");
     j->range = o->range;
     if (!video_grade(j, &o->video))
         return;
@@ -81,6 +81,10 @@ static int grade_single(const options *o, run *r, const loaded_look *l, const si
 {
     job j;
     job_init(&j, r, l, o->inputs.paths[0], &o->output);
+    const space_rules *list = &o->look.in_spaces;
+    for (const space_rule *rule = list->rules; rule < list->rules + list->count; rule++)
+        if (!space_rule_matches(rule, j.input, j.name))
+            job_warn(&j, "--in-space %s does not match it", rule->glob);
     grade_file(&j, o, s);
     const file_result result = {j.input, j.failed ? OUTCOME_FAILED : OUTCOME_GRADED,
                                 j.error.message, .job = &j};

@@ -1,6 +1,5 @@
-
-
 #include "commands/commands.h"
+#include "commands/info_table.h"
 #include "draw/draw.h"
 #include "lut/describe.h"
 #include "lut/load.h"
@@ -23,12 +22,15 @@ static int list_looks(const options *o)
     return print_facts(o, facts);
 }
 
-static int explain_lut(const options *o, const run *r, const lg_lut *lut)
+static int explain_lut(const options *o, const run *r, const lg_look *step)
 {
+    const lg_lut *lut = lg_look_lut(step, 0);
     const char *name = o->inputs.paths[0];
     const lg_plan_options how = plan_options(r, &o->look, LG_DEVICE_CPU);
     lg_error error;
-    cJSON *facts = !o->output.name || draw_plot(lut, name, &how, &o->output, &error)
+    if (!lut)
+        return usage_error("%s is not a table", name);
+    cJSON *facts = !o->output.name || draw_plot(step, name, &how, &o->output, &error)
                        ? describe_lut(lut, name, &how, &error)
                        : NULL;
     return facts ? print_facts(o, facts) : failure(&error);
@@ -50,10 +52,23 @@ static int explain_media(const options *o, run *r, enum file_kind kind)
     cJSON *facts = !load_look(&l, &o->look, &console, &j.error) ? NULL
                    : kind == KIND_CLIP                          ? video_describe(&j, &o->video)
                                                                 : photo_describe(&j, &o->photo);
+    job_describe_space(&j, facts);
     if (o->json)
         cJSON_AddItemReferenceToObject(facts, "warnings", j.warnings);
     const int status = facts ? print_facts(o, facts) : failure(&j.error);
     job_destroy(&j);
+    look_free(&l);
+    return status;
+}
+
+static int list_media(const options *o, run *r)
+{
+    if (o->output.name)
+        return usage_error("info takes -o only with one file");
+    loaded_look l;
+    lg_error error;
+    const int status =
+        load_look(&l, &o->look, &console, &error) ? print_info_table(o, r, &l) : failure(&error);
     look_free(&l);
     return status;
 }
@@ -71,34 +86,39 @@ static int execute(const options *o, run *r)
 {
     lg_error error;
     if (o->list != !o->inputs.count)
-        return usage_error("info takes one file, or --list");
+        return usage_error("info takes files or folders, or --list");
     if (o->list)
         return list_looks(o);
     if (!video_check_settings(&o->video, &error))
         return usage_error("%s", error.message);
 
     const char *name = o->inputs.paths[0];
+    if (o->inputs.count > 1 || (is_folder(name) && !is_builtin_look(name)))
+        return list_media(o, r);
     if (names_model(name))
         return explain_model(o);
     const enum file_kind kind = media_kind(name);
     if (kind != KIND_OTHER)
         return explain_media(o, r, kind);
-    lg_lut *lut;
-    if (!load_if_lut(name, &(lut_loader){&console, .bits = o->look.lut_bits}, &lut, &error))
-        return failure(&error);
-    const int status = lut ? explain_lut(o, r, lut) : explain_media(o, r, KIND_PHOTO);
-    lg_lut_destroy(lut);
+    lg_look *step;
+    lg_look_notes notes;
+    const lut_loader loader = {&console, o->look.lut_bits, .skips_photos = true};
+    const int status = !load_lut(name, &loader, &step, &notes, &error) ? failure(&error)
+                       : step                                          ? explain_lut(o, r, step)
+                              : explain_media(o, r, KIND_PHOTO);
+    lg_look_destroy(step);
     return status;
 }
 
 const command info_command = {
     .id = COMMAND_INFO,
     .name = "info",
-    .usage = "info FILE",
-    .summary = "explain a LUT, or how a file will be read",
+    .usage = "info FILE...",
+    .summary = "explain a LUT, or how files will be read",
     .examples = "  lutgrade info look.cube -o plot.png\n"
+                "  lutgrade info card/\n"
                 "  lutgrade info --list\n"
                 "  lutgrade info clip.mkv --codec hevc -o clip.mp4    # writes nothing\n",
-    .most_inputs = 1,
+    .most_inputs = INT_MAX,
     .execute = execute,
 };

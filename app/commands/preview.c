@@ -23,8 +23,8 @@ static int compare_names(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool make_sheet(const options *o, run *r, const loaded_look *l, const picture_source *source,
-                       sheet_counts *counts, lg_error *error)
+static bool make_sheet(const options *o, run *r, const picture_source *source, sheet_counts *counts,
+                       lg_error *error)
 {
     file_list luts;
     if (!list_files(&luts, o->lut_folder, may_be_lut, compare_names, error))
@@ -33,24 +33,24 @@ static bool make_sheet(const options *o, run *r, const loaded_look *l, const pic
     const bool ok = (luts.count <= SHEET_MOST_LUTS ||
                      fail(error, "more than %d LUTs; name a folder with fewer", SHEET_MOST_LUTS)) &&
                     destination_check(&o->output, file_list_paths(&luts), error) &&
-                    thumbnail_load(&t, r, l, source, cell_side(luts.count), error) &&
-                    draw_sheet(r, &t, &luts, &o->output, counts, error);
+                    thumbnail_load(&t, r, source, cell_side(luts.count), error) &&
+                    draw_sheet(r, &t, source->look, &luts, &o->output, counts, error);
     thumbnail_free(&t);
     file_list_free(&luts);
     return ok &&
            (counts->shown ||
             fail(error,
-                 counts->failed ? "%s: none of its LUTs could be read"
-                                : "%s holds no .cube, .3dl, .csp, .spi1d, .spi3d or Hald file",
+                 counts->failed
+                     ? "%s: none of its LUTs could be read"
+                     : "%s holds no .cube, .3dl, .csp, .spi1d, .spi3d, .vlt, .clf or Hald file",
                  o->lut_folder));
 }
 
-static bool make_split(const options *o, run *r, const loaded_look *l, const picture_source *source,
-                       lg_error *error)
+static bool make_split(const options *o, run *r, const picture_source *source, lg_error *error)
 {
     thumbnail t;
-    const bool ok =
-        thumbnail_load(&t, r, l, source, SPLIT_SIDE, error) && draw_split(r, &t, &o->output, error);
+    const bool ok = thumbnail_load(&t, r, source, SPLIT_SIDE, error) &&
+                    draw_split(r, &t, source->look, &o->output, error);
     thumbnail_free(&t);
     return ok;
 }
@@ -65,13 +65,13 @@ static int execute(const options *o, run *r)
                            list_photo_formats(LIST_EXTENSIONS, 0).text);
     if (o->at > 0 && photo_format_of_file(o->inputs.paths[0]))
         return usage_error("--at picks a frame of a clip, and %s is a photo", o->inputs.paths[0]);
-    const picture_source source = {o->inputs.paths[0], o->at, &o->video};
     loaded_look l;
+    const picture_source source = {o->inputs.paths[0], o->at, &o->video, &l};
     lg_error error;
     sheet_counts counts = {.shown = 1};
     const bool ok = load_look(&l, &o->look, &console, &error) &&
-                    (o->lut_folder ? make_sheet(o, r, &l, &source, &counts, &error)
-                                   : make_split(o, r, &l, &source, &error));
+                    (o->lut_folder ? make_sheet(o, r, &source, &counts, &error)
+                                   : make_split(o, r, &source, &error));
     look_free(&l);
     if (!ok)
         return failure(&error);

@@ -51,7 +51,15 @@ static bool checkpoint(training *t, lg_error *error)
         return false;
     const bool best = t->steps == 0 || score.loss < t->best.loss;
     const bool on_disk = t->steps == 0 && t->options->train.resume && !t->options->train.without;
-    const bool ok = !best || on_disk || save_model(model, &t->output, error);
+    /* A model's file can state only the space that it takes. */
+    const lg_look_notes *spaces = &t->set.notes;
+    const color_space takes = color_space_named(spaces->input_space, SPACE_KNOWN, NULL);
+    const bool statable = color_space_is_scene(&takes) || !*spaces->output_space ||
+                          strcmp(spaces->input_space, spaces->output_space) == 0;
+    const bool ok =
+        !best || on_disk ||
+        (lg_model_set_input_space(model, statable ? spaces->input_space : NULL, error) == LG_OK &&
+         save_model(model, &t->output, error));
     lg_model_destroy(model);
     if (best) {
         t->best = score;
@@ -155,10 +163,13 @@ static bool train(training *t, run *r, lg_error *error)
     const double on_cpu = t->most_steps
                               ? t->most_steps * CPU_STEP_SECONDS / fmin(r->settings.threads, 8)
                               : o->train.seconds;
-    t->settings =
-        (training_settings){o->inputs.paths[0], o->inputs.count > 1 ? o->inputs.paths[1] : NULL,
-                            &t->output,         &o->video,
-                            .for_model = true,  .seconds_saved_by_gpu = on_cpu / 4};
+    t->settings = (training_settings){o->inputs.paths[0],
+                                      o->inputs.count > 1 ? o->inputs.paths[1] : NULL,
+                                      &t->output,
+                                      &o->video,
+                                      &o->look.in_spaces,
+                                      .for_model = true,
+                                      .seconds_saved_by_gpu = on_cpu / 4};
     const bool has_base = o->look.list.count && !o->train.resume;
     loaded_look base = {0};
     lg_model *start = NULL;
@@ -167,7 +178,7 @@ static bool train(training *t, run *r, lg_error *error)
                     (!o->train.resume || !is_regular_file(o->output.name) ||
                      lg_model_read_file(o->output.name, &start, error) == LG_OK) &&
                     training_set_open(&t->set, r, &t->settings, error) &&
-                    make_trainer(t, base.steps, start, error) && learn(t, error);
+                    make_trainer(t, base.contents, start, error) && learn(t, error);
     lg_model_destroy(start);
     look_free(&base);
     return ok;

@@ -55,7 +55,7 @@ static void draw_curves(cairo_t *canvas, const color_list *ramp)
     cairo_restore(canvas);
 }
 
-bool draw_plot(const lg_lut *lut, const char *name, const lg_plan_options *how,
+bool draw_plot(const lg_look *steps, const char *name, const lg_plan_options *how,
                const destination *to, lg_error *error)
 {
     enum {
@@ -64,7 +64,7 @@ bool draw_plot(const lg_lut *lut, const char *name, const lg_plan_options *how,
         AFTER_TOP = TOP + CHART_HEIGHT + LABEL_HEIGHT
     };
     color_list ramp, chart = {0};
-    bool ok = colors_ramp(&ramp, 1024, error) && colors_look_up(&ramp, lut, how, error) &&
+    bool ok = colors_ramp(&ramp, 1024, error) && colors_grade(&ramp, steps, how, error) &&
               colors_create(&chart, (size_t)CHART_WIDTH * CHART_HEIGHT, error);
     cairo_t *canvas = canvas_create(WIDTH, TOP + GRAPH + LABEL_HEIGHT + MARGIN / 2);
     if (ok) {
@@ -77,7 +77,7 @@ bool draw_plot(const lg_lut *lut, const char *name, const lg_plan_options *how,
         draw_curves(canvas, &ramp);
         paint_chart(&chart);
         canvas_put_colors(canvas, &chart, CHART_LEFT, TOP, CHART_WIDTH, CHART_HEIGHT);
-        ok = colors_look_up(&chart, lut, how, error);
+        ok = colors_grade(&chart, steps, how, error);
     }
     if (ok) {
         canvas_put_colors(canvas, &chart, CHART_LEFT, AFTER_TOP, CHART_WIDTH, CHART_HEIGHT);

@@ -50,28 +50,33 @@ static bool shrink(thumbnail *t, const picture *p, double aspect, int side, lg_e
 
 typedef struct thumbnail_request {
     thumbnail *thumbnail;
-    const loaded_look *look;
+
     int side;
 } thumbnail_request;
 
-static bool make_thumbnail(void *context, const picture *p, medium kind, double aspect,
+static bool make_thumbnail(void *context, const picture *p, const look_input *input, double aspect,
                            lg_error *error)
 {
     const thumbnail_request *r = context;
-    return look_resolve(r->look, kind, &p->space, &r->thumbnail->look, error) &&
-           shrink(r->thumbnail, p, aspect, r->side, error);
+    thumbnail *t = r->thumbnail;
+    buffer_add(&t->profile, input->space.icc);
+    snprintf(t->reel, sizeof t->reel, "%s", input->reel ? input->reel : "");
+    t->input = *input;
+    t->input.space.icc = span_of(&t->profile);
+    t->input.reel = t->reel;
+    t->input.output = OUTPUT_SRGB;
+    return t->profile.failed ? fail(error, "out of memory") : shrink(t, p, aspect, r->side, error);
 }
 
-bool thumbnail_load(thumbnail *t, run *r, const loaded_look *l, const picture_source *source,
-                    int side, lg_error *error)
+bool thumbnail_load(thumbnail *t, run *r, const picture_source *source, int side, lg_error *error)
 {
     *t = (thumbnail){0};
-    return visit_one_picture(r, source, 3 * side, make_thumbnail, &(thumbnail_request){t, l, side},
+    return visit_one_picture(r, source, 3 * side, make_thumbnail, &(thumbnail_request){t, side},
                              error);
 }
 
 void thumbnail_free(thumbnail *t)
 {
     colors_free(&t->pixels);
-    resolved_look_free(&t->look);
+    buffer_free(&t->profile);
 }

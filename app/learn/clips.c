@@ -14,7 +14,7 @@ static bool note_timing(void *context, const video_frame *frame)
 
 static bool time_clip(clip_timing *clip, run *r, const video_settings *video, lg_error *error)
 {
-    return video_read_frames(r, video, clip->path, 0, note_timing, clip, error) &&
+    return video_read_frames(r, video, NULL, clip->path, 0, note_timing, clip, error) &&
            (clip->rate > 0 || fail(error, "%s: it has no frames", clip->path));
 }
 

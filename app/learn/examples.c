@@ -2,9 +2,12 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "learn/clips.h"
+#include "learn/spaces.h"
 #include "media/identify.h"
+#include "media/one_picture.h"
 #include "photo/picture_file.h"
 
 enum {
@@ -16,10 +19,12 @@ enum {
 
 typedef struct example_result {
     lg_example *example;
+    lg_look_notes notes;
     lg_error error;
 } example_result;
 
 typedef struct picture_batch {
+    const training_set *set;
     const pair_list *list;
     int side, first;
     example_result results[MOST_READERS];
@@ -31,24 +36,34 @@ static int choose_side(const training_set *s, int count)
     return s->settings->for_model ? TRAIN_SIDE : (int)fmin(fmax(sqrt(3e6 / count), 64), 768);
 }
 
-static bool make_example(example_result *a, const picture *before, const picture *after, int side,
+static void make_example(example_result *a, const training_set *s, example_side sides[2], int side,
                          const file_pair *names)
 {
+    const look_settings settings = {.in_spaces = *s->settings->in_spaces};
+    lg_error why;
+    bool ok =
+        bring_into_one_space(s->run, &(loaded_look){.settings = &settings}, sides, &a->notes, &why);
+    const picture *before = sides[0].picture, *after = sides[1].picture;
     const lg_example_source source = {sizeof source,
                                       &before->format,
                                       after ? &after->format : NULL,
                                       &before->image,
                                       after ? &after->image : NULL,
                                       side};
-    lg_error why;
-    return lg_example_create(&source, &a->example, &why) == LG_OK ||
-           fail(&a->error, "%s%s%s: %s", names->before, after ? " and " : "",
-                after ? names->after : "", why.message);
+    ok = ok && lg_example_create(&source, &a->example, &why) == LG_OK;
+    if (!ok)
+        set_error(&a->error, "%s%s%s: %s", names->before, after ? " and " : "",
+                  after ? names->after : "", why.message);
+    picture_free(&sides[0].converted);
+    picture_free(&sides[1].converted);
 }
 
 static void add_example(training_set *s, const example_result *a, const char *name)
 {
     if (a->example) {
+        const bool agrees = strcmp(a->notes.input_space, s->notes.input_space) == 0 &&
+                            strcmp(a->notes.output_space, s->notes.output_space) == 0;
+        s->notes = !s->count || agrees ? a->notes : (lg_look_notes){.struct_size = sizeof s->notes};
         s->examples[s->count++] = a->example;
         return;
     }
@@ -68,10 +83,12 @@ static void read_pair(void *context, int i)
     a->example = NULL;
     if (!picture_read(&before, pair->before, l->side, &a->error))
         return;
+    example_side sides[2] = {{&before, .input = photo_look_input(&before, pair->before)}};
     if (!pair->after) {
-        make_example(a, &before, NULL, l->side, pair);
+        make_example(a, l->set, sides, l->side, pair);
     } else if (picture_read(&after, pair->after, l->side, &a->error)) {
-        make_example(a, &before, &after, l->side, pair);
+        sides[1] = (example_side){&after, .input = photo_look_input(&after, pair->after)};
+        make_example(a, l->set, sides, l->side, pair);
         picture_free(&after);
     }
     picture_free(&before);
@@ -79,7 +96,7 @@ static void read_pair(void *context, int i)
 
 static void load_pictures(training_set *s, const pair_list *list)
 {
-    picture_batch l = {list, .side = choose_side(s, list->count)};
+    picture_batch l = {s, list, .side = choose_side(s, list->count)};
     const progress bar = progress_start("pictures");
     for (; l.first < list->count; l.first += MOST_READERS) {
         const int count = (int)fmin(list->count - l.first, MOST_READERS);
@@ -114,8 +131,10 @@ static bool pair_with_partner(void *context, const video_frame *partner)
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%s at %.2f s", c->clips[0].path, before->from);
     m->found = true;
-    make_example(&m->result, &before->picture, after ? &after->picture : NULL, m->side,
-                 &(file_pair){name, c->clips[1].path});
+    example_side sides[2] = {{&before->picture, .input = before->input}};
+    if (after)
+        sides[1] = (example_side){&after->picture, .input = after->input};
+    make_example(&m->result, m->set, sides, m->side, &(file_pair){name, c->clips[1].path});
     return false;
 }
 
@@ -127,7 +146,7 @@ static bool find_partner(void *context, const video_frame *frame)
     m->until = frame->until;
     m->slower_frame = frame;
     if (other)
-        video_read_frames(m->set->run, m->set->settings->video, other,
+        video_read_frames(m->set->run, m->set->settings->video, NULL, other,
                           clips_partner_start(m->clips, frame->from), pair_with_partner, m,
                           &m->result.error);
     else
@@ -147,7 +166,7 @@ static bool load_frames(training_set *s, const file_pair *names, int count, lg_e
         m.found = false;
         m.result.example = NULL;
         set_error(&m.result.error, "%s: it has no frames", names->before);
-        video_read_frames(s->run, s->settings->video, clips.clips[clips.slower].path, m.time,
+        video_read_frames(s->run, s->settings->video, NULL, clips.clips[clips.slower].path, m.time,
                           find_partner, &m, &m.result.error);
         if (!m.found)
             break;

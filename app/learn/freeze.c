@@ -18,7 +18,8 @@ static void clamp_to_unit(const color_list *list)
             list->rgb[i][c] = fminf(fmaxf(list->rgb[i][c], 0), 1);
 }
 
-static bool freeze_for(void *context, const picture *p, medium kind, double aspect, lg_error *error)
+static bool freeze_for(void *context, const picture *p, const look_input *input, double aspect,
+                       lg_error *error)
 {
     (void)aspect;
     const freeze_request *f = context;
@@ -26,7 +27,7 @@ static bool freeze_for(void *context, const picture *p, medium kind, double aspe
     resolved_look resolved;
     color_list live = {0}, frozen = {0};
     const bool ok =
-        look_resolve(f->look, kind, &p->space, &resolved, error) &&
+        look_resolve(f->look, input, &resolved, error) &&
         lg_look_freeze(resolved.steps, &p->format, &p->image, f->frozen, error) == LG_OK &&
         colors_from_picture(&live, p, error) && colors_from_picture(&frozen, p, error) &&
         colors_render(&live, p->image.width, f->run, &resolved, error) &&

@@ -9,6 +9,7 @@ typedef struct training_settings {
     const char *before, *after; /* two pictures, clips or folders; `after` may be NULL */
     const destination *output;
     const video_settings *video;
+    const space_rules *in_spaces;
     bool for_model;              /* many small examples; one LUT wants a few large ones */
     double seconds_saved_by_gpu; /* an estimate, for --device auto */
 } training_settings;
@@ -21,6 +22,7 @@ typedef struct training_set {
     char device_name[DEVICE_NAME_BYTES];
     lg_example **examples;
     int count;
+    lg_look_notes notes; /* the spaces that all examples begin and end in, where those are known */
     cJSON *unpaired, *left_out; /* arrays, for --json */
 } training_set;
 

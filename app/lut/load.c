@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "lut/colors.h"
 #include "photo/picture_file.h"
 
@@ -15,16 +16,19 @@ static void pass_on_warning(void *warnings, const char *message)
     report_warning(warnings, "%s", message);
 }
 
+lg_read_options read_options(const reporter *warnings, int bits)
+{
+    return (lg_read_options){sizeof(lg_read_options), pass_on_warning, (void *)warnings, bits};
+}
+
 bool load_step_file(const char *path, size_t limit, look_digest *digest, buffer *content,
                     lg_error *error)
 {
     struct stat status;
     lg_error why;
-    const bool loadable =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size <= limit;
-    if (loadable && !load_file(path, limit, content, &why))
+    if (!load_file_or_pipe(path, limit, content, &status, &why))
         return fail(error, "%s: %s", path, why.message);
-    if (digest && loadable)
+    if (digest && S_ISREG(status.st_mode))
         hash_loaded_file(&digest->chain, span_of(content), status.st_mtime);
     else if (digest)
         digest->partial = true;
@@ -94,42 +98,65 @@ bool is_builtin_look(const char *name)
     return false;
 }
 
-static bool has_lut_extension(const char *name)
+static bool has_extension_among(const char *name, const char *const *extensions)
 {
-    static const char *const extensions[] = {".cube", ".3dl", ".csp", ".spi1d", ".spi3d", ".vlt"};
-    const char *dot = strrchr(name, '.');
-    for (int i = 0; dot && i < COUNT(extensions); i++)
-        if (strcasecmp(dot, extensions[i]) == 0)
-            return true;
-    return false;
+    while (*extensions && strcasecmp(extension_of(name), *extensions) != 0)
+        extensions++;
+    return *extensions != NULL;
 }
 
-static bool load(const char *name, bool named, const lut_loader *loader, lg_lut **lut,
-                 lg_error *error)
+bool names_cdl_file(const char *name)
 {
-    struct stat status;
-    *lut = NULL;
-    if (!is_builtin_look(name) && !strpbrk(name, "./") && stat(name, &status) != 0 &&
-        errno == ENOENT)
-        return fail(error, "%s: no such file or built-in look; lutgrade info --list names those",
-                    name);
-    const lg_read_options how = {sizeof how, pass_on_warning, (void *)loader->warnings,
-                                 loader->bits};
-    buffer file = {0};
-    bool ok = load_step_file(name, LG_MAX_LUT_BYTES, loader->digest, &file, error);
-    if (ok && photo_format_of_bytes(span_of(&file)))
-        ok = read_picture(span_of(&file), name, named, loader->warnings, lut, error);
-    else if (ok)
-        ok = (file.data ? lg_lut_read_memory(file.data, file.size, name, &how, lut, error)
-              : is_builtin_look(name) ? lg_lut_create_builtin(name, lut, error)
-                                      : lg_lut_read_file(name, &how, lut, error)) == LG_OK;
-    buffer_free(&file);
+    return has_extension_among(name,
+                               (const char *const[]){".cc", ".ccc", ".cdl", ".ale", ".edl", NULL});
+}
+
+static bool has_lut_extension(const char *name)
+{
+    return names_cdl_file(name) ||
+           has_extension_among(name,
+                               (const char *const[]){".cube", ".3dl", ".csp", ".spi1d", ".spi3d",
+                                                     ".spimtx", ".vlt", ".clf", NULL});
+}
+
+static bool load_picture(span file, const char *name, const lut_loader *loader, lg_look **step,
+                         lg_error *error)
+{
+    lg_lut *lut = NULL;
+    const bool ok = read_picture(file, name, !loader->skips_photos || has_lut_extension(name),
+                                 loader->warnings, &lut, error) &&
+                    (!lut || (lg_look_create(step, error) == LG_OK &&
+                              lg_look_add_lut(*step, lut, 1, error) == LG_OK));
+    lg_lut_destroy(lut);
     return ok;
 }
 
-bool load_lut(const char *name, const lut_loader *loader, lg_lut **lut, lg_error *error)
+bool load_lut(const char *name, const lut_loader *loader, lg_look **step, lg_look_notes *notes,
+              lg_error *error)
 {
-    return load(name, true, loader, lut, error);
+    struct stat status;
+    *step = NULL;
+    *notes = (lg_look_notes){.struct_size = sizeof *notes, .kind = LG_FILE_LUT};
+    if (is_builtin_look(name)) {
+        if (loader->digest)
+            loader->digest->partial = true;
+        return lg_look_create(step, error) == LG_OK &&
+               lg_look_add_builtin(*step, name, 1, error) == LG_OK &&
+               lg_builtin_notes(name, notes, error) == LG_OK;
+    }
+    if (!strpbrk(name, "./") && stat(name, &status) != 0 && errno == ENOENT)
+        return fail(error, "%s: no such file or built-in look; lutgrade info --list names those",
+                    name);
+    const lg_read_options how = read_options(loader->warnings, loader->bits);
+    buffer file = {0};
+    bool ok = load_step_file(name, LG_MAX_LUT_BYTES, loader->digest, &file, error);
+    if (ok && photo_format_of_bytes(span_of(&file)))
+        ok = load_picture(span_of(&file), name, loader, step, error);
+    else if (ok)
+        ok = lg_look_create(step, error) == LG_OK &&
+             lg_look_add_memory(*step, file.data, file.size, name, &how, 1, notes, error) == LG_OK;
+    buffer_free(&file);
+    return ok;
 }
 
 bool may_be_lut(const char *path)
@@ -140,9 +167,4 @@ bool may_be_lut(const char *path)
     lg_error ignored;
     return format_stores(photo_format_of_file(path), STORES_LOSSLESSLY) &&
            picture_read_header(&header, path, &ignored) && nodes_of_shape(&header.image);
-}
-
-bool load_if_lut(const char *name, const lut_loader *loader, lg_lut **lut, lg_error *error)
-{
-    return load(name, has_lut_extension(name), loader, lut, error);
 }

@@ -1,8 +1,7 @@
-/* LUTs by whatever a user calls them: a text file, a picture or a built-in name. */
+/* A look's files by whatever a user calls them: text, a picture or a built-in name. */
 #ifndef APP_LUT_LOAD_H
 #define APP_LUT_LOAD_H
 
-#include "base/error.h"
 #include "base/reporter.h"
 #include "look/look.h"
 
@@ -10,23 +9,27 @@ typedef struct lut_loader {
     const reporter *warnings;
     int bits;            /* the depth of a .3dl; 0 to go by the file */
     look_digest *digest; /* if set, the bytes that are loaded are added to it */
+    bool skips_photos;   /* an ordinary picture succeeds with no look, and is not taken for a LUT */
 } lut_loader;
 
-/* A file of that name comes before a built-in look. */
-bool load_lut(const char *name, const lut_loader *loader, lg_lut **lut, lg_error *error);
-
-/* The same for a file that may turn out to be an ordinary picture. That succeeds, with *lut NULL.
- */
-bool load_if_lut(const char *name, const lut_loader *loader, lg_lut **lut, lg_error *error);
+/* Gives a look of one step, and what the file says of itself. A file of that name comes before a
+ * built-in look. Destroy *step even after a failure. */
+bool load_lut(const char *name, const lut_loader *loader, lg_look **step, lg_look_notes *notes,
+              lg_error *error);
 
 bool is_builtin_look(const char *name);
 
-/* Whether it is named like a text LUT, or is a PNG or TIFF of the size of a Hald image or tiles. */
+/* Whether it is named like a file of ASC CDL corrections. */
+bool names_cdl_file(const char *name);
+
+/* Whether it is named like a look's file, or is a lossless picture with the shape of a LUT. */
 bool may_be_lut(const char *path);
 
-/* Loads a regular file of up to `limit` bytes, and adds it to `digest`, which may be NULL. Anything
- * else succeeds with content->data NULL, and is left for the library to read or refuse. */
+/* Reads a file or a pipe of up to `limit` bytes, and adds it to `digest`, which may be NULL. */
 bool load_step_file(const char *path, size_t limit, look_digest *digest, buffer *content,
                     lg_error *error);
+
+/* For the library's readers. */
+lg_read_options read_options(const reporter *warnings, int bits);
 
 #endif

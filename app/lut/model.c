@@ -7,7 +7,7 @@
 
 #include "lut/load.h"
 
-static bool is_builtin(const char *name)
+bool is_builtin_model(const char *name)
 {
     struct stat status;
     if (stat(name, &status) == 0 ? !S_ISDIR(status.st_mode) : errno != ENOENT)
@@ -20,17 +20,20 @@ static bool is_builtin(const char *name)
 
 bool names_model(const char *name)
 {
-    return is_builtin(name) || strcasecmp(extension_of(name), ".safetensors") == 0;
+    return is_builtin_model(name) || strcasecmp(extension_of(name), ".safetensors") == 0;
 }
 
 bool load_model(const char *name, look_digest *digest, lg_model **model, lg_error *error)
 {
+    if (is_builtin_model(name)) {
+        if (digest)
+            digest->partial = true;
+        return lg_model_create_builtin(name, model, error) == LG_OK;
+    }
     buffer file = {0};
     *model = NULL;
     const bool ok = load_step_file(name, LG_MAX_MODEL_BYTES, digest, &file, error) &&
-                    (file.data ? lg_model_read_memory(file.data, file.size, name, model, error)
-                     : is_builtin(name) ? lg_model_create_builtin(name, model, error)
-                                        : lg_model_read_file(name, model, error)) == LG_OK;
+                    lg_model_read_memory(file.data, file.size, name, model, error) == LG_OK;
     buffer_free(&file);
     return ok;
 }

@@ -9,6 +9,8 @@
 /* A file of that name comes before a built-in model. `digest` is as in a lut_loader. */
 bool load_model(const char *name, look_digest *digest, lg_model **model, lg_error *error);
 
+bool is_builtin_model(const char *name);
+
 /* Whether it is a built-in model, or is named like a model's file. */
 bool names_model(const char *name);
 

@@ -12,8 +12,14 @@ typedef struct frame_request {
 static bool visit_first_frame(void *context, const video_frame *frame)
 {
     frame_request *r = context;
-    r->ok = r->visit(r->context, &frame->picture, MEDIUM_CLIP, frame->aspect, r->error);
+    r->ok = r->visit(r->context, &frame->picture, &frame->input, frame->aspect, r->error);
     return false;
+}
+
+look_input photo_look_input(const picture *p, const char *path)
+{
+    return (look_input){MEDIUM_PHOTO, path, path + folder_length(path), .space = p->space,
+                        .is_float = is_float(&p->format)};
 }
 
 bool visit_one_picture(run *r, const picture_source *source, int least_side, picture_visitor *visit,
@@ -22,14 +28,15 @@ bool visit_one_picture(run *r, const picture_source *source, int least_side, pic
     if (!photo_format_of_file(source->path)) {
         frame_request request = {visit, context, false, error};
         set_error(error, "%s: it has no frame at %g s", source->path, source->time);
-        return video_read_frames(r, source->video, source->path, source->time, visit_first_frame,
-                                 &request, error) &&
+        return video_read_frames(r, source->video, source->look, source->path, source->time,
+                                 visit_first_frame, &request, error) &&
                request.ok;
     }
     picture photo;
     if (!picture_read(&photo, source->path, least_side, error))
         return false;
-    const bool ok = visit(context, &photo, MEDIUM_PHOTO, 1, error);
+    const look_input input = photo_look_input(&photo, source->path);
+    const bool ok = visit(context, &photo, &input, 1, error);
     picture_free(&photo);
     return ok;
 }

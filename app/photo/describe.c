@@ -8,7 +8,7 @@
 static void add_depth(cJSON *to, const lg_format *format, int depth)
 {
     cJSON_AddNumberToObject(to, "depth", depth);
-    if (format->sample == LG_SAMPLE_F16 || format->sample == LG_SAMPLE_F32)
+    if (is_float(format))
         cJSON_AddTrueToObject(to, "float");
     json_add_text(to, "alpha",
                   !has_alpha(format)      ? "none"
@@ -21,7 +21,8 @@ static void add_source(cJSON *info, const still *s)
     static const char *const models[] = {[MODEL_RGB] = "RGB",
                                          [MODEL_GREY] = "grey",
                                          [MODEL_PALETTE] = "palette",
-                                         [MODEL_CMYK] = "CMYK"};
+                                         [MODEL_CMYK] = "CMYK",
+                                         [MODEL_LAB] = "Lab"};
     cJSON *photo = cJSON_AddObjectToObject(info, "photo"),
           *pixels = cJSON_AddObjectToObject(info, "picture");
     json_add_text(photo, "format", s->format->name);
@@ -37,13 +38,15 @@ static void add_source(cJSON *info, const still *s)
 
 static void add_space(cJSON *info, const still *s, const resolved_look *look)
 {
-    const icc_info profile = icc_describe(s->picture.space.icc);
     cJSON *space = cJSON_AddObjectToObject(info, "read_as");
     json_add_text(space, "space",
-                  color_space_is_hdr(&s->picture.space) ? "PQ or HLG" : profile.name);
+                  color_space_is_hdr(&s->picture.space) ? "PQ or HLG"
+                                                        : icc_name(s->picture.space.icc).text);
     cJSON_AddBoolToObject(space, "embedded_profile", s->metadata.icc.size > 0);
-    cJSON_AddBoolToObject(space, "wide_gamut", profile.wide);
-    json_add_text(space, "graded_in", look->converts ? look->settings->lut_space : "its own space");
+    cJSON_AddBoolToObject(space, "wide_gamut", color_space_info(&s->picture.space).wide_gamut);
+    json_add_text(space, "graded_in",
+                  color_space_is_set(&look->graded_in) ? color_space_label(&look->graded_in).text
+                                                       : "its own space");
 }
 
 static void add_metadata(cJSON *info, const metadata *m)
@@ -76,7 +79,7 @@ static bool describe(cJSON *info, job *j, still *s, const photo_format *output,
                      const photo_settings *settings, lg_error *error)
 {
     resolved_look look;
-    bool ok = look_resolve(j->look, MEDIUM_PHOTO, &s->picture.space, &look, error);
+    bool ok = resolve_for_still(j, s, output, &look);
     if (ok) {
         json_add_text(info, "file", j->input);
         json_add_text(info, "type", "photo");
@@ -96,7 +99,7 @@ static bool describe(cJSON *info, job *j, still *s, const photo_format *output,
 cJSON *photo_describe(job *j, const photo_settings *settings)
 {
     const photo_format *output = settings->format;
-    lg_error error;
+    lg_error error = {0};
     if (j->output.name && !photo_output_format(settings, j->output.name, &output, &error)) {
         job_set_error(j, "%s", error.message);
         return NULL;

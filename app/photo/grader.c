@@ -1,5 +1,6 @@
 /* The choices that come before grading: the device, and the output's format. */
 #include "photo/grader.h"
+#include "photo/metadata/exif.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -117,10 +118,24 @@ bool prepare_output(still *s, const photo_format *output, const photo_settings *
 {
     if (output && !still_set_format(s, output, error))
         return false;
-    if (color_space_is_hdr(&s->picture.space) && !format_stores(s->format, STORES_HDR_TAGS))
-        note_loss(&s->lost, "only %s can mark it as HDR, so it will look flat",
-                  list_photo_formats(LIST_NOUNS, STORES_HDR_TAGS).text);
     if (s->format->apply_settings)
         s->format->apply_settings(&s->storage, settings);
     return true;
+}
+
+bool resolve_for_still(job *j, const still *s, const photo_format *output, resolved_look *look)
+{
+    const picture *p = &s->picture;
+    output = output ? output : s->format;
+    const lg_format stored = storable_pixels(output, &p->format);
+    j->width = p->image.width;
+    j->height = p->image.height;
+    snprintf(j->source.codec, sizeof j->source.codec, "%s", s->format->name);
+    exif_camera(span_of(&s->metadata.exif), j->source.camera, sizeof j->source.camera);
+    const look_input input = {
+        MEDIUM_PHOTO, .space = p->space, .is_float = is_float(&p->format),
+        .output = format_stores(output, STORES_HDR_TAGS) ? OUTPUT_ANY_SPACE : OUTPUT_ANY_SDR,
+        .narrows_to_8_bits =
+            sample_bytes(&stored) < sample_bytes(&p->format) && stored.sample == LG_SAMPLE_U8};
+    return job_resolve_look(j, input, look);
 }

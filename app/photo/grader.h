@@ -8,7 +8,6 @@
 struct photo_grader {
     run *run;
     const photo_settings *settings;
-    atomic_bool noted_wide_gamut;
 
     bool uses_gpu;
     char gpu_name[DEVICE_NAME_BYTES];
@@ -24,5 +23,9 @@ bool may_keep_planes(span file, const photo_format *output, const photo_settings
  * pixels are left alone. */
 bool prepare_output(still *s, const photo_format *output, const photo_settings *settings,
                     lg_error *error);
+
+/* Resolves the job's look for a still that is to be written in `output`, or in its own format if
+ * that is NULL. Fails the job. Free the look even then. */
+bool resolve_for_still(job *j, const still *s, const photo_format *output, resolved_look *look);
 
 #endif

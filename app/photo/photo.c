@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "color/icc.h"
+#include "photo/codec/color.h"
 #include "photo/grader.h"
 #include "photo/jpeg/thumbnail.h"
 #include "photo/metadata/exif.h"
@@ -70,18 +70,6 @@ static bool load_within_budget(photo_task *p)
     return load_header(p);
 }
 
-static void note_wide_gamut(photo_task *p)
-{
-    if (p->job->look->settings->lut_space || p->grader->noted_wide_gamut)
-        return;
-    const icc_info profile = icc_describe(p->still.picture.space.icc);
-    if (profile.wide && !atomic_exchange(&p->grader->noted_wide_gamut, true))
-        report_note(p->job->run->reporter,
-                    "%s has a wide gamut (%s); such photos are graded as stored, so add "
-                    "--lut-space srgb if the look was made for sRGB",
-                    p->job->input, profile.name);
-}
-
 /* Grades the EXIF thumbnail, and drops all others, which would show the ungraded picture. */
 static void grade_thumbnails(photo_task *p)
 {
@@ -103,12 +91,20 @@ static void grade_thumbnails(photo_task *p)
 static bool prepare(photo_task *p)
 {
     resolved_look_free(&p->look);
-    if (!look_resolve(p->job->look, MEDIUM_PHOTO, &p->still.picture.space, &p->look, &p->error) ||
+    if (!resolve_for_still(p->job, &p->still, p->output_format, &p->look) ||
         !prepare_output(&p->still, p->output_format, p->grader->settings, &p->error))
         return false;
-    note_wide_gamut(p);
     grade_thumbnails(p);
     return true;
+}
+
+static void tag_output(photo_task *p, const photo_format *source_format, bool is_neutral)
+{
+    state_color_space(&p->still, &p->look.output,
+                      p->look.retagged                   ? DESCRIPTION_REPLACED
+                      : p->still.format != source_format ? DESCRIPTION_MOVED
+                                                         : DESCRIPTION_KEPT,
+                      is_neutral);
 }
 
 /* False leaves the photo to transcode_on_host, which reports any error. */
@@ -119,6 +115,7 @@ static bool transcode_on_gpu(photo_task *p)
     const photo_format *format = p->still.format;
     if (format != g->transcoded || !format->transcoder->accepts(&p->still) || !prepare(p))
         return false;
+    tag_output(p, format, false);
     lg_error why;
     if (!format->transcoder->transcode(g->transcoder_state, &g->renderers, &p->look, &p->still,
                                        span_of(&p->source), &p->result, &why)) {
@@ -168,19 +165,6 @@ static bool grade_pixels(photo_task *p)
     return ok;
 }
 
-/* Grey stays grey unless the look has tinted it. The graded picture's RGB profile is embedded where
- * the source's tags no longer serve: a grey profile on colour, or tags of another format. */
-static void tag_output(still *s, bool format_changed)
-{
-    buffer *icc = &s->metadata.icc;
-    const bool was_grey = s->storage.model == MODEL_GREY;
-    s->storage.model = was_grey && picture_is_neutral(&s->picture) ? MODEL_GREY : MODEL_RGB;
-    if (s->storage.model == MODEL_RGB && (icc->size ? was_grey : format_changed)) {
-        icc->size = 0;
-        buffer_add(icc, s->picture.space.icc);
-    }
-}
-
 static bool transcode_on_host(photo_task *p)
 {
     buffer_free(&p->result);
@@ -190,7 +174,8 @@ static bool transcode_on_host(photo_task *p)
     if (!prepare(p) || !grade_pixels(p))
         return false;
     buffer_free(&p->source);
-    tag_output(&p->still, p->still.format != source_format);
+    tag_output(p, source_format,
+               p->still.storage.model == MODEL_GREY && picture_is_neutral(&p->still.picture));
     return still_encode(&p->still, &p->result, &p->error);
 }
 
@@ -224,4 +209,17 @@ bool photo_grade(photo_grader *g, job *j, const photo_format *format)
     buffer_free(&p.result);
     budget_release(&j->run->memory, p.reserved);
     return job_finish_output(j, &out);
+}
+
+bool photo_probe(job *j, const photo_settings *settings, const photo_format *format)
+{
+    photo_task p = {
+        .job = j, .grader = &(photo_grader){.settings = settings}, .output_format = format};
+    const bool ok = load_within_budget(&p) ? resolve_for_still(j, &p.still, format, &p.look)
+                                           : job_fail(j, "%s: %s", j->input, p.error.message);
+    resolved_look_free(&p.look);
+    still_free(&p.still);
+    buffer_free(&p.source);
+    budget_release(&j->run->memory, p.reserved);
+    return ok;
 }

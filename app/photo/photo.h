@@ -36,6 +36,10 @@ bool photo_grade(photo_grader *g, job *j, const photo_format *format);
 bool photo_output_format(const photo_settings *settings, const char *output,
                          const photo_format **format, lg_error *error);
 
+/* Reads only as much as it takes to fill in the job's source and size, and to resolve its look as
+ * photo_grade would. */
+bool photo_probe(job *j, const photo_settings *settings, const photo_format *format);
+
 /* For `lutgrade info`; the job's output may have no name. NULL after failing the job. */
 cJSON *photo_describe(job *j, const photo_settings *settings);
 

@@ -51,6 +51,11 @@ bool has_alpha(const lg_format *format)
     return layouts[format->layout].alpha;
 }
 
+bool is_float(const lg_format *format)
+{
+    return format->sample == LG_SAMPLE_F16 || format->sample == LG_SAMPLE_F32;
+}
+
 int sample_bytes(const lg_format *format)
 {
     return format->sample == LG_SAMPLE_U8 ? 1 : format->sample == LG_SAMPLE_F32 ? 4 : 2;

@@ -36,6 +36,7 @@ bool picture_convert(const picture *from, const picture *to, lg_error *error);
 lg_format rgb_format(lg_sample sample, bool alpha);
 bool formats_match(const lg_format *a, const lg_format *b);
 bool has_alpha(const lg_format *format);
+bool is_float(const lg_format *format);
 int sample_bytes(const lg_format *format);
 int pixel_bytes(const lg_format *format); /* in the first plane */
 

@@ -4,8 +4,8 @@
 enum {
     /* The most of a host picture that is on the device at once. An 8K frame of 4:2:2 fits. */
     STAGING_BYTES = 160 << 20,
-    /* Bands begin on a multiple of this, which splits no chroma sample and no dither pattern. */
-    BAND_ALIGNMENT = 16
+    /* Bands begin on a multiple of this, which splits no dither pattern, even of 4:2:0 chroma. */
+    BAND_ALIGNMENT = 32
 };
 
 static int rows_that_fit(const picture *p)

@@ -2,7 +2,7 @@
 #ifndef APP_RENDER_RENDERER_H
 #define APP_RENDER_RENDERER_H
 
-#include "look/look.h"
+#include "look/resolve.h"
 #include "render/picture.h"
 #include "run/run.h"
 

@@ -11,6 +11,7 @@ void job_init(job *j, run *r, const loaded_look *l, const char *input, const des
     *j = (job){.run = r,
                .look = l,
                .input = input,
+               .name = input + folder_length(input),
                .output = *output,
                .started = seconds_now(),
                .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -53,6 +54,8 @@ static bool should_keep(const cJSON *warnings, const cJSON *warning)
 
 void job_warn(job *j, const char *format, ...)
 {
+    if (j->is_probe)
+        return;
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
@@ -67,6 +70,49 @@ void job_warn(job *j, const char *format, ...)
     pthread_mutex_unlock(&j->lock);
     if (is_new && !j->defers_warnings)
         report_warning(j->run->reporter, "%s: %s", job_input_name(j), message);
+}
+
+bool job_resolve_look(job *j, look_input input, resolved_look *resolved)
+{
+    lg_error error;
+    input.path = j->input;
+    input.name = j->name;
+    if (!look_resolve(j->look, &input, resolved, &error))
+        return job_fail(j, "%s: %s", job_input_name(j), error.message);
+    j->look_additions = resolved->additions;
+    j->source.space = color_space_label(&resolved->input);
+    j->source.space_stated_by = resolved->input.stated_by;
+    if (input.unknown_curve && !resolved->input.stated_by) {
+        snprintf(j->source.space.text, sizeof j->source.space.text, "%s", input.unknown_curve);
+        j->source.space_stated_by = "its camera";
+    }
+    j->source.is_sdr = resolved->input.formula.kind == LG_COLOR_SDR;
+    for (int i = 0; !j->is_probe && i < resolved->message_count; i++) {
+        const look_message *m = &resolved->messages[i];
+        /* A folder's photos would repeat one note a thousand times. */
+        if (m->level == SEVERITY_WARNING)
+            job_warn(j, "%s", m->text);
+        else
+            report(j->run->reporter,
+                   input.kind == MEDIUM_CLIP || run_is_first_note(j->run, m->text)
+                       ? m->level
+                       : SEVERITY_DETAIL,
+                   "%s: %s", job_input_name(j), m->text);
+    }
+    return true;
+}
+
+void job_describe_space(const job *j, cJSON *info)
+{
+    if (*j->source.camera)
+        json_add_text(info, "camera", j->source.camera);
+    cJSON *space = cJSON_AddObjectToObject(info, "space");
+    json_add_text(space, "name", j->source.space.text);
+    json_add_text(space, "stated_by",
+                  j->source.space_stated_by ? j->source.space_stated_by : "nothing");
+    if (!j->source.is_sdr)
+        json_add_text(space, "for_sdr",
+                      j->source.rate > 0 ? "--convert auto:bt709" : "--convert auto:srgb");
 }
 
 bool job_open_output(job *j, temp_output *out)

@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "base/temp_output.h"
-#include "look/look.h"
+#include "look/resolve.h"
 #include "run/run.h"
 
 /* In seconds. Zeros mean the whole clip. */
@@ -14,16 +14,29 @@ typedef struct time_range {
     double start, duration;
 } time_range;
 
+/* What a photo or a clip turned out to be. Text is empty where the file does not say. */
+typedef struct source_info {
+    char camera[80], codec[40];
+    double rate; /* frames a second; 0 for a photo */
+    space_label space;
+    const char *space_stated_by; /* static; NULL if the space is assumed */
+    bool is_sdr;
+} source_info;
+
 typedef struct job {
     run *run;
     const loaded_look *look; /* NULL if the input is only read */
     const char *input;
+    const char *name; /* the part of `input` within the folder that was given, or its file name */
     time_range range;
     destination output;
+    bool is_probe;        /* it only finds out what grading would do, and says nothing */
     bool defers_warnings; /* they are only collected, for the caller to report */
     /* If set, gets the finished output before it has its name. False, after job_fail, drops it. */
     bool (*before_commit)(struct job *j, const char *path);
 
+    source_info source;
+    uint64_t look_additions; /* see resolved_look */
     long frames;
     int width, height;
     char device[DEVICE_NAME_BYTES];
@@ -49,6 +62,13 @@ PRINTF_LIKE(2) void job_warn(job *j, const char *format, ...);
 /* For messages: "stdin" and "stdout" in place of "-". */
 const char *job_input_name(const job *j);
 const char *job_output_name(const job *j);
+
+/* Fits the job's look to its input, whose path and name it fills in, and passes on what the
+ * resolver has to say. Free the result even after a failure. */
+bool job_resolve_look(job *j, look_input input, resolved_look *resolved);
+
+/* For `lutgrade info`, once the look is resolved: adds the input's space and how to convert it. */
+void job_describe_space(const job *j, cJSON *info);
 
 bool job_open_output(job *j, temp_output *out);
 

@@ -1,7 +1,9 @@
 #include "run/run.h"
 
 #include <malloc.h>
+#include <stdatomic.h>
 
+#include "base/hash.h"
 #include "base/machine.h"
 
 /* Loading the driver, making a context and a decoder, and taking them down again. */
@@ -49,6 +51,17 @@ void run_destroy(run *r)
 void run_parallel(run *r, loop_body *body, void *context, int count)
 {
     thread_pool_run(&r->pool, r->settings.threads, body, context, count);
+}
+
+bool run_is_first_note(run *r, const char *text)
+{
+    const uint64_t hash = hash_of_name(text);
+    for (int i = 0; i < MOST_REMEMBERED_NOTES; i++) {
+        uint64_t held = 0;
+        if (atomic_compare_exchange_strong(&r->notes_given[i], &held, hash) || held == hash)
+            return held != hash;
+    }
+    return false;
 }
 
 bool run_wants_gpu(const run *r, double seconds_saved)

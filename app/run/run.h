@@ -9,7 +9,8 @@
 #include "gpu/gpu.h"
 
 enum {
-    DEVICE_NAME_BYTES = 300
+    DEVICE_NAME_BYTES = 300,
+    MOST_REMEMBERED_NOTES = 64
 };
 
 typedef struct device_choice {
@@ -35,6 +36,8 @@ typedef struct run {
     thread_pool pool;
     budget memory;
 
+    _Atomic uint64_t notes_given[MOST_REMEMBERED_NOTES]; /* their hashes */
+
     pthread_mutex_t gpu_lock;
     bool gpu_tried;
     gpu *gpu;
@@ -47,6 +50,9 @@ void run_destroy(run *r);
 
 /* A parallel loop on the run's threads; see thread_pool_run. */
 void run_parallel(run *r, loop_body *body, void *context, int count);
+
+/* True only the first time that it is given this text. */
+bool run_is_first_note(run *r, const char *text);
 
 /* Whether to try the GPU for work that it should shorten by `seconds_saved`, start-up aside. */
 bool run_wants_gpu(const run *r, double seconds_saved);

@@ -20,8 +20,13 @@ bool video_check_settings(const video_settings *settings, lg_error *error);
 bool video_grade(job *j, const video_settings *settings);
 cJSON *video_describe(job *j, const video_settings *settings); /* the output name is optional */
 
+/* Reads only as much as it takes to fill in the job's source and size, and to resolve its look as
+ * video_grade would. The output name is optional. */
+bool video_probe(job *j, const video_settings *settings);
+
 typedef struct video_frame {
     picture picture;    /* RGB floats, as a look would be given them; borrowed */
+    look_input input;   /* what the clip says of itself; borrowed */
     double aspect;      /* of a pixel: its width over its height */
     double time;        /* in seconds from the first frame read */
     double length;      /* of all that can be read, in seconds; 0 if unknown */
@@ -32,9 +37,12 @@ typedef struct video_frame {
 /* Returns false to stop. */
 typedef bool frame_visitor(void *context, const video_frame *frame);
 
-/* Calls `visit` for each frame from `start` seconds on. Stopping early is not a failure. */
-bool video_read_frames(run *r, const video_settings *settings, const char *path, double start,
-                       frame_visitor *visit, void *context, lg_error *error);
+/* Calls `visit` for each frame from `start` seconds on. Stopping early is not a failure. `look`,
+ * which may be NULL, is not applied; the frames are read in the range that grading with it would
+ * use. */
+bool video_read_frames(run *r, const video_settings *settings, const loaded_look *look,
+                       const char *path, double start, frame_visitor *visit, void *context,
+                       lg_error *error);
 
 /* Whether the extension is that of a format in which clips are written. */
 bool video_writes(const char *name);

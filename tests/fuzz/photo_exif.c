@@ -6,6 +6,7 @@ static void edit(span exif, span thumbnail)
 {
     buffer copy = {0};
     buffer_add(&copy, exif);
+    exif_reset_color_space(&copy, thumbnail.size);
     exif_replace_thumbnail(&copy, thumbnail);
     buffer_free(&copy);
 }
@@ -14,7 +15,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const span block = {data, size};
     exif_orientation(block);
-    exif_means_adobe_rgb(block);
+    char camera[32];
+    exif_color_space(block);
+    exif_camera(block, camera, sizeof camera);
     edit(block, (span){0});
     edit(block, LITERAL("small"));
     edit(block, block);

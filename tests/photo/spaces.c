@@ -6,6 +6,7 @@
 #include <lcms2.h>
 
 #include "look/look.h"
+#include "look/resolve.h"
 #include "photo/fixtures.h"
 #include "photo/picture_file.h"
 
@@ -93,8 +94,7 @@ START_TEST(a_picture_has_its_profile_and_a_resolved_look_outlasts_it)
     static const look_settings defaults;
     loaded_look l = {.settings = &defaults};
     resolved_look resolved;
-    assert_ok(lg_look_create(&l.steps, &error));
-    ck_assert(look_resolve(&l, MEDIUM_PHOTO, &p.space, &resolved, &error));
+    ck_assert(look_resolve(&l, &(look_input){MEDIUM_PHOTO, .space = p.space}, &resolved, &error));
     memset(p.profile.data, 0, p.profile.size);
     picture_free(&p);
     ck_assert(span_equals(resolved.output.icc, p3));

@@ -7,27 +7,58 @@
 #include "run/cases.h"
 
 /* A value other than the default, for each option that has a fixed place in the recipe. */
-static const char *const changes[] = {
-    "--lut=mono",        "--model=auto",    "--strength=0.5",    "--interp=trilinear",
-    "--dither",          "--lut-bits=12",   "--codec=hevc",      "--crf=20",
-    "--bitrate=5M",      "--preset=slow",   "--encoder-opt=g=1", "--pix-fmt=yuv444p",
-    "--in-matrix=bt709", "--in-range=full", "--out-range=full",  "--out-color=pq",
-    "--start=1",         "--duration=1",    "--salvage",         "--format=png",
-    "--quality=50",      "--sampling=420",  "--lut-space=srgb"};
+static const char *const changes[] = {"--lut=mono",
+                                      "--model=auto",
+                                      "--strength=0.5",
+                                      "--interp=trilinear",
+                                      "--dither",
+                                      "--lut-bits=12",
+                                      "--codec=hevc",
+                                      "--crf=20",
+                                      "--bitrate=5M",
+                                      "--preset=slow",
+                                      "--encoder-opt=g=1",
+                                      "--pix-fmt=yuv444p",
+                                      "--in-matrix=bt709",
+                                      "--in-range=full",
+                                      "--out-range=full",
+                                      "--out-color=pq",
+                                      "--start=1",
+                                      "--duration=1",
+                                      "--salvage",
+                                      "--format=png",
+                                      "--quality=50",
+                                      "--sampling=420",
+                                      "--lut-space=srgb",
+                                      "--convert=srgb:pq",
+                                      "--cdl=2 1 1 0 0 0 1 1 1 1",
+                                      "--exposure=1",
+                                      "--temperature=1",
+                                      "--tint=1",
+                                      "--contrast=2",
+                                      "--saturation=2",
+                                      "--invert",
+                                      "--cdl-clamp",
+                                      "--in-space=vlog"};
 
 static recipes recipes_with(const char *argument, const option *extra)
 {
-    char *argv[] = {"lutgrade", "--lut=golden", (char *)argument, NULL};
+    char *argv[] = {"lutgrade", "--lut=golden", "--cdl=1 2 1 0 0 0 1 1 1 1", (char *)argument,
+                    NULL};
     options o;
     loaded_look look;
     lg_error error;
     recipes result;
-    ck_assert_msg(options_parse(&o, commands, 3, argv, &error), "%s", error.message);
+    ck_assert_msg(options_parse(&o, commands, 4, argv, &error), "%s", error.message);
     if (extra)
         option_add_to_hashes(extra, "1", &o.batch.other_options);
     ck_assert_msg(load_look(&look, &o.look, &console, &error), "%s", error.message);
     const batch b = {&o.batch, &o.photo, &o.video, &look, .range = o.range};
     ck_assert(recipes_compute(&result, &b, &error));
+    resolved_look resolved;
+    ck_assert(look_resolve(&look, &(look_input){.kind = MEDIUM_CLIP}, &resolved, &error));
+    result.clip = recipe_for_input(result.clip, resolved.additions);
+    resolved_look_free(&resolved);
     look_free(&look);
     return result;
 }

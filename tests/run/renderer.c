@@ -7,9 +7,9 @@
 #include "lut/load_look.h"
 #include "run/cases.h"
 
-static const look_settings golden = {.list = {1, {{"golden", .strength = 1}}}},
-                           mono = {.list = {1, {{"mono", .strength = 1}}}},
-                           adaptive = {.list = {1, {{"auto", .strength = 1, .is_model = true}}}};
+static const look_settings golden = {.list = {1, {{STEP_LUT, "golden", .strength = 1}}}},
+                           mono = {.list = {1, {{STEP_LUT, "mono", .strength = 1}}}},
+                           adaptive = {.list = {1, {{STEP_MODEL, "auto", .strength = 1}}}};
 static const lg_format rgb8 = {sizeof rgb8, LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8},
                        nv12 = {sizeof nv12, LG_LAYOUT_Y_CBCR, LG_SAMPLE_U8, .chroma = LG_CHROMA_420,
                                .matrix = LG_MATRIX_BT709},
@@ -39,7 +39,7 @@ static resolved_look resolve(const look_settings *settings)
     loaded_look look;
     resolved_look resolved;
     assert_true(load_look(&look, settings, &console, &error) &&
-                look_resolve(&look, MEDIUM_CLIP, &(color_space){0}, &resolved, &error));
+                look_resolve(&look, &(look_input){.kind = MEDIUM_CLIP}, &resolved, &error));
     look_free(&look);
     return resolved;
 }

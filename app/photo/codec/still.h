@@ -12,7 +12,8 @@ typedef struct storage {
         MODEL_RGB,
         MODEL_GREY,
         MODEL_PALETTE,
-        MODEL_CMYK
+        MODEL_CMYK,
+        MODEL_LAB
     } model; /* in the file; decoders expand them all to RGB */
     int depth;
     const char *coding; /* in words, for `info` */
@@ -30,7 +31,7 @@ typedef struct still {
 } still;
 
 typedef struct decode_options {
-    /* Allocate and decode no pixels. The metadata and the colour space may then be incomplete. */
+    /* Allocate and decode no pixels. Metadata that follows them may then be missing. */
     bool header_only;
     bool keep_planes; /* the file's own Y'CbCr is welcome in place of RGB */
     int least_side;   /* see picture_read */

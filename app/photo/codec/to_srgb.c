@@ -57,7 +57,6 @@ bool convert_cmyk(still *s, lg_error *error)
                             : "it is CMYK with no usable profile, and becomes RGB only roughly");
     if (transform)
         cmsDeleteTransform(transform);
-    buffer_free(&s->metadata.icc);
     picture_free(&s->picture);
     s->picture = rgb;
     return true;
@@ -82,7 +81,6 @@ bool convert_lab(still *s, lg_error *error)
         cmsDoTransform(transform, row, row, image->width);
     }
     cmsDeleteTransform(transform);
-    buffer_free(&s->metadata.icc);
     note_loss(&s->lost, "it is Lab, and becomes sRGB");
     return true;
 }

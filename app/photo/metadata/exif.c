@@ -1,11 +1,17 @@
 #include "photo/metadata/exif.h"
+#include "base/camera_name.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
+    TAG_MAKE = 271,
+    TAG_MODEL = 272,
     TAG_STRIP_OFFSETS = 273,
     TAG_ORIENTATION = 274,
     TAG_STRIP_BYTES = 279,
+    TAG_WHITE_POINT = 318,
+    TAG_PRIMARIES = 319,
     TAG_THUMBNAIL_OFFSET = 513,
     TAG_THUMBNAIL_BYTES = 514,
     TAG_EXIF = 34665,
@@ -13,8 +19,11 @@ enum {
     TAG_MAKER_NOTE = 37500,
     TAG_COLOR_SPACE = 40961,
     TAG_INTEROP = 40965,
+    TAG_GAMMA = 42240,
     TAG_INTEROP_INDEX = 1,
     COLOR_SPACE_SRGB = 1,
+    COLOR_SPACE_ADOBE_RGB = 2, /* not in the standard, but some cameras write it */
+    COLOR_SPACE_UNCALIBRATED = 0xffff,
     LARGEST_DIRECTORY = 16 << 20
 };
 
@@ -25,12 +34,70 @@ int exif_orientation(span exif)
     return orientation >= 1 && orientation <= 8 ? (int)orientation : 1;
 }
 
-bool exif_means_adobe_rgb(span exif)
+static bool has_adobe_primaries(const ifd *first)
+{
+    static const double adobe[6] = {.64, .33, .21, .71, .15, .06};
+    bool same = true;
+    for (int i = 0; i < 6; i++)
+        same &= fabs(ifd_ratio(first, TAG_PRIMARIES, i) - adobe[i]) < 0.002;
+    return same;
+}
+
+exif_space exif_color_space(span exif)
 {
     const ifd first = ifd_first(exif), photo = ifd_child(&first, TAG_EXIF),
               interop = ifd_child(&photo, TAG_INTEROP);
-    return ifd_integer(&photo, TAG_COLOR_SPACE) != COLOR_SPACE_SRGB &&
-           span_starts(ifd_find(&interop, TAG_INTEROP_INDEX).value, LITERAL("R03"));
+    const uint64_t stated = ifd_integer(&photo, TAG_COLOR_SPACE);
+    if (stated == COLOR_SPACE_SRGB)
+        return EXIF_SRGB;
+    return stated == COLOR_SPACE_ADOBE_RGB || has_adobe_primaries(&first) ||
+                   span_starts(ifd_find(&interop, TAG_INTEROP_INDEX).value, LITERAL("R03"))
+               ? EXIF_ADOBE_RGB
+               : EXIF_OTHER_SPACE;
+}
+
+/* Moves the later entries up, and the link to the next directory with them. */
+static void remove_tag(buffer *exif, ifd *d, unsigned tag)
+{
+    const uint64_t end = ifd_entry_offset(d, d->count) + 4;
+    for (int i = 0; i < d->count && end <= exif->size; i++) {
+        if (ifd_get(d, i).tag != tag)
+            continue;
+        const uint64_t next = ifd_entry_offset(d, i + 1);
+        memmove(exif->data + ifd_entry_offset(d, i), exif->data + next, end - next);
+        store_number(exif->data + d->offset, --d->count, 2, d->big_endian);
+        return;
+    }
+}
+
+static uint8_t *writable(buffer *exif, span part)
+{
+    return exif->data + (part.data - exif->data);
+}
+
+void exif_reset_color_space(buffer *exif, bool is_srgb)
+{
+    ifd first = ifd_first(span_of(exif)), photo = ifd_child(&first, TAG_EXIF);
+    const ifd interop = ifd_child(&photo, TAG_INTEROP);
+    if (first.big_tiff)
+        return;
+    const span space = ifd_find(&photo, TAG_COLOR_SPACE).value,
+               index = ifd_find(&interop, TAG_INTEROP_INDEX).value;
+    if (space.size && space.size <= 4)
+        store_number(writable(exif, space), is_srgb ? COLOR_SPACE_SRGB : COLOR_SPACE_UNCALIBRATED,
+                     (int)space.size, first.big_endian);
+    if (span_starts(index, LITERAL("R03")))
+        store_number(writable(exif, index) + 1, '9' << 8 | '8', 2, BIG);
+    remove_tag(exif, &photo, TAG_GAMMA);
+    remove_tag(exif, &first, TAG_WHITE_POINT);
+    remove_tag(exif, &first, TAG_PRIMARIES);
+}
+
+void exif_camera(span exif, char *name, size_t size)
+{
+    const ifd first = ifd_first(exif);
+    join_camera_name(ifd_find(&first, TAG_MAKE).value, ifd_find(&first, TAG_MODEL).value, name,
+                     size);
 }
 
 /* The bytes that an offset tag and a size tag refer to, or none if they overlap the header or the

@@ -3,13 +3,24 @@
 #ifndef APP_PHOTO_METADATA_EXIF_H
 #define APP_PHOTO_METADATA_EXIF_H
 
-#include "photo/metadata/ifd.h"
+#include "base/ifd.h"
 
 /* 1 to 8; 1 if it is not given. */
 int exif_orientation(span exif);
 
-/* Cameras set to Adobe RGB say so in EXIF, and embed no profile. */
-bool exif_means_adobe_rgb(span exif);
+/* Cameras state these two spaces in EXIF, and embed no profile. */
+typedef enum exif_space {
+    EXIF_OTHER_SPACE,
+    EXIF_SRGB,
+    EXIF_ADOBE_RGB
+} exif_space;
+exif_space exif_color_space(span exif);
+
+/* Removes whatever it says of a colour space, other than whether that is sRGB. */
+void exif_reset_color_space(buffer *exif, bool is_srgb);
+
+/* The make and model, as far as they are given. */
+void exif_camera(span exif, char *name, size_t size);
 
 /* The embedded JPEG, if there is one. */
 span exif_thumbnail(span exif);

@@ -23,7 +23,9 @@ PRINTF_LIKE(2) void note_loss(losses *l, const char *format, ...);
 /* What a file says of its colours outside its ICC profile and EXIF. All zeros if nothing. */
 typedef struct color_tags {
     bool is_srgb, has_code_points, has_chromaticities;
+    bool is_replaced;        /* these are not what metadata.native says, which no longer holds */
     int primaries, transfer; /* see color/space.h */
+    bool is_narrow_range;
     chromaticities chromaticities;
     double gamma;
     const char *profile_name; /* for a profile made from the chromaticities and the gamma */

@@ -15,6 +15,11 @@ static const struct property_set {
     {XMP_APPENDED, "http://ns.google.com/photos/dd/1.0/device/", ""},
     {XMP_THUMBNAIL, "http://ns.adobe.com/xap/1.0/", "Thumbnails"},
     {XMP_EXTENSION, "http://ns.adobe.com/xmp/note/", "HasExtendedXMP"},
+    {XMP_COLOR_SPACE, "http://ns.adobe.com/photoshop/1.0/", "ColorMode"},
+    {XMP_COLOR_SPACE, "http://ns.adobe.com/photoshop/1.0/", "ICCProfile"},
+    {XMP_COLOR_SPACE, "http://ns.adobe.com/exif/1.0/", "ColorSpace"},
+    {XMP_COLOR_SPACE, "http://ns.adobe.com/tiff/1.0/", "WhitePoint"},
+    {XMP_COLOR_SPACE, "http://ns.adobe.com/tiff/1.0/", "PrimaryChromaticities"},
 };
 
 enum {

@@ -9,7 +9,8 @@ typedef enum xmp_topic {
     XMP_MOTION = 1 << 1,
     XMP_APPENDED = 1 << 2, /* a directory of whatever follows the picture */
     XMP_THUMBNAIL = 1 << 3,
-    XMP_EXTENSION = 1 << 4 /* the link to a JPEG's extended packet */
+    XMP_EXTENSION = 1 << 4, /* the link to a JPEG's extended packet */
+    XMP_COLOR_SPACE = 1 << 5
 } xmp_topic;
 
 /* Overwrites the properties of these topics with spaces. Returns the topics that it found. */

@@ -156,6 +156,7 @@ static color_tags read_color_tags(span chunks)
                        .has_chromaticities = chrm.size == 32,
                        .primaries = (int)span_number(cicp, 0, 1, BIG),
                        .transfer = (int)span_number(cicp, 1, 1, BIG),
+                       .is_narrow_range = cicp.size == 4 && cicp.data[3] == 0,
                        .gamma = inverse_gamma > 0 ? 1 / inverse_gamma : 0,
                        .profile_name = "PNG gamma and chromaticities"};
     for (int i = 0; i < 8; i++)
@@ -233,6 +234,12 @@ static void write_chunk(png_structp png, const void *type, span data)
     png_write_chunk(png, type, data.data, data.size);
 }
 
+static bool describes_color(span type)
+{
+    const span types = LITERAL("cHRM gAMA sRGB cICP mDCV");
+    return span_find(types, type) < types.size;
+}
+
 static void write_chunks(png_structp png, const still *s)
 {
     const metadata *m = &s->metadata;
@@ -240,7 +247,12 @@ static void write_chunks(png_structp png, const still *s)
     while (chunk_next(&chunks, &type, &data)) {
         if (span_equals(type, LITERAL("bKGD")) && s->storage.model == MODEL_GREY)
             data.size = 2;
-        write_chunk(png, type.data, data);
+        if (!m->color.is_replaced || !describes_color(type))
+            write_chunk(png, type.data, data);
+    }
+    if (m->color.is_replaced && m->color.has_code_points) {
+        const uint8_t cicp[] = {m->color.primaries, m->color.transfer, 0, 1}; /* full-range RGB */
+        write_chunk(png, "cICP", (span){cicp, sizeof cicp});
     }
     if (m->dpi[0] > 0 && m->dpi[1] > 0 && !chunk_find(span_of(&m->native), "pHYs").data) {
         uint8_t density[9] = {[8] = PNG_RESOLUTION_METER};

@@ -152,10 +152,10 @@ static bool decode(context *s)
     if (!s->how.header_only) {
         read_pixels(s);
         png_read_end(s->png, s->info);
-        take_png_metadata(s->png, s->info, s->still);
-        if (s->warned_of_profile && !s->still->metadata.icc.size)
-            note_loss(&s->still->lost, "its colour profile is faulty, and is dropped");
     }
+    take_png_metadata(s->png, s->info, s->still);
+    if (s->warned_of_profile && !s->still->metadata.icc.size)
+        note_loss(&s->still->lost, "its colour profile is faulty, and is dropped");
     return true;
 }
 

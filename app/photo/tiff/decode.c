@@ -51,7 +51,11 @@ static void read_layout(reader *r)
     const TIFFCodec *codec = TIFFFindCODEC(r->compression);
     r->colors = grey || palette ? 1 : cmyk ? 4 : 3;
     storage *stored = &r->still->storage;
-    stored->model = grey ? MODEL_GREY : palette ? MODEL_PALETTE : cmyk ? MODEL_CMYK : MODEL_RGB;
+    stored->model = grey                                   ? MODEL_GREY
+                    : palette                              ? MODEL_PALETTE
+                    : cmyk                                 ? MODEL_CMYK
+                    : r->photometric == PHOTOMETRIC_CIELAB ? MODEL_LAB
+                                                           : MODEL_RGB;
     stored->depth = r->bits;
     stored->coding = r->compression == COMPRESSION_NONE ? "uncompressed" : codec ? codec->name : "";
     ((tiff_params *)stored->params)->compression = r->compression;

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "photo/metadata/ifd.h"
+#include "base/ifd.h"
 #include "photo/tiff/libtiff.h"
 #include "photo/tiff/tags.h"
 #include "photo/tiff/tiff.h"

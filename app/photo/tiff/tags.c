@@ -51,8 +51,8 @@ bool tiff_tags_read(span file, metadata *m, losses *lost, lg_error *error)
 
     const uint64_t unit = ifd_integer(&first, TIFFTAG_RESOLUTIONUNIT);
     for (int axis = 0; axis < 2 && unit != RESUNIT_NONE; axis++)
-        m->dpi[axis] =
-            ifd_ratio(&first, TIFFTAG_XRESOLUTION + axis) * (unit == RESUNIT_CENTIMETER ? 2.54 : 1);
+        m->dpi[axis] = ifd_ratio(&first, TIFFTAG_XRESOLUTION + axis, 0) *
+                       (unit == RESUNIT_CENTIMETER ? 2.54 : 1);
     return true;
 }
 

@@ -13,7 +13,7 @@ const photo_format tiff_format = {
     .noun = "a TIFF",
     .extensions = {"tif", "tiff"},
     .stores = STORES_U8 | STORES_U16 | STORES_F16 | STORES_F32 | STORES_LOSSLESSLY | STORES_ALPHA |
-              STORES_PREMULTIPLIED | STORES_DATA_CHANNEL,
+              STORES_PREMULTIPLIED | STORES_DATA_CHANNEL | STORES_HDR_TAGS,
     .used_by_raw = true,
     .params_size = sizeof(tiff_params),
     .recognize = recognize,

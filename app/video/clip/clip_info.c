@@ -38,6 +38,7 @@ void clip_info_free(clip_info *clip)
 {
     avformat_free_context(clip->header);
     av_frame_free(&clip->first);
+    buffer_free(&clip->movie_header);
 }
 
 double clip_seconds_after(const clip_info *clip, int64_t time)
@@ -93,21 +94,33 @@ double clip_rotation(const clip_info *clip)
     return isfinite(degrees) ? fmod(360 - degrees, 360) : 0;
 }
 
-static const char *find_timecode(const clip_info *clip)
+/* From the video track, the file or any other track, in that order. NULL if none has it. */
+static const char *find_tag(const clip_info *clip, const char *key)
 {
-    const AVDictionaryEntry *tag = av_dict_get(clip->video->metadata, "timecode", NULL, 0);
+    const AVDictionaryEntry *tag = av_dict_get(clip->video->metadata, key, NULL, 0);
     if (!tag)
-        tag = av_dict_get(clip->header->metadata, "timecode", NULL, 0);
+        tag = av_dict_get(clip->header->metadata, key, NULL, 0);
     for (unsigned i = 0; !tag && i < clip->header->nb_streams; i++)
-        tag = av_dict_get(clip->header->streams[i]->metadata, "timecode", NULL, 0);
-    return tag ? tag->value : "";
+        tag = av_dict_get(clip->header->streams[i]->metadata, key, NULL, 0);
+    return tag ? tag->value : NULL;
+}
+
+const char *clip_reel(const clip_info *clip)
+{
+    static const char *const keys[] = {"reel_name", "com.arri.camera.ReelName",
+                                       "com.apple.proapps.reel"};
+    const char *reel = NULL;
+    for (int i = 0; !reel && i < COUNT(keys); i++)
+        reel = find_tag(clip, keys[i]);
+    return reel;
 }
 
 timecode_text clip_timecode(const clip_info *clip)
 {
     timecode_text result;
     AVTimecode timecode;
-    av_strlcpy(result.text, find_timecode(clip), sizeof result.text);
+    const char *stated = find_tag(clip, "timecode");
+    av_strlcpy(result.text, stated ? stated : "", sizeof result.text);
     if (*result.text && clip->start != INT64_MIN &&
         av_timecode_init_from_string(&timecode, clip->rate, result.text, NULL) >= 0) {
         const int64_t skipped =

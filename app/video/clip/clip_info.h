@@ -3,16 +3,20 @@
 #ifndef APP_VIDEO_CLIP_CLIP_INFO_H
 #define APP_VIDEO_CLIP_CLIP_INFO_H
 
+#include "video/camera/camera.h"
 #include "video/frame/color.h"
 
 typedef struct clip_info {
     AVFormatContext *header; /* a copy of the file's tracks, tags and chapters */
     const AVStream *video;   /* the track to grade */
+    buffer movie_header;     /* of MP4 and QuickTime; see quicktime/box.h */
+    camera_info camera;
     bool is_y4m;
     uint8_t first_packet[64]; /* how that track's first packet begins, padded with zeros */
 
     AVFrame *first; /* the first frame's format, size, time and side data, without its pixels */
     video_color color;
+    bool has_container_tags; /* some colour tags are in the container alone */
     bool has_transparent_palette;
     enum AVFieldOrder fields; /* AV_FIELD_PROGRESSIVE, AV_FIELD_TT or AV_FIELD_BB */
     AVRational aspect;        /* of a pixel; 0 if unknown */
@@ -44,6 +48,9 @@ bool clip_has_hdr_metadata(const clip_info *clip);
 
 /* How far players turn the picture, in degrees clockwise. */
 double clip_rotation(const clip_info *clip);
+
+/* The name of its tape or card, or NULL. */
+const char *clip_reel(const clip_info *clip);
 
 /* The timecode of the first frame in the range, or "" if the clip has none. */
 typedef struct timecode_text {

@@ -11,7 +11,7 @@ typedef struct frame_spec {
     enum AVPixelFormat format;
     int width, height;
     video_color color;
-    bool keeps_hdr; /* the source's static HDR metadata and ICC profile still apply */
+    bool keeps_space; /* so the source's HDR metadata, profile and words for its curve still hold */
 } frame_spec;
 
 /* The packets that the encoder makes of them. */
@@ -52,6 +52,8 @@ typedef struct output_plan {
     int threads; /* for the encoder */
 
     resolved_look look;
+    video_color input;     /* how the first frame is read */
+    bool reads_full_range; /* whatever the tag says */
     frame_spec frames;
     coded_stream video;
     track *tracks; /* one for each of the clip's */

@@ -59,7 +59,8 @@ static void add_hdr(tuner *t, const char *display_key, const char *light_key, do
         (const void *)clip_side_data(clip, AV_PKT_DATA_MASTERING_DISPLAY_METADATA).data;
     const AVContentLightMetadata *light =
         (const void *)clip_side_data(clip, AV_PKT_DATA_CONTENT_LIGHT_LEVEL).data;
-    if (t->plan->frames.keeps_hdr && display && display->has_primaries && display->has_luminance) {
+    if (t->plan->frames.keeps_space && display && display->has_primaries &&
+        display->has_luminance) {
         const AVRational luminance[2] = {display->max_luminance, display->min_luminance};
         const AVRational *pairs[] = {display->display_primaries[1], display->display_primaries[2],
                                      display->display_primaries[0], display->white_point,
@@ -73,7 +74,7 @@ static void add_hdr(tuner *t, const char *display_key, const char *light_key, do
         }
         param(t, "%s=%s", display_key, text);
     }
-    if (t->plan->frames.keeps_hdr && light)
+    if (t->plan->frames.keeps_space && light)
         param(t, "%s=%u,%u", light_key, light->MaxCLL, light->MaxFALL);
 }
 

@@ -55,9 +55,27 @@ static void set_time(decoder *d, AVFrame *frame)
     d->next_pts = frame->pts + FRAME_DURATION(frame);
 }
 
+/* Some decoders put the bitstream's "unspecified" in place of what the container says. */
+static void complete_color_tags(decoder *d, AVFrame *frame)
+{
+    const container_tags *stated = &d->input->color,
+                         own = {frame->color_primaries, frame->color_trc, frame->colorspace};
+    if (own.primaries == AVCOL_PRI_UNSPECIFIED || own.primaries == AVCOL_PRI_RESERVED0)
+        frame->color_primaries = stated->primaries;
+    if (own.transfer == AVCOL_TRC_UNSPECIFIED || own.transfer == AVCOL_TRC_RESERVED0)
+        frame->color_trc = stated->transfer;
+    if (own.matrix == AVCOL_SPC_UNSPECIFIED ||
+        (own.matrix == AVCOL_SPC_RGB && !pixels_are_rgb(pixels_format(frame))))
+        frame->colorspace = stated->matrix;
+    d->used_container_tags |=
+        (frame->colorspace != own.matrix && stated->matrix != AVCOL_SPC_UNSPECIFIED) ||
+        (frame->color_trc != own.transfer && stated->transfer != AVCOL_TRC_UNSPECIFIED);
+}
+
 static read_result accept_frame(decoder *d, clip_frame *frame)
 {
     set_time(d, frame->av);
+    complete_color_tags(d, frame->av);
     if (!frame->av->decode_error_flags || tolerate(d, AVERROR_INVALIDDATA))
         return READ_FRAME;
     frame_free(frame);

@@ -16,6 +16,7 @@ typedef struct decoder {
     bool started;  /* a key frame has been sent */
     bool lenient;  /* errors are expected, as just after a seek */
     bool on_trial; /* an error only means that another decoder is needed, and is not reported */
+    bool used_container_tags; /* for colours that the frames leave unspecified */
 } decoder;
 
 /* Does not fail the job. Close it even after a failure. */

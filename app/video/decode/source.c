@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "video/clip/clip_color.h"
 #include "video/decode/range.h"
 
 enum {
@@ -157,7 +158,13 @@ static bool describe_clip(const source *s, clip_info *clip)
     const AVPacket *packet = demuxer_first_video_packet(d);
     if (packet)
         memcpy(clip->first_packet, packet->data, FFMIN(packet->size, COUNT(clip->first_packet)));
+    demuxer_load_movie_header(d, &clip->movie_header);
+    if (clip->movie_header.failed)
+        return job_fail_memory(s->job);
+    clip->camera = camera_read(s->job->input, d->format, d->video, span_of(&clip->movie_header));
     clip->color = color_of_frame(s->settings, clip->first);
+    clip->color.space = clip_color_space(clip);
+    clip->has_container_tags = s->decoder.used_container_tags;
     clip->has_transparent_palette = pixels_have_transparent_palette(first);
     clip->fields = find_fields(clip);
     clip->aspect = av_guess_sample_aspect_ratio(d->format, d->video, clip->first);

@@ -1,11 +1,14 @@
 #include "video/demux/demuxer.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "video/demux/ending.h"
 #include "video/libav/log.h"
+#include "video/quicktime/box.h"
 
 /* Playlists, patterns and other formats that name further files are left out on purpose. */
 static const char known_formats[] = "mov,matroska,avi,mpegts,mpeg,mxf,yuv4mpegpipe,nut,flv,ogg,asf,"
@@ -179,12 +182,32 @@ static void note_logged_damage(demuxer *d)
         d->logged_damage = strstr(logged_damage, "prematurely") ? cut_short : damaged;
 }
 
+static container_tags color_tags_of(const AVStream *video)
+{
+    return video ? (container_tags){video->codecpar->color_primaries, video->codecpar->color_trc,
+                                    video->codecpar->color_space}
+                 : (container_tags){AVCOL_PRI_UNSPECIFIED, AVCOL_TRC_UNSPECIFIED,
+                                    AVCOL_SPC_UNSPECIFIED};
+}
+
+void demuxer_load_movie_header(const demuxer *d, buffer *movie_header)
+{
+    const int file = demuxer_is(d, "mov") && d->format->pb->seekable & AVIO_SEEKABLE_NORMAL
+                         ? open(d->job->input, O_RDONLY | O_CLOEXEC)
+                         : -1;
+    if (file >= 0) {
+        load_movie_header(file, movie_header);
+        close(file);
+    }
+}
+
 bool demuxer_open(demuxer *d, job *j, bool salvage)
 {
     *d = (demuxer){.job = j, .salvage = salvage, .recording = true};
     if (!open_input(d))
         return false;
     d->video_bytes_end = avio_tell(d->format->pb);
+    d->color = color_tags_of(find_video(d->format));
     log_clear();
     const int code = avformat_find_stream_info(d->format, NULL);
     if (code < 0)

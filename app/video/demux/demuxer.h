@@ -12,12 +12,20 @@ typedef enum read_result {
     READ_FAILED
 } read_result;
 
+/* The container's colour tags, from before libavformat has replaced them with a decoder's. */
+typedef struct container_tags {
+    enum AVColorPrimaries primaries;
+    enum AVColorTransferCharacteristic transfer;
+    enum AVColorSpace matrix;
+} container_tags;
+
 typedef struct demuxer {
     job *job;
     bool salvage;
     AVFormatContext *format;
     AVStream *video; /* the track to grade */
     AVRational rate; /* its nominal frames a second, always plausible */
+    container_tags color;
 
     /* While `recording`, packets are kept so that they can be read again, even from a pipe. */
     bool recording;
@@ -63,6 +71,9 @@ bool demuxer_seek(demuxer *d, int64_t time);
 
 /* The same for a clip that cannot seek, by reading all that comes before. */
 bool demuxer_read_to(demuxer *d, int64_t time);
+
+/* For MP4 and QuickTime; see quicktime/box.h. */
+void demuxer_load_movie_header(const demuxer *d, buffer *movie_header);
 
 bool demuxer_is(const demuxer *d, const char *format_name);
 

@@ -46,7 +46,7 @@ static bool survives_grading(const encoder *e, enum AVFrameSideDataType type)
     case AV_FRAME_DATA_MASTERING_DISPLAY_METADATA:
     case AV_FRAME_DATA_CONTENT_LIGHT_LEVEL:
     case AV_FRAME_DATA_ICC_PROFILE:
-        return e->plan->frames.keeps_hdr;
+        return e->plan->frames.keeps_space;
     default:
         return false;
     }

@@ -1,6 +1,7 @@
 /* Decides what frames a codec gets and how its stream is tagged, and opens it. */
 #include <string.h>
 
+#include "video/clip/clip_color.h"
 #include "video/encode/encoder.h"
 
 /* The only matrix and range that the output can signal. Zero leaves either free. */
@@ -31,22 +32,43 @@ static color_limits limits_of(enum AVCodecID id, const container *c, const AVFra
             : LG_RANGE_USUAL};
 }
 
+/* Some cameras' curves span all the codes, which ProRes and DNxHR hold under a tag of limited
+ * range. Returns true if the output is such a clip. */
+static bool keep_camera_codes(const encoder *e, video_color *c)
+{
+    const output_plan *plan = e->plan;
+    const range_option asked = plan->settings->out_range;
+    if (!color_space_info(&c->space).full_range || asked == RANGE_LIMITED || asked == RANGE_TV)
+        return false;
+    /* Steps that take stored values read such codes as limited, so they are written that way. */
+    const bool passed_on = codec_hides_range(plan->clip->video->codecpar->codec_id) &&
+                           !plan->settings->in_range && !plan->look.output_range;
+    if (!codec_hides_range(e->codec.id)) {
+        if (passed_on && !asked)
+            c->range_tag = AVCOL_RANGE_JPEG;
+        return false;
+    }
+    c->range = passed_on ? LG_RANGE_LIMITED : LG_RANGE_FULL;
+    c->range_tag = AVCOL_RANGE_MPEG;
+    return true;
+}
+
 static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
 {
     const output_plan *plan = e->plan;
     const AVFrame *first = plan->clip->first;
-    const video_color *in = &plan->clip->color;
+    const video_color *in = &plan->input;
     const color_limits only = limits_of(e->codec.id, plan->container, first);
     video_color c = color_for_output(plan->settings, &plan->look, in, first, format);
     e->matrix_was_forced = c.matrix && only.matrix && c.matrix != only.matrix;
-    e->range_was_forced = c.matrix && only.range && c.range != only.range;
+    e->range_was_forced =
+        c.matrix && !keep_camera_codes(e, &c) && only.range && c.range != only.range;
     if (e->matrix_was_forced)
         color_set_matrix(&c, only.matrix);
     if (e->range_was_forced)
         color_set_range(&c, only.range);
     return (frame_spec){format, first->width, first->height, c,
-                        c.space.transfer == in->space.transfer &&
-                            c.space.primaries == in->space.primaries};
+                        !plan->look.retagged || color_spaces_equal(&c.space, &in->space)};
 }
 
 static void describe_stream(const encoder *e, AVCodecParameters *p)
@@ -62,8 +84,8 @@ static void describe_stream(const encoder *e, AVCodecParameters *p)
     p->sample_aspect_ratio = clip->aspect;
     p->color_space = spec->color.matrix_tag;
     p->color_range = spec->color.range_tag;
-    p->color_primaries = color_primaries_tag(&spec->color);
-    p->color_trc = color_transfer_tag(&spec->color);
+    p->color_primaries = spec->color.primaries_tag;
+    p->color_trc = spec->color.transfer_tag;
     p->chroma_location = spec->color.chroma_location;
     p->field_order = clip->fields != AV_FIELD_PROGRESSIVE && stated > AV_FIELD_PROGRESSIVE
                          ? stated

@@ -17,7 +17,12 @@ static enum AVPixelFormat natural_format(const output_plan *plan)
         format = pixels_nearest_direct(format);
 
     const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(format);
-    if (plan->look.retagged && color_space_is_hdr(&plan->look.output) && pixels_depth(format) < 10)
+    const resolved_look *look = &plan->look;
+    /* Eight bits would band in HDR, and in a log space that the source was not in. */
+    const bool needs_depth =
+        color_space_is_hdr(&look->output) ||
+        (color_space_is_scene(&look->output) && !color_spaces_equal(&look->input, &look->output));
+    if (look->retagged && needs_depth && pixels_depth(format) < 10)
         return pixels_planar(d->log2_chroma_w, d->log2_chroma_h, pixels_have_alpha(format), 10);
     return format;
 }

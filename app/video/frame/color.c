@@ -29,20 +29,10 @@ void color_set_range(video_color *c, lg_range range)
     c->range_tag = range == LG_RANGE_FULL ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
 }
 
-enum AVColorPrimaries color_primaries_tag(const video_color *c)
+/* For primaries and transfers alike, H.273 reserves 0 and 3. */
+static int unless_reserved(int code_point)
 {
-    return c->space.primaries ? c->space.primaries : AVCOL_PRI_UNSPECIFIED;
-}
-
-enum AVColorTransferCharacteristic color_transfer_tag(const video_color *c)
-{
-    return c->space.transfer ? c->space.transfer : AVCOL_TRC_UNSPECIFIED;
-}
-
-/* For primaries and transfers alike, H.273 reserves 0 and 3, and 2 means unspecified. */
-static int stated_or_zero(int code_point)
-{
-    return code_point == 2 || code_point == 3 ? 0 : code_point;
+    return code_point == 0 || code_point == 3 ? CODE_UNSPECIFIED : code_point;
 }
 
 static lg_range range_of_option(range_option given)
@@ -73,8 +63,8 @@ static void read_matrix(const video_settings *settings, const AVFrame *frame, vi
 video_color color_of_frame(const video_settings *settings, const AVFrame *frame)
 {
     const enum AVPixelFormat format = pixels_format(frame);
-    video_color c = {.space.primaries = stated_or_zero(frame->color_primaries),
-                     .space.transfer = stated_or_zero(frame->color_trc),
+    video_color c = {.primaries_tag = unless_reserved(frame->color_primaries),
+                     .transfer_tag = unless_reserved(frame->color_trc),
                      .matrix_tag = frame->colorspace,
                      .range_tag = frame->color_range,
                      .chroma_location = frame->chroma_location};
@@ -108,8 +98,12 @@ video_color color_for_output(const video_settings *settings, const resolved_look
     video_color c = *in;
     c.space = look->output;
     if (look->retagged) {
-        color_set_matrix(&c, color_space_is_hdr(&c.space) ? LG_MATRIX_BT2020 : LG_MATRIX_BT709);
-        color_set_range(&c, c.range);
+        const lg_color_space_info info = color_space_info(&c.space);
+        c.primaries_tag = info.primaries;
+        c.transfer_tag = info.transfer;
+        const bool wide = color_space_is_hdr(&c.space) || c.primaries_tag == AVCOL_PRI_BT2020;
+        color_set_matrix(&c, wide ? LG_MATRIX_BT2020 : LG_MATRIX_BT709);
+        color_set_range(&c, look->output_range ? look->output_range : c.range);
     }
     if (pixels_are_rgb(format)) {
         color_set_matrix(&c, LG_MATRIX_NONE);
@@ -117,7 +111,7 @@ video_color color_for_output(const video_settings *settings, const resolved_look
             color_set_range(&c, LG_RANGE_FULL);
     } else if (!in->matrix) {
         if (!look->retagged)
-            color_set_matrix(&c, c.space.primaries == PRIMARIES_BT2020
+            color_set_matrix(&c, c.primaries_tag == AVCOL_PRI_BT2020
                                      ? LG_MATRIX_BT2020
                                      : lg_matrix_for_size(first->width, first->height));
         color_set_range(&c, pixels_are_rgb(first->format) ? LG_RANGE_LIMITED : c.range);

@@ -10,13 +10,16 @@ typedef struct video_color {
     color_space space;
     lg_matrix matrix; /* LG_MATRIX_NONE for RGB and grey */
     lg_range range;
-    /* What the stream says of the coding. Unspecified where the two above are only assumed. */
+    /* What the stream says. Unspecified where the above are only assumed, or have no code. */
+    enum AVColorPrimaries primaries_tag;
+    enum AVColorTransferCharacteristic transfer_tag;
     enum AVColorSpace matrix_tag;
     enum AVColorRange range_tag;
     enum AVChromaLocation chroma_location;
 } video_color;
 
-/* By the settings, then the frame's tags, then convention. */
+/* By the settings, then the frame's tags, then convention. The space is the clip's, and is left to
+ * the caller. */
 video_color color_of_frame(const video_settings *settings, const AVFrame *frame);
 
 /* Fails the job if `frame`, whose colour is `c`, has a matrix that the library lacks. */
@@ -30,10 +33,6 @@ video_color color_for_output(const video_settings *settings, const resolved_look
 /* These set the tag too. */
 void color_set_matrix(video_color *c, lg_matrix matrix);
 void color_set_range(video_color *c, lg_range range);
-
-/* The colour space as libav* tags it. */
-enum AVColorPrimaries color_primaries_tag(const video_color *c);
-enum AVColorTransferCharacteristic color_transfer_tag(const video_color *c);
 
 /* The library's description of a frame that has a direct pixel format. */
 lg_format color_format(const video_color *c, const AVFrame *frame);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "video/clip/clip_color.h"
 #include "video/mux/metadata.h"
 
 static int describe_video(const output_plan *plan, AVStream *stream)
@@ -95,18 +96,31 @@ static int build(output_plan *plan, const char *url, AVFormatContext **format)
     return code < 0 ? code : metadata_copy_to_file(plan, *format);
 }
 
+static int set_quicktime_options(const output_plan *plan, AVFormatContext *format,
+                                 AVDictionary **options)
+{
+    const video_color *c = &plan->frames.color;
+    const double gamma = plan->frames.keeps_space ? clip_gamma(plan->clip) : 0;
+    /* By itself the muxer writes colour tags only if all three are given. */
+    const bool tagged = c->primaries_tag != AVCOL_PRI_UNSPECIFIED ||
+                        c->transfer_tag != AVCOL_TRC_UNSPECIFIED ||
+                        (c->matrix && c->matrix_tag != AVCOL_SPC_UNSPECIFIED);
+    char flags[80];
+    snprintf(flags, sizeof flags, "+faststart%s%s%s", tagged ? "+write_colr" : "",
+             gamma > 0 ? "+write_gama" : "", metadata_needs_keys(plan) ? "+use_metadata_tags" : "");
+    int code = av_dict_set(options, "movflags", flags, 0);
+    if (code >= 0 && gamma > 0)
+        code = av_opt_set_double(format->priv_data, "mov_gamma", gamma, 0);
+    /* The default rounds to 1 ms. */
+    if (code >= 0 && av_opt_find(format->priv_data, "movie_timescale", NULL, 0, 0))
+        code = av_dict_set(options, "movie_timescale", "90000", 0);
+    return code;
+}
+
 static int start_file(const output_plan *plan, AVFormatContext *format)
 {
     AVDictionary *options = NULL;
-    int code = 0;
-    if (plan->container->quicktime)
-        code = av_dict_set(
-            &options, "movflags",
-            metadata_needs_keys(plan) ? "+faststart+use_metadata_tags" : "+faststart", 0);
-    if (code >= 0 && plan->container->quicktime &&
-        av_opt_find(format->priv_data, "movie_timescale", NULL, 0, 0))
-        code =
-            av_dict_set(&options, "movie_timescale", "90000", 0); /* the default rounds to 1 ms */
+    int code = plan->container->quicktime ? set_quicktime_options(plan, format, &options) : 0;
     if (code >= 0)
         code = avformat_write_header(format, &options);
     av_dict_free(&options);

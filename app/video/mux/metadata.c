@@ -1,4 +1,5 @@
 #include "video/mux/metadata.h"
+#include "video/clip/clip_color.h"
 
 #include <string.h>
 
@@ -43,11 +44,30 @@ static int copy_tag(AVDictionary **to, const AVDictionaryEntry *tag)
     return av_dict_set(to, tag->key, tag_is(tag, "creation_time") ? date : tag->value, 0);
 }
 
-static int copy_tags(AVDictionary **to, const AVDictionary *from, bool unchanged)
+static bool is_stale(const output_plan *plan, const AVDictionaryEntry *tag)
+{
+    return tag_is(tag, stale_tags) ||
+           (!plan->frames.keeps_space &&
+            (camera_tag_names_curve(tag->key) || av_stristr(tag->key, COLOR_SPACE_TAG)));
+}
+
+/* The value for COLOR_SPACE_TAG, or NULL if the clip needs none. */
+static const char *own_color_tag(const output_plan *plan)
+{
+    const camera_info *camera = &plan->clip->camera;
+    const lg_color_space_info info = color_space_info(&plan->look.output);
+    const bool was_log = color_space_is_set(&camera->space) || camera->unknown_curve;
+    if (color_space_is_scene(&plan->look.output) && info.name)
+        return info.name;
+    return was_log && !plan->frames.keeps_space ? "as-tagged" : NULL;
+}
+
+static int copy_tags(const output_plan *plan, AVDictionary **to, const AVDictionary *from,
+                     bool unchanged)
 {
     int code = 0;
     EACH_TAG (tag, from) {
-        if (code >= 0 && !tag_is(tag, stale_tags) && (unchanged || !tag_is(tag, statistics)))
+        if (code >= 0 && !is_stale(plan, tag) && (unchanged || !tag_is(tag, statistics)))
             code = copy_tag(to, tag);
     }
     return code;
@@ -57,11 +77,11 @@ static int copy_tags(AVDictionary **to, const AVDictionary *from, bool unchanged
 static const char *find_free_form_tag(const output_plan *plan)
 {
     EACH_TAG (tag, plan->clip->header->metadata) {
-        if (!tag_is(tag, stale_tags) &&
+        if (!is_stale(plan, tag) &&
             !tag_is(tag, plan->container->cover_art ? mp4_atoms : mov_atoms))
             return tag->key;
     }
-    return NULL;
+    return own_color_tag(plan) ? COLOR_SPACE_TAG : NULL;
 }
 
 static bool keeps_cover_art(const output_plan *plan)
@@ -114,7 +134,11 @@ int metadata_copy_to_file(const output_plan *plan, AVFormatContext *out)
 {
     const AVFormatContext *in = plan->clip->header;
     const timecode_text timecode = clip_timecode(plan->clip);
-    int code = copy_tags(&out->metadata, in->metadata, false);
+    int code = copy_tags(plan, &out->metadata, in->metadata, false);
+    const bool is_mxf = strcmp(plan->container->muxer, "mxf") == 0;
+    if (code >= 0 && own_color_tag(plan))
+        code = av_dict_set(&out->metadata, is_mxf ? "comment_" COLOR_SPACE_TAG : COLOR_SPACE_TAG,
+                           own_color_tag(plan), 0);
     if (code >= 0 && *timecode.text && !plan->container->quicktime)
         code = av_dict_set(&out->metadata, "timecode", timecode.text, 0);
     for (unsigned i = 0; code >= 0 && i < in->nb_chapters; i++)
@@ -135,7 +159,7 @@ static int copy_picture_side_data(const output_plan *plan, AVStream *to)
                                                      AV_PKT_DATA_SPHERICAL,
                                                      NEWER_SIDE_DATA};
     int code = 0;
-    for (int i = plan->frames.keeps_hdr ? 0 : COLOR_TYPES; code >= 0 && i < COUNT(kept); i++) {
+    for (int i = plan->frames.keeps_space ? 0 : COLOR_TYPES; code >= 0 && i < COUNT(kept); i++) {
         const span side = clip_side_data(plan->clip, kept[i]);
         code = side.data ? stream_add_side_data(to, kept[i], side.data, side.size) : 0;
     }
@@ -144,7 +168,7 @@ static int copy_picture_side_data(const output_plan *plan, AVStream *to)
 
 int metadata_copy_to_track(const output_plan *plan, const track *t)
 {
-    int code = copy_tags(&t->out->metadata, t->in->metadata,
+    int code = copy_tags(plan, &t->out->metadata, t->in->metadata,
                          t->action == TRACK_COPIED && !is_trimmed(plan->clip));
     const AVDictionaryEntry *title = av_dict_get(t->in->metadata, "title", NULL, 0);
     if (code >= 0 && title &&

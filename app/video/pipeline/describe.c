@@ -1,5 +1,4 @@
-/* What `lutgrade info` says about a clip. It makes the plan that grading would, and writes nothing.
- */
+/* What `lutgrade info` says about a clip. It plans as grading would, and writes nothing. */
 #include <math.h>
 
 #include "video/decode/source.h"
@@ -22,8 +21,8 @@ static void add_color(cJSON *to, const char *key, const video_color *c)
     cJSON *facts = cJSON_AddObjectToObject(to, key);
     json_add_text(facts, "matrix", color_matrix_name(c->matrix));
     json_add_text(facts, "range", c->range == LG_RANGE_FULL ? "full" : "limited");
-    json_add_text(facts, "primaries", or_unknown(av_color_primaries_name(color_primaries_tag(c))));
-    json_add_text(facts, "transfer", or_unknown(av_color_transfer_name(color_transfer_tag(c))));
+    json_add_text(facts, "primaries", or_unknown(av_color_primaries_name(c->primaries_tag)));
+    json_add_text(facts, "transfer", or_unknown(av_color_transfer_name(c->transfer_tag)));
     const bool no_matrix = c->matrix && c->matrix_tag == AVCOL_SPC_UNSPECIFIED,
                no_range = c->range_tag == AVCOL_RANGE_UNSPECIFIED;
     if (no_matrix || no_range)
@@ -85,9 +84,9 @@ static cJSON *describe(const output_plan *plan, const encoder_info *codec)
     if (length > 0)
         cJSON_AddNumberToObject(facts, "seconds", rounded(length));
     add_picture(facts, clip);
-    add_color(facts, "read_as", &clip->color);
+    add_color(facts, "read_as", &plan->input);
     if (clip_has_hdr_metadata(clip))
-        json_add_text(facts, "hdr_metadata", plan->frames.keeps_hdr ? "kept" : "dropped");
+        json_add_text(facts, "hdr_metadata", plan->frames.keeps_space ? "kept" : "dropped");
     if (*timecode.text)
         json_add_text(facts, "timecode", timecode.text);
     if (clip->header->nb_chapters)
@@ -104,7 +103,8 @@ static cJSON *describe(const output_plan *plan, const encoder_info *codec)
     return facts;
 }
 
-cJSON *video_describe(job *j, const video_settings *settings)
+/* Without `facts` it plans only the look. */
+static bool examine(job *j, const video_settings *settings, cJSON **facts)
 {
     log_capture(j->run->reporter);
     /* With no -o, assume the input's format, or Matroska if lutgrade cannot write that. */
@@ -112,21 +112,31 @@ cJSON *video_describe(job *j, const video_settings *settings)
         j->output.name = container_for_name(j->input) ? j->input : "output.mkv";
     const container *c = container_for_output(j);
     if (!c)
-        return NULL;
+        return false;
     source input;
     clip_info clip;
     output_plan plan = {j, settings, &clip, c, .threads = 1};
     encoder e = {0};
     bool ok = source_open(&input, j, settings, &clip);
-    input.config.threads =
-        1; /* more would read ahead, and might meet damage past the first frame */
-    ok = ok && source_probe(&input) && output_plan_make(&plan, &e);
-    cJSON *facts = ok ? describe(&plan, &e.codec) : NULL;
-    if (!facts)
-        (void)job_fail_memory(j); /* unless it has failed already */
+    input.config.threads = 1; /* more would read ahead, and might meet later damage */
+    ok = ok && source_probe(&input) && (facts ? output_plan_make(&plan, &e) : plan_look(&plan));
+    if (ok && facts)
+        ok = (*facts = describe(&plan, &e.codec)) || job_fail_memory(j);
     encoder_close(&e);
     output_plan_free(&plan);
     source_close(&input);
     clip_info_free(&clip);
+    return ok;
+}
+
+cJSON *video_describe(job *j, const video_settings *settings)
+{
+    cJSON *facts = NULL;
+    examine(j, settings, &facts);
     return facts;
+}
+
+bool video_probe(job *j, const video_settings *settings)
+{
+    return examine(j, settings, NULL);
 }

@@ -39,7 +39,7 @@ static double seconds_saved_by_gpu(const transcoder *t)
     double grading = 0;
     for (int i = 0; i < list->count; i++)
         grading += (machine->cpu_level == LG_CPU_C ? GRADE_PLAIN : GRADE_VECTOR) *
-                   (list->steps[i].is_model ? MODEL_STEPS : 1);
+                   (list->steps[i].kind == STEP_MODEL ? MODEL_STEPS : 1);
     const double saved = has_gpu_decoder(video) ? (grading + DECODE) / machine->threads
                                                 : grading / machine->threads - UPLOAD;
     const double seconds = clip_seconds_after(&t->clip, FFMAX(t->clip.start, t->clip.zero));

@@ -1,4 +1,5 @@
 /* A clip's frames as RGB pictures, for the commands that look at them and write no clip. */
+#include "video/clip/clip_color.h"
 #include "video/decode/source.h"
 #include "video/frame/converter.h"
 #include "video/libav/log.h"
@@ -10,6 +11,7 @@ typedef struct reader {
     source source;
     converter converter;
     video_frame still;
+    bool reads_full_range;
 } reader;
 
 static int exif_orientation(const clip_info *clip)
@@ -46,16 +48,33 @@ static bool make_still(reader *r, clip_frame *frame)
     r->still.rate = av_q2d(clip->rate);
     r->still.aspect = clip->aspect.num > 0 ? av_q2d(clip->aspect) : 1;
 
-    const video_color c = color_of_frame(r->source.settings, frame->av);
+    video_color c = color_of_frame(r->source.settings, frame->av);
+    c.space = clip->color.space;
+    if (r->reads_full_range)
+        color_set_range(&c, LG_RANGE_FULL);
     lg_error error;
     return color_check(&r->job, &c, frame->av) &&
            (convert_to_rgb(r, frame, &c, &error) ||
             job_fail(&r->job, "%s: %s", job_input_name(&r->job), error.message));
 }
 
+/* A look that does not fit the clip is for the caller to report, when it resolves it. */
+static void describe_input(reader *r)
+{
+    look_input *input = &r->still.input;
+    resolved_look look = {0};
+    *input = clip_look_input(&r->clip);
+    input->path = r->job.input;
+    input->name = r->job.name;
+    r->reads_full_range = r->job.look && look_resolve(r->job.look, input, &look, &(lg_error){0}) &&
+                          clip_is_read_as_full(&r->clip, r->source.settings, &look);
+    resolved_look_free(&look);
+}
+
 static void visit_all(reader *r, frame_visitor *visit, void *context)
 {
     AVPacket *packet = av_packet_alloc();
+    describe_input(r);
     source_start(&r->source);
     for (bool more = packet || job_fail_memory(&r->job); more; av_packet_unref(packet)) {
         clip_frame frame = {0};
@@ -67,12 +86,13 @@ static void visit_all(reader *r, frame_visitor *visit, void *context)
     av_packet_free(&packet);
 }
 
-bool video_read_frames(run *owner, const video_settings *settings, const char *path, double start,
-                       frame_visitor *visit, void *context, lg_error *error)
+bool video_read_frames(run *owner, const video_settings *settings, const loaded_look *look,
+                       const char *path, double start, frame_visitor *visit, void *context,
+                       lg_error *error)
 {
     log_capture(owner->reporter);
     reader r = {0};
-    job_init(&r.job, owner, NULL, path, &(destination){.name = "-"});
+    job_init(&r.job, owner, look, path, &(destination){.name = "-"});
     r.job.range.start = start;
     if (source_open(&r.source, &r.job, settings, &r.clip) && source_probe(&r.source))
         visit_all(&r, visit, context);

@@ -48,20 +48,14 @@ static void warn_of_color_tags(const output_plan *plan, const encoder *e)
     job *j = plan->job;
     const container *c = plan->container;
     const video_color *color = &plan->frames.color;
-    const bool wide =
-        color_space_is_hdr(&color->space) || color->space.primaries == PRIMARIES_BT2020;
+    const bool wide = color_space_is_hdr(&color->space) || color->primaries_tag == AVCOL_PRI_BT2020;
     const bool untagged = e->codec.id == AV_CODEC_ID_WRAPPED_AVFRAME ||
                           (c->untagged && !codec_tags_color(e->codec.id));
     if (untagged && wide)
         job_warn(j, "%s cannot say that the picture is HDR or BT.2020; .mkv can", c->name);
-    else if (clip_has_hdr_metadata(plan->clip) && plan->frames.keeps_hdr && !c->quicktime &&
+    else if (clip_has_hdr_metadata(plan->clip) && plan->frames.keeps_space && !c->quicktime &&
              !c->matroska && !e->codec.keeps_hdr_metadata)
         job_warn(j, "dropped HDR light levels that %s cannot hold", c->name);
-    if (j->look->bt709_step && !plan->look.retagged && (wide || color->matrix == LG_MATRIX_BT2020))
-        job_warn(j,
-                 "%s makes Rec.709, but the output keeps the source's HDR or BT.2020 tags; "
-                 "add --out-color bt709",
-                 j->look->bt709_step);
 }
 
 static void warn_of_timing(const output_plan *plan, const encoder *e)

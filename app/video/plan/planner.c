@@ -24,11 +24,9 @@ bool output_plan_make(output_plan *plan, encoder *e)
 {
     job *j = plan->job;
     const clip_info *clip = plan->clip;
-    lg_error error;
-    if (!check_dolby_vision(j, clip) || !color_check(j, &clip->color, clip->first))
+    if (!check_dolby_vision(j, clip) || !color_check(j, &clip->color, clip->first) ||
+        !plan_look(plan))
         return false;
-    if (!look_resolve(j->look, MEDIUM_CLIP, &clip->color.space, &plan->look, &error))
-        return job_fail(j, "%s: %s", job_input_name(j), error.message);
 
     plan->tracks = av_calloc(clip->header->nb_streams, sizeof *plan->tracks);
     if (!plan->tracks)

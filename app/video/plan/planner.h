@@ -9,7 +9,8 @@
 bool output_plan_make(output_plan *plan, encoder *e);
 void output_plan_free(output_plan *plan);
 
-/* Its steps. The first opens the best encoder that suits the clip and the container. */
+/* Its steps. choose_encoder opens the best that suits the clip and the container. */
+bool plan_look(output_plan *plan);
 bool choose_encoder(output_plan *plan, encoder *e);
 void warn_of_picture_losses(const output_plan *plan, const encoder *e);
 void choose_track_action(output_plan *plan, track *t);

@@ -71,7 +71,7 @@ bool frame_renderer_test(frame_renderer *f, const clip_frame *frame, lg_error *e
 {
     clip_frame copy = frame_share(frame);
     const bool works = (copy.av || fail(error, "out of memory")) &&
-                       process(f, &copy, &f->plan->clip->color, error) && frame_wait(&copy, error);
+                       process(f, &copy, &f->plan->input, error) && frame_wait(&copy, error);
     frame_free(&copy);
     renderer_reset(f->renderer);
     return works;
@@ -103,6 +103,9 @@ bool frame_renderer_run(frame_renderer *f, clip_frame *frame)
     /* An untagged clip keeps the matrix that was assumed for it, even if its size changes. */
     if (c.matrix && c.matrix_tag == AVCOL_SPC_UNSPECIFIED && plan->clip->color.matrix)
         c.matrix = plan->clip->color.matrix;
+    if (plan->reads_full_range)
+        color_set_range(&c, LG_RANGE_FULL);
+    c.space = plan->input.space;
     warn_of_change(plan, frame->av);
     lg_error error;
     return process(f, frame, &c, &error) ||

@@ -1,4 +1,4 @@
-#include "photo/metadata/ifd.h"
+#include "base/ifd.h"
 
 #include <string.h>
 
@@ -83,11 +83,11 @@ uint64_t ifd_integer(const ifd *d, unsigned tag)
     return span_number(e.value, 0, type_bytes(e.type), d->big_endian);
 }
 
-double ifd_ratio(const ifd *d, unsigned tag)
+double ifd_ratio(const ifd *d, unsigned tag, int index)
 {
     const ifd_entry e = ifd_find(d, tag);
-    const uint64_t above = span_number(e.value, 0, 4, d->big_endian),
-                   below = span_number(e.value, 4, 4, d->big_endian);
+    const uint64_t above = span_number(e.value, 8 * index, 4, d->big_endian),
+                   below = span_number(e.value, 8 * index + 4, 4, d->big_endian);
     return e.type == IFD_RATIONAL && below ? (double)above / (double)below : 0;
 }
 

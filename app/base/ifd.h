@@ -1,7 +1,7 @@
 /* Image file directories: the lists of tags in TIFF files and EXIF blocks. Every read is checked
  * against the bounds of the file. */
-#ifndef APP_PHOTO_METADATA_IFD_H
-#define APP_PHOTO_METADATA_IFD_H
+#ifndef APP_BASE_IFD_H
+#define APP_BASE_IFD_H
 
 #include "base/bytes.h"
 
@@ -40,9 +40,9 @@ uint64_t ifd_entry_offset(const ifd *d, int index);
 ifd_entry ifd_get(const ifd *d, int index);
 ifd_entry ifd_find(const ifd *d, unsigned tag);
 
-/* The first value of an integer or rational tag, or 0. */
+/* The first value of an integer tag, or one value of a rational tag; or 0. */
 uint64_t ifd_integer(const ifd *d, unsigned tag);
-double ifd_ratio(const ifd *d, unsigned tag);
+double ifd_ratio(const ifd *d, unsigned tag, int index);
 
 typedef struct ifd_builder {
     bool big_endian;
