@@ -18,7 +18,7 @@ static lg_status add_writable(lg_sequence *nodes, const lg_stage_list *list, lg_
             status = lg_sequence_add_stage(nodes, list, s, error);
             continue;
         }
-        status = lg_sequence_add_resampled_stage(&sampled, list, s, error);
+        status = lg_sequence_add_resampled_stages(&sampled, list, s, 1, error);
         if (status == LG_OK)
             status = add_writable(nodes, &sampled.list, error);
         lg_sequence_free(&sampled);
@@ -34,34 +34,62 @@ static bool has_stage(const lg_sequence *sequence, lg_stage_type type)
     return false;
 }
 
-/* These work on linear light, which suits a 3D table far less than the whole step's signal does. */
-static bool needs_3d_table(const lg_sequence *sequence)
+/* These mix channels in a way that no node does. */
+static bool needs_3d_table(const lg_stage *stage)
 {
-    return has_stage(sequence, LG_STAGE_OOTF) || has_stage(sequence, LG_STAGE_RENDER) ||
-           has_stage(sequence, LG_STAGE_TONE_MAP) || has_stage(sequence, LG_STAGE_CARRY) ||
-           has_stage(sequence, LG_STAGE_RESTORE);
+    return stage->type == LG_STAGE_OOTF || stage->type == LG_STAGE_RENDER ||
+           stage->type == LG_STAGE_TONE_MAP || stage->type == LG_STAGE_CARRY ||
+           stage->type == LG_STAGE_RESTORE;
 }
 
-/* Lowers step *step, and moves *step past it. Steps that carry colours round others go together. */
-static lg_status lower_steps(const lg_look *look, int *step, lg_sequence *stages, lg_error *error)
+/* How many of a step's first stages go into one 3D table. Linear light suits a table badly, so it
+ * takes in the curves on either side. A later matrix stays a node: its negative values would meet
+ * the steep toe of a log curve inside the table. */
+static int count_sampled(const lg_stage_list *list)
+{
+    int count = list->count;
+    while (count && !needs_3d_table(&list->stages[count - 1]))
+        count--;
+    while (count && count < list->count && !lg_stage_mixes_channels(&list->stages[count]))
+        count++;
+    return count;
+}
+
+static lg_status add_step(lg_sequence *sequence, const lg_stage_list *list, lg_error *error)
+{
+    const int sampled = count_sampled(list);
+    if (sampled)
+        LG_TRY(lg_sequence_add_resampled_stages(sequence, list, 0, sampled, error));
+    for (int s = sampled; s < list->count; s++)
+        LG_TRY(lg_sequence_add_stage(sequence, list, s, error));
+    return LG_OK;
+}
+
+/* Appends step *step, and moves *step past it. Steps that carry colours round others go together.
+ */
+static lg_status add_steps(lg_sequence *sequence, const lg_look *look, int *step, lg_error *error)
 {
     const int first = *step;
+    lg_sequence stages = {0};
+    lg_status status;
     do
-        LG_TRY(lg_sequence_add_step(stages, &look->steps[(*step)++], error));
-    while (*step < look->step_count && has_stage(stages, LG_STAGE_CARRY) &&
-           !has_stage(stages, LG_STAGE_RESTORE));
-    if (look->steps[first].strength == 1 && !needs_3d_table(stages))
-        return LG_OK;
-    lg_sequence_free(stages);
+        status = lg_sequence_add_step(&stages, &look->steps[(*step)++], error);
+    while (status == LG_OK && *step < look->step_count && has_stage(&stages, LG_STAGE_CARRY) &&
+           !has_stage(&stages, LG_STAGE_RESTORE));
     const lg_look together = lg_look_view(look, first, *step - first);
-    return lg_sequence_add_resampled(stages, &together, error);
+    if (status == LG_OK)
+        status = together.step_count == 1 && together.steps->strength == 1
+                     ? add_step(sequence, &stages.list, error)
+                     : lg_sequence_add_resampled(sequence, &together, error);
+    lg_sequence_free(&stages);
+    return status;
 }
 
 static lg_status gather_nodes(const lg_look *look, lg_sequence *nodes, lg_error *error)
 {
     for (int step = 0; step < look->step_count;) {
         lg_sequence stages = {0};
-        lg_status status = lower_steps(look, &step, &stages, error);
+        lg_status status = add_steps(&stages, look, &step, error);
         if (status == LG_OK)
             status = add_writable(nodes, &stages.list, error);
         lg_sequence_free(&stages);

@@ -154,7 +154,7 @@ static lg_status undo_by_sampling(lg_sequence *sequence, const lg_stage_list *li
                                   lg_error *error)
 {
     lg_sequence sampled = {0};
-    lg_status status = lg_sequence_add_resampled_stage(&sampled, list, s, error);
+    lg_status status = lg_sequence_add_resampled_stages(&sampled, list, s, 1, error);
     if (status == LG_OK)
         status = undo_curves(sequence, &sampled.list, 0, error);
     lg_sequence_free(&sampled);

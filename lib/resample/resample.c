@@ -38,8 +38,7 @@ static bool is_blend(const lg_stage *stage)
     return stage->type == LG_STAGE_SAVE || stage->type == LG_STAGE_MIX;
 }
 
-/* A matrix that is diagonal but for rounding does not. */
-static bool mixes_channels(const lg_stage *stage)
+bool lg_stage_mixes_channels(const lg_stage *stage)
 {
     switch (stage->type) {
     case LG_STAGE_TABLE:
@@ -129,7 +128,7 @@ static lg_status add_simplest(lg_sequence *sequence, const lg_look *look, const 
         if (is_blend(&list->stages[s]))
             continue;
         affine &= list->stages[s].type == LG_STAGE_MATRIX;
-        mixes |= mixes_channels(&list->stages[s]);
+        mixes |= lg_stage_mixes_channels(&list->stages[s]);
         count++;
         last = s;
     }
@@ -155,13 +154,15 @@ lg_status lg_sequence_add_resampled(lg_sequence *sequence, const lg_look *look, 
     return status;
 }
 
-lg_status lg_sequence_add_resampled_stage(lg_sequence *sequence, const lg_stage_list *list,
-                                          int stage, lg_error *error)
+lg_status lg_sequence_add_resampled_stages(lg_sequence *sequence, const lg_stage_list *list,
+                                           int first, int count, lg_error *error)
 {
     lg_look *look;
     lg_sequence alone = {0};
     LG_TRY(lg_look_create(&look, error));
-    lg_status status = lg_sequence_add_stage(&alone, list, stage, error);
+    lg_status status = LG_OK;
+    for (int s = first; status == LG_OK && s < first + count; s++)
+        status = lg_sequence_add_stage(&alone, list, s, error);
     if (status == LG_OK)
         status = lg_look_add_sequence(look, &alone, 1, error);
     if (status == LG_OK)

@@ -14,9 +14,12 @@ lg_status lg_look_evaluate(const lg_look *look, float *rgb, size_t count, lg_err
  * The last is exact only for a look that is one 3D table, at any strength. */
 lg_status lg_sequence_add_resampled(lg_sequence *sequence, const lg_look *look, lg_error *error);
 
-/* The same for one stage of a list. */
-lg_status lg_sequence_add_resampled_stage(lg_sequence *sequence, const lg_stage_list *list,
-                                          int stage, lg_error *error);
+/* The same for `count` stages of a list. */
+lg_status lg_sequence_add_resampled_stages(lg_sequence *sequence, const lg_stage_list *list,
+                                           int first, int count, lg_error *error);
+
+/* Whether one channel of its result depends on another of its input, beyond rounding. */
+bool lg_stage_mixes_channels(const lg_stage *stage);
 
 /* A look of some of another's steps. It borrows them, and is not to be destroyed. */
 lg_look lg_look_view(const lg_look *look, int first, int count);

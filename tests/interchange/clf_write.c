@@ -88,7 +88,11 @@ END_TEST
 
 START_TEST(a_rendering_is_sampled)
 {
-    free(assert_survives(conversion("slog3", "bt709"), NULL, 0.38, 0.46, 0.03));
+    /* Colours that stay well within the gamut. At its edge no table follows the curve. */
+    if (_i)
+        free(assert_survives(conversion("slog3", "bt709"), NULL, 0.38, 0.46, 0.03));
+    else
+        free(assert_survives(conversion("bt709", "slog3"), NULL, 0.3, 0.7, 0.03));
 }
 END_TEST
 
@@ -130,7 +134,7 @@ void add_clf_write_tests(Suite *suite)
     tcase_add_loop_test(tests, a_conversion_takes_the_nodes_that_clf_has, 0, COUNT(conversions));
     tcase_add_test(tests, tables_and_cdls_are_exact);
     tcase_add_test(tests, a_table_below_full_strength_is_exact_beyond_its_domain_too);
-    tcase_add_test(tests, a_rendering_is_sampled);
+    tcase_add_loop_test(tests, a_rendering_is_sampled, 0, 2);
     tcase_add_test(tests, a_users_text_stays_text);
     tcase_add_test(tests, failures_are_reported);
 }

@@ -67,6 +67,13 @@ static double clipped(const double x[3], int c)
     return fmin(x[c], 0.75);
 }
 
+static double rendered(const double x[3], int c)
+{
+    const double light = 1.5 * exp2(10 * x[c] - 7) - 0.3 * exp2(10 * x[(c + 1) % 3] - 7) -
+                         0.2 * exp2(10 * x[(c + 2) % 3] - 7);
+    return pow(fmax(light, 0) / (fmax(light, 0) + 1), 1 / 2.4);
+}
+
 static double grey(const double x[3], int c)
 {
     (void)c;
@@ -129,6 +136,26 @@ START_TEST(a_clipped_table_gives_the_nearest_colour_and_a_warning)
 }
 END_TEST
 
+/* Many of a camera's codes give nearly the same colour, and the inverse must find one of them. */
+START_TEST(a_rendering_table_gives_back_the_colours_that_it_makes)
+{
+    lg_look *look = table_look(rendered, 1, 1), *inverse = invert(look);
+    float *want = random_colors(COLORS, 0, 1), *got = must_alloc(COLORS, sizeof(float[3]));
+    grade(look, want, COLORS);
+    memcpy(got, want, sizeof(float[3]) * COLORS);
+    grade(inverse, got, COLORS);
+    grade(look, got, COLORS);
+    int off = 0;
+    for (int i = 0; i < 3 * COLORS; i++)
+        off += !(fabsf(got[i] - want[i]) <= 2.0f / 255);
+    ck_assert_int_le(off, COLORS / 100);
+    free(want);
+    free(got);
+    lg_look_destroy(inverse);
+    lg_look_destroy(look);
+}
+END_TEST
+
 START_TEST(the_inverse_of_black_and_white_keeps_greys)
 {
     lg_look *look = _i == 0 ? table_look(grey, 1, 1) : empty_look();
@@ -175,7 +202,11 @@ START_TEST(a_cdl_below_full_strength_is_undone)
 {
     lg_look *look = empty_look();
     assert_ok(lg_look_add_cdl(look, &cdl, false, 0.5f, &error));
-    assert_undone(look, 0.1, 0.9, TOLERANCE);
+    /* The corner of its power curve, near black, lies between the inverse's nodes. */
+    if (_i)
+        assert_undone(look, 0.1, 1, TOLERANCE);
+    else
+        assert_undone(look, 0, 1, 0.02);
 }
 END_TEST
 
@@ -194,9 +225,10 @@ void add_invert_tests(Suite *suite)
     TCase *tests = add_case(suite, "invert");
     tcase_add_loop_test(tests, a_table_is_undone, 0, COUNT(tables));
     tcase_add_test(tests, a_clipped_table_gives_the_nearest_colour_and_a_warning);
+    tcase_add_test(tests, a_rendering_table_gives_back_the_colours_that_it_makes);
     tcase_add_loop_test(tests, the_inverse_of_black_and_white_keeps_greys, 0, 3);
     tcase_add_test(tests, curves_may_fall_level_off_and_dip);
     tcase_add_test(tests, formulas_are_undone_in_reverse_order);
-    tcase_add_test(tests, a_cdl_below_full_strength_is_undone);
+    tcase_add_loop_test(tests, a_cdl_below_full_strength_is_undone, 0, 2);
     tcase_add_test(tests, a_model_is_refused);
 }
