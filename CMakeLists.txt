@@ -50,8 +50,8 @@ add_compile_definitions(LG_HAVE_X86=$<BOOL:${LG_HAVE_X86}> LG_HAVE_CUDA=$<BOOL:$
 
 add_subdirectory(kernels)
 add_subdirectory(lib)
-add_subdirectory(prores)
 if(LUTGRADE_APP)
+    add_subdirectory(prores)
     add_subdirectory(app)
 endif()
 if(LUTGRADE_FREI0R)

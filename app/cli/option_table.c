@@ -65,6 +65,8 @@ static const option lut_options[] = {
      FIELD(look.lut_bits), .help = "the depth of .3dl files, in place of a guess", 8, 16},
     {"--size", "N", COMMAND_BAKE | COMMAND_FIT, AFFECTS_NONE, parse_int, FIELD(lut_size),
      .help = "nodes a side", 2, LG_MAX_3D_SIZE},
+    {"--layout", "hald|strip|tiles", COMMAND_BAKE | COMMAND_FIT, AFFECTS_NONE, parse_choice,
+     FIELD(lut_layout), .help = "of a LUT that is written as a picture; default: hald"},
     {"--lut-dir", "FOLDER", COMMAND_PREVIEW, AFFECTS_NONE, parse_text, FIELD(lut_folder),
      .help = "show every LUT in it, each after any steps"},
     {"--at", "T", COMMAND_PREVIEW | COMMAND_BAKE, AFFECTS_NONE, parse_time, FIELD(at),

@@ -4,6 +4,7 @@
 
 #include "batch/batch.h"
 #include "cli/option.h"
+#include "lut/save.h"
 
 typedef struct options options;
 
@@ -36,6 +37,7 @@ struct options {
         unsigned without; /* lg_model_part bits */
     } train;
     int lut_size;
+    lut_layout lut_layout;
     const char *lut_folder, *from;
     double at; /* seconds */
     bool list, json, quiet, verbose, help, version;

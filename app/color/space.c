@@ -84,6 +84,12 @@ bool color_spaces_equal(const color_space *a, const color_space *b)
     return equal;
 }
 
+void color_space_note(const color_space *s, char name[LG_SPACE_NAME_BYTES])
+{
+    const char *known = color_space_info(s).name;
+    snprintf(name, LG_SPACE_NAME_BYTES, "%s", known && s->fit == ICC_AS_FORMULA ? known : "");
+}
+
 /* The name of the first built-in space that has the same curve. */
 static const char *curve_name(const lg_color_space *formula)
 {

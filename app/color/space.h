@@ -75,6 +75,9 @@ bool color_space_is_plain_sdr(const color_space *s);
 /* The same values mean the same colours, whatever the peak. */
 bool color_spaces_equal(const color_space *a, const color_space *b);
 
+/* For the notes in a file: its name, or "" if it has none. */
+void color_space_note(const color_space *s, char name[LG_SPACE_NAME_BYTES]);
+
 /* For messages: its name, or else a description. */
 typedef struct space_label {
     char text[80];

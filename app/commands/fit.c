@@ -37,8 +37,8 @@ static int print_result(const options *o, const training_set *s, int size, const
     return print_json(record);
 }
 
-static bool fit(const options *o, const training_set *s, int size, lg_fit_report *scores,
-                lg_error *error)
+static bool fit(const options *o, const training_set *s, const lut_output *out, int size,
+                lg_fit_report *scores, lg_error *error)
 {
     const lg_fit_options fitting = {sizeof fitting, s->device, s->run->settings.cpu_level,
                                     s->parallel, size};
@@ -48,7 +48,7 @@ static bool fit(const options *o, const training_set *s, int size, lg_fit_report
     const bool ok = lg_fit(s->examples, s->count, &fitting, &lut, scores, error) == LG_OK &&
                     colors_grid(&nodes, size, error) &&
                     colors_look_up(&nodes, lut, &sampling, error) &&
-                    save_lut(&nodes, size, &o->output, error);
+                    save_lut(out, NULL, &nodes, size, &s->notes, error);
     colors_free(&nodes);
     lg_lut_destroy(lut);
     return ok;
@@ -58,22 +58,20 @@ static int execute(const options *o, run *r)
 {
     const double started = seconds_now();
     lg_error error;
-    lg_lut_format format;
-    if (!lut_output_format(o->output.name, o->lut_size, &format, &error))
+    lut_output out;
+    if (!lut_output_choose(&out, &o->output, o->lut_layout, o->lut_size, &error))
         return usage_error("%s", error.message);
     if (o->lut_size > LG_MAX_FIT_SIZE)
         return usage_error("--size %d: a fit has at most %d nodes a side; bake makes it larger",
                            o->lut_size, LG_MAX_FIT_SIZE);
-    const int size = o->lut_size             ? o->lut_size
-                     : format == LG_LUT_CUBE ? 33
-                     : format == LG_LUT_3DL  ? 17
-                                             : 36;
+    const bool square = out.format == LG_LUT_HALD || out.format == LG_LUT_TILES;
+    const int size = o->lut_size ? o->lut_size : square ? 36 : out.usual_size ? out.usual_size : 33;
     const training_settings settings = {o->inputs.paths[0], o->inputs.paths[1], &o->output,
                                         &o->video, .in_spaces = &o->look.in_spaces};
     training_set s;
     lg_fit_report scores = {.struct_size = sizeof scores};
     const int status =
-        training_set_open(&s, r, &settings, &error) && fit(o, &s, size, &scores, &error)
+        training_set_open(&s, r, &settings, &error) && fit(o, &s, &out, size, &scores, &error)
             ? print_result(o, &s, size, &scores, seconds_now() - started)
             : failure(&error);
     training_set_close(&s);

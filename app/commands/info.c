@@ -1,6 +1,7 @@
 #include "commands/commands.h"
 #include "commands/info_table.h"
 #include "draw/draw.h"
+#include "lut/content.h"
 #include "lut/describe.h"
 #include "lut/load.h"
 #include "lut/load_look.h"
@@ -22,18 +23,27 @@ static int list_looks(const options *o)
     return print_facts(o, facts);
 }
 
-static int explain_lut(const options *o, const run *r, const lg_look *step)
+static int explain_lut(const options *o, const run *r, const lg_look *step,
+                       const lg_look_notes *notes)
 {
-    const lg_lut *lut = lg_look_lut(step, 0);
     const char *name = o->inputs.paths[0];
     const lg_plan_options how = plan_options(r, &o->look, LG_DEVICE_CPU);
     lg_error error;
-    if (!lut)
-        return usage_error("%s is not a table", name);
     cJSON *facts = !o->output.name || draw_plot(step, name, &how, &o->output, &error)
-                       ? describe_lut(lut, name, &how, &error)
+                       ? describe_lut(step, notes, name, &how, &error)
                        : NULL;
     return facts ? print_facts(o, facts) : failure(&error);
+}
+
+static int explain_corrections(const options *o)
+{
+    lg_cdl_list *list;
+    lg_error error;
+    if (!load_cdl_list(o->inputs.paths[0], &console, &list, &error))
+        return failure(&error);
+    cJSON *facts = describe_cdl_list(list, o->inputs.paths[0]);
+    lg_cdl_list_destroy(list);
+    return print_facts(o, facts);
 }
 
 static int explain_model(const options *o)
@@ -97,6 +107,8 @@ static int execute(const options *o, run *r)
         return list_media(o, r);
     if (names_model(name))
         return explain_model(o);
+    if (names_cdl_file(name) && !o->output.name)
+        return explain_corrections(o);
     const enum file_kind kind = media_kind(name);
     if (kind != KIND_OTHER)
         return explain_media(o, r, kind);
@@ -104,7 +116,7 @@ static int execute(const options *o, run *r)
     lg_look_notes notes;
     const lut_loader loader = {&console, o->look.lut_bits, .skips_photos = true};
     const int status = !load_lut(name, &loader, &step, &notes, &error) ? failure(&error)
-                       : step                                          ? explain_lut(o, r, step)
+                       : step ? explain_lut(o, r, step, &notes)
                               : explain_media(o, r, KIND_PHOTO);
     lg_look_destroy(step);
     return status;

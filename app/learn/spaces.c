@@ -20,12 +20,6 @@ static bool is_known(const color_space *space, medium kind)
             (kind == MEDIUM_PHOTO || !color_space_is_plain_sdr(space)));
 }
 
-static void note_space(char name[LG_SPACE_NAME_BYTES], const color_space *space)
-{
-    const char *known = color_space_info(space).name;
-    snprintf(name, LG_SPACE_NAME_BYTES, "%s", known && space->fit == ICC_AS_FORMULA ? known : "");
-}
-
 bool bring_into_one_space(run *r, const loaded_look *no_steps, example_side sides[2],
                           lg_look_notes *notes, lg_error *error)
 {
@@ -45,9 +39,9 @@ bool bring_into_one_space(run *r, const loaded_look *no_steps, example_side side
         if (is_known(before, sides[0].input.kind))
             snprintf(notes->input_space, sizeof notes->input_space, "srgb");
     } else if (ok && is_known(before, sides[0].input.kind)) {
-        note_space(notes->input_space, before);
+        color_space_note(before, notes->input_space);
         if (after->origin != SPACE_ASSUMED)
-            note_space(notes->output_space, after);
+            color_space_note(after, notes->output_space);
         /* One display space alone would say that the look stays in it. */
         if (!*notes->output_space && !color_space_is_scene(before))
             *notes->input_space = '\0';

@@ -21,3 +21,8 @@ bool append_steps(lg_look **look, const lg_look *more, lg_error *error)
     *look = joined;
     return true;
 }
+
+bool look_of_lut(const lg_lut *lut, lg_look **look, lg_error *error)
+{
+    return lg_look_create(look, error) == LG_OK && lg_look_add_lut(*look, lut, 1, error) == LG_OK;
+}

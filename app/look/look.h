@@ -55,6 +55,9 @@ typedef struct loaded_look {
 
 void look_free(loaded_look *l);
 
+/* A look of that one step. Destroy it even after a failure. */
+bool look_of_lut(const lg_lut *lut, lg_look **look, lg_error *error);
+
 /* Adds the steps of `more` to the end of *look, which may be NULL. */
 bool append_steps(lg_look **look, const lg_look *more, lg_error *error);
 

@@ -76,6 +76,7 @@ static void now_in(resolver *r, const color_space *space, space_origin origin)
 /* To call when a step is about to read the values by the current space's curve. */
 static void use_curve(resolver *r)
 {
+    r->result->relies_on_input_space |= r->as_recorded;
     r->result->expects_full_range |=
         r->as_recorded && color_space_info(&r->chain.current).full_range;
 }
@@ -330,6 +331,9 @@ static bool add_content(resolver *r, int index)
         r->input->kind == MEDIUM_PHOTO && current->formula.kind == LG_COLOR_SDR &&
         current->stated_by)
         c.takes = color_space_named("srgb", SPACE_ASSUMED, NULL);
+    /* So that a clip in any space gets what its BT.709 copy would. */
+    if (r->input->kind == MEDIUM_CLIP && color_space_is_plain_sdr(&c.takes))
+        c.takes = color_space_named("bt709", SPACE_ASSUMED, NULL);
     return color_space_is_set(&c.takes) ? add_in_display_space(r, index, &c)
                                         : add_on_stored_values(r, index, &c);
 }
@@ -415,7 +419,7 @@ static bool fit_to_output(resolver *r)
     const bool hdr = color_space_is_hdr(&current), scene = color_space_is_scene(&current),
                banded = in->narrows_to_8_bits && current.formula.transfer == LG_TRANSFER_LINEAR;
     const bool fits = in->output == OUTPUT_ANY_SPACE || color_space_is_plain_sdr(&current) ||
-                      (in->output == OUTPUT_ANY_SDR && (!hdr || current.icc.size)) ||
+                      (in->output == OUTPUT_ANY_SDR && !hdr) ||
                       (in->output == OUTPUT_PLAIN_SDR && scene);
     if (fits && !banded)
         return true;

@@ -46,9 +46,10 @@ typedef struct resolved_look {
     const look_settings *settings;
     lg_look *steps; /* the user's, with any conversions between and around them */
     color_space input, output;
-    buffer profile;        /* the bytes of input.icc, and of output.icc if that is not empty */
-    color_space graded_in; /* set if steps were taken to this space and back */
-    bool retagged;         /* the output needs tags of its own; if not, it keeps the input's */
+    buffer profile;             /* the bytes of input.icc, and of output.icc if that is not empty */
+    color_space graded_in;      /* set if steps were taken to this space and back */
+    bool retagged;              /* the output needs tags of its own; if not, it keeps the input's */
+    bool relies_on_input_space; /* the steps are right for no other, even if it is only assumed */
 
     /* For clips. A camera's curve may span all codes where the codec cannot say so. */
     bool expects_full_range;

@@ -67,7 +67,6 @@ bool colors_scattered(color_list *list, size_t count, lg_error *error)
 bool colors_grade(const color_list *list, const lg_look *steps, const lg_plan_options *how,
                   lg_error *error)
 {
-
     lg_plan *plan;
     bool ok = lg_plan_create(steps, &floats, &floats, how, &plan, error) == LG_OK;
     for (size_t done = 0; ok && done < list->count; done += LG_MAX_IMAGE_SIDE) {
@@ -91,9 +90,7 @@ bool colors_look_up(const color_list *list, const lg_lut *lut, const lg_plan_opt
                     lg_error *error)
 {
     lg_look *steps;
-    const bool ok = lg_look_create(&steps, error) == LG_OK &&
-                    lg_look_add_lut(steps, lut, 1, error) == LG_OK &&
-                    colors_grade(list, steps, how, error);
+    const bool ok = look_of_lut(lut, &steps, error) && colors_grade(list, steps, how, error);
     lg_look_destroy(steps);
     return ok;
 }
@@ -102,7 +99,8 @@ deviation colors_compare(const color_list *a, const color_list *b)
 {
     deviation d = {0};
     for (size_t i = 0; i < 3 * a->count; i++) {
-        const double gap = 255 * fabs((double)a->rgb[i / 3][i % 3] - b->rgb[i / 3][i % 3]);
+        const double aim = a->rgb[i / 3][i % 3];
+        const double gap = 255 * fabs(aim - b->rgb[i / 3][i % 3]) / fmax(fabs(aim), 1);
         d.worst = fmax(d.worst, gap);
         d.mean += gap / (3 * (double)a->count);
     }

@@ -33,7 +33,7 @@ bool colors_look_up(const color_list *list, const lg_lut *lut, const lg_plan_opt
 bool colors_render(const color_list *list, int width, run *r, const resolved_look *look,
                    lg_error *error);
 
-/* Of a channel, in codes of 255. */
+/* Of a channel, in codes of 255. Where the first list is above 1, it is relative. */
 typedef struct deviation {
     double worst, mean;
 } deviation;

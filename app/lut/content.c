@@ -69,6 +69,9 @@ bool content_from_file(step_content *content, const step_settings *step, const c
         return fail(error, "%s is a model, not a LUT; use --model", name);
     if (!content->look)
         return true;
+    if (loader->trilinear && lg_look_lut(content->look, 0) &&
+        lg_look_set_interpolation(content->look, 0, LG_INTERPOLATION_TRILINEAR, error) != LG_OK)
+        return false;
 
     const bool is_builtin = wants_model ? is_builtin_model(name) : is_builtin_look(name);
     content->source = notes.kind == LG_FILE_CDL       ? CONTENT_CDL

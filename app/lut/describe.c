@@ -177,28 +177,74 @@ static void add_hazards(cJSON *facts, const char *name, const lg_lut_info *info)
         add_safe_copy(facts, name, info);
 }
 
-cJSON *describe_lut(const lg_lut *lut, const char *name, const lg_plan_options *how,
-                    lg_error *error)
+static cJSON *begin_facts(const char *name, const char *type, const lg_look_notes *notes)
+{
+    const char *const texts[][2] = {{"title", notes->title},
+                                    {"input_space", notes->input_space},
+                                    {"output_space", notes->output_space}};
+    cJSON *facts = cJSON_CreateObject();
+    json_add_text(facts, "file", name);
+    json_add_text(facts, "type", type);
+    for (int i = 0; i < COUNT(texts); i++)
+        if (*texts[i][1])
+            json_add_text(facts, texts[i][0], texts[i][1]);
+    cJSON *comments = *notes->comments ? cJSON_AddArrayToObject(facts, "comments") : NULL;
+    char lines[sizeof notes->comments], *rest;
+    memcpy(lines, notes->comments, sizeof lines);
+    for (char *line = strtok_r(lines, "\n", &rest); comments && line;
+         line = strtok_r(NULL, "\n", &rest))
+        cJSON_AddItemToArray(comments, json_text(line));
+    return facts;
+}
+
+cJSON *describe_lut(const lg_look *step, const lg_look_notes *notes, const char *name,
+                    const lg_plan_options *how, lg_error *error)
 {
     lg_lut_info info = {.struct_size = sizeof info};
+    const bool is_table = lg_lut_describe(lg_look_lut(step, 0), &info, NULL) == LG_OK;
     color_list ramp = {0}, cube = {0};
     cJSON *facts = NULL;
-    if (lg_lut_describe(lut, &info, error) == LG_OK && colors_ramp(&ramp, RAMP_STEPS, error) &&
-        colors_look_up(&ramp, lut, how, error) && colors_scattered(&cube, CUBE_SAMPLES, error) &&
-        colors_look_up(&cube, lut, how, error)) {
+    if (colors_ramp(&ramp, RAMP_STEPS, error) && colors_grade(&ramp, step, how, error) &&
+        colors_scattered(&cube, CUBE_SAMPLES, error) && colors_grade(&cube, step, how, error)) {
         set_error(error, "out of memory"); /* the only failure from here on */
-        facts = cJSON_CreateObject();
-        json_add_text(facts, "file", name);
-        json_add_text(facts, "type", "lut");
-        add_shape(facts, &info);
+        facts = begin_facts(name, "lut", notes);
+        if (is_table)
+            add_shape(facts, &info);
+        else
+            json_add_text(facts, "format",
+                          notes->kind == LG_FILE_CLF   ? "clf"
+                          : notes->kind == LG_FILE_CDL ? "cdl"
+                                                       : "spimtx");
         add_clipping(facts, &cube);
         add_triple(facts, "black", ramp.rgb[0]);
         add_triple(facts, "grey_18", ramp.rgb[lround(GREY_18 * (RAMP_STEPS - 1))]);
         add_triple(facts, "white", ramp.rgb[RAMP_STEPS - 1]);
         add_ramp(facts, &ramp);
-        add_hazards(facts, name, &info);
+        if (is_table)
+            add_hazards(facts, name, &info);
     }
     colors_free(&ramp);
     colors_free(&cube);
+    return facts;
+}
+
+cJSON *describe_cdl_list(const lg_cdl_list *list, const char *name)
+{
+    lg_look_notes notes = {.struct_size = sizeof notes};
+    lg_cdl_list_get_notes(list, &notes, NULL);
+    cJSON *facts = begin_facts(name, "cdl", &notes),
+          *rows = cJSON_AddArrayToObject(facts, "corrections");
+    lg_cdl_entry entry = {.struct_size = sizeof entry};
+    for (int i = 0; lg_cdl_list_get(list, i, &entry, NULL) == LG_OK; i++) {
+        cJSON *row = json_append_object(rows);
+        if (*entry.name)
+            json_add_text(row, "name", entry.name);
+        if (*entry.reel)
+            json_add_text(row, "reel", entry.reel);
+        add_triple(row, "slope", entry.cdl.slope);
+        add_triple(row, "offset", entry.cdl.offset);
+        add_triple(row, "power", entry.cdl.power);
+        cJSON_AddNumberToObject(row, "saturation", rounded(entry.cdl.saturation, 4));
+    }
     return facts;
 }

@@ -125,8 +125,7 @@ static bool load_picture(span file, const char *name, const lut_loader *loader, 
     lg_lut *lut = NULL;
     const bool ok = read_picture(file, name, !loader->skips_photos || has_lut_extension(name),
                                  loader->warnings, &lut, error) &&
-                    (!lut || (lg_look_create(step, error) == LG_OK &&
-                              lg_look_add_lut(*step, lut, 1, error) == LG_OK));
+                    (!lut || look_of_lut(lut, step, error));
     lg_lut_destroy(lut);
     return ok;
 }

@@ -10,6 +10,7 @@ typedef struct lut_loader {
     int bits;            /* the depth of a .3dl; 0 to go by the file */
     look_digest *digest; /* if set, the bytes that are loaded are added to it */
     bool skips_photos;   /* an ordinary picture succeeds with no look, and is not taken for a LUT */
+    bool trilinear;      /* so that a table is inverted, and written to CLF, as it is applied */
 } lut_loader;
 
 /* Gives a look of one step, and what the file says of itself. A file of that name comes before a

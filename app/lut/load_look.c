@@ -24,11 +24,11 @@ static bool exists(const char *path)
 static const char *split_off_id(const char *text, char path[PATH_MAX])
 {
     snprintf(path, PATH_MAX, "%s", text);
-    for (char *mark = exists(text) ? NULL : strchr(path, '#'); mark; mark = strchr(mark + 1, '#')) {
-        *mark = '\0';
+    for (char *hash = exists(text) ? NULL : strchr(path, '#'); hash; hash = strchr(hash + 1, '#')) {
+        *hash = '\0';
         if (is_regular_file(path))
-            return text + (mark + 1 - path);
-        *mark = '#';
+            return text + (hash + 1 - path);
+        *hash = '#';
     }
     return NULL;
 }
@@ -123,7 +123,8 @@ bool load_look(loaded_look *l, const look_settings *settings, const reporter *wa
     *l = (loaded_look){.settings = settings};
     hash_numbers(&l->digest.chain, settings->list.count,
                  settings->interpolation == INTERP_TRILINEAR, settings->dither, settings->lut_bits);
-    const lut_loader loader = {warnings, settings->lut_bits, .digest = &l->digest};
+    const lut_loader loader = {warnings, settings->lut_bits, .digest = &l->digest,
+                               .trilinear = settings->interpolation == INTERP_TRILINEAR};
     bool ok = lg_look_create(&l->contents, error) == LG_OK;
     while (ok && l->count < settings->list.count) {
         loaded_step *step = &l->steps[l->count];

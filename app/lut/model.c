@@ -63,6 +63,8 @@ cJSON *describe_model(const char *name, lg_error *error)
     json_add_text(facts, "file", name);
     json_add_text(facts, "type", "model");
     cJSON_AddNumberToObject(facts, "format_version", LG_MODEL_FORMAT_VERSION);
+    if (*info.input_space)
+        json_add_text(facts, "input_space", info.input_space);
     cJSON_AddNumberToObject(facts, "parameters", info.parameters);
     cJSON_AddBoolToObject(facts, "has_base", info.has_base);
     cJSON_AddNumberToObject(facts, "steadied_frames", info.frames);

@@ -1,86 +1,134 @@
 #include "lut/save.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdint.h>
-#include <string.h>
+#include <strings.h>
 
+#include "base/path.h"
 #include "photo/picture_file.h"
 
-#define HALD_FEATURES (STORES_LOSSLESSLY | STORES_U16)
+#define PICTURE_FEATURES (STORES_LOSSLESSLY | STORES_U16)
 
-static int hald_level(int size)
+static int square_root(int size)
 {
     return (int)lround(sqrt(size));
 }
 
-bool lut_output_format(const char *path, int size, lg_lut_format *format, lg_error *error)
+bool lut_output_choose(lut_output *out, const destination *to, lut_layout layout, int size,
+                       lg_error *error)
 {
-    const char *dot = strrchr(path, '.');
-    if (dot && strcasecmp(dot, ".cube") == 0)
-        *format = LG_LUT_CUBE;
-    else if (dot && strcasecmp(dot, ".3dl") == 0)
-        *format = LG_LUT_3DL;
-    else if (format_stores(photo_format_of_name(path), HALD_FEATURES))
-        *format = LG_LUT_HALD;
-    else
+    static const struct {
+        const char *extension;
+        lut_output output;
+    } texts[] = {
+        {".cube", {.format = LG_LUT_CUBE}},
+        {".clf", {.is_clf = true}},
+        {".3dl", {.format = LG_LUT_3DL, .usual_size = 17}}, /* FFmpeg reads no other size */
+        {".vlt", {.format = LG_LUT_VLT, .usual_size = 17}}, /* nor do older cameras */
+    };
+    static const lut_output pictures[] = {[LAYOUT_HALD] = {.format = LG_LUT_HALD, 64},
+                                          [LAYOUT_STRIP] = {.format = LG_LUT_STRIP, 32},
+                                          [LAYOUT_TILES] = {.format = LG_LUT_TILES, 64}};
+    const bool is_picture = format_stores(photo_format_of_name(to->name), PICTURE_FEATURES);
+    *out = is_picture ? pictures[layout ? layout : LAYOUT_HALD] : (lut_output){0};
+    for (int i = 0; i < COUNT(texts); i++)
+        if (strcasecmp(extension_of(to->name), texts[i].extension) == 0)
+            *out = texts[i].output;
+    out->to = to;
+    if (!out->format && !out->is_clf)
         return fail(error,
-                    "%s: the extension picks the format; use .cube, .3dl, or %s for a Hald image",
-                    path, list_photo_formats(LIST_EXTENSIONS, HALD_FEATURES).text);
-    if (*format == LG_LUT_HALD && hald_level(size) * hald_level(size) != size)
-        return fail(error, "--size %d: a Hald image needs a square, such as 36, 64 or 144", size);
+                    "%s: the extension picks the format; use .cube, .clf, .3dl, .vlt, or %s for a "
+                    "picture",
+                    to->name, list_photo_formats(LIST_EXTENSIONS, PICTURE_FEATURES).text);
+    if (layout && !is_picture)
+        return fail(error, "--layout is for a LUT that is a picture, and %s is not", to->name);
+    if (is_picture && layout != LAYOUT_STRIP && square_root(size) * square_root(size) != size)
+        return fail(error, "--size %d: this layout needs a square, such as 36, 64 or 144", size);
     return true;
 }
 
-static int write_to_file(void *file, const void *data, size_t size)
+static int add_to_buffer(void *opaque, const void *data, size_t size)
 {
-    return fwrite(data, 1, size, file) != size;
+    buffer *file = opaque;
+    buffer_add(file, (span){data, size});
+    return file->failed;
 }
 
-static bool save_text(const lg_lut *lut, lg_lut_format format, const destination *to,
+/* Frees `file`, of which `status` says whether it is whole. */
+static bool save_text(const destination *to, buffer *file, lg_status status, const lg_error *why,
                       lg_error *error)
 {
-    temp_output out;
-    if (!temp_output_open(&out, to, error))
-        return false;
-    FILE *file = fopen(out.path, "we");
-    const bool written = file && lg_lut_write(lut, format, write_to_file, file, error) == LG_OK;
-    if (file && fclose(file) == 0 && written)
-        return temp_output_commit(&out, error);
-    set_error(error, "%s: cannot write it: %s", to->name, strerror(errno));
-    temp_output_abandon(&out);
-    return false;
+    const bool ok = status == LG_OK ? destination_save(to, span_of(file), error)
+                                    : fail(error, "%s: %s", to->name,
+                                           file->failed ? "out of memory" : why->message);
+    buffer_free(file);
+    return ok;
+}
+
+bool save_clf(const destination *to, const lg_look *look, const lg_look_notes *notes,
+              lg_error *error)
+{
+    buffer file = {0};
+    lg_error why;
+    return save_text(to, &file, lg_look_write_clf(look, notes, add_to_buffer, &file, &why), &why,
+                     error);
+}
+
+/* A Hald image is the table in raster order. The others are its slices of equal blue. */
+static size_t node_at(lg_lut_format format, int size, int width, int x, int y)
+{
+    if (format == LG_LUT_HALD)
+        return (size_t)y * width + x;
+    const size_t blue = (size_t)(y / size) * (width / size) + x / size;
+    return (blue * size + y % size) * size + x % size;
 }
 
 /* In 16 bits, which other tools read in PNG and TIFF alike. */
-static bool save_hald(const color_list *nodes, int side, const destination *to, lg_error *error)
+static bool save_picture(const lut_output *out, const color_list *nodes, int size, lg_error *error)
 {
     const lg_format format = rgb_format(LG_SAMPLE_U16, false);
+    const int width = size * (out->format == LG_LUT_STRIP ? size : square_root(size)),
+              height = (int)(nodes->count / width);
     picture image;
-    if (!picture_create(&image, &format, side, side, error))
+    if (!picture_create(&image, &format, width, height, error))
         return false;
-    for (int y = 0; y < side; y++) {
-        uint16_t *row = (uint16_t *)image_row(&image.image, 0, y);
-        for (int i = 0; i < 3 * side; i++)
-            row[i] = (uint16_t)lroundf(
-                65535 * fminf(fmaxf(nodes->rgb[(size_t)y * side + i / 3][i % 3], 0), 1));
+    for (int y = 0; y < height; y++) {
+        uint16_t *sample = (uint16_t *)image_row(&image.image, 0, y);
+        for (int x = 0; x < width; x++) {
+            const float *rgb = nodes->rgb[node_at(out->format, size, width, x, y)];
+            for (int c = 0; c < 3; c++)
+                *sample++ = (uint16_t)lroundf(UINT16_MAX * fminf(fmaxf(rgb[c], 0), 1));
+        }
     }
-    const bool ok = picture_write(&image, to, error);
+    const bool ok = picture_write(&image, out->to, error);
     picture_free(&image);
     return ok;
 }
 
-bool save_lut(const color_list *nodes, int size, const destination *to, lg_error *error)
+static bool save_as_text(const lut_output *out, lg_lut *lut, const lg_look_notes *notes,
+                         lg_error *error)
 {
-    lg_lut_format format;
-    if (!lut_output_format(to->name, size, &format, error))
-        return false;
-    if (format == LG_LUT_HALD)
-        return save_hald(nodes, size * hald_level(size), to, error);
+    if (out->is_clf) {
+        lg_look *look;
+        const bool ok = look_of_lut(lut, &look, error) && save_clf(out->to, look, notes, error);
+        lg_look_destroy(look);
+        return ok;
+    }
+    buffer file = {0};
+    lg_error why;
+    return lg_lut_set_notes(lut, notes, error) == LG_OK &&
+           save_text(out->to, &file, lg_lut_write(lut, out->format, add_to_buffer, &file, &why),
+                     &why, error);
+}
+
+bool save_lut(const lut_output *out, const lg_table *shaper, const color_list *nodes, int size,
+              const lg_look_notes *notes, lg_error *error)
+{
+    if (out->format == LG_LUT_HALD || out->format == LG_LUT_STRIP || out->format == LG_LUT_TILES)
+        return save_picture(out, nodes, size, error);
     const lg_table table = {sizeof table, 3, {size, size, size}, .values = *nodes->rgb};
     lg_lut *lut;
     const bool ok =
-        lg_lut_create(NULL, &table, &lut, error) == LG_OK && save_text(lut, format, to, error);
+        lg_lut_create(shaper, &table, &lut, error) == LG_OK && save_as_text(out, lut, notes, error);
     lg_lut_destroy(lut);
     return ok;
 }

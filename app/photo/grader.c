@@ -132,10 +132,13 @@ bool resolve_for_still(job *j, const still *s, const photo_format *output, resol
     j->height = p->image.height;
     snprintf(j->source.codec, sizeof j->source.codec, "%s", s->format->name);
     exif_camera(span_of(&s->metadata.exif), j->source.camera, sizeof j->source.camera);
-    const look_input input = {
-        MEDIUM_PHOTO, .space = p->space, .is_float = is_float(&p->format),
-        .output = format_stores(output, STORES_HDR_TAGS) ? OUTPUT_ANY_SPACE : OUTPUT_ANY_SDR,
-        .narrows_to_8_bits =
-            sample_bytes(&stored) < sample_bytes(&p->format) && stored.sample == LG_SAMPLE_U8};
+    /* A JPEG can be HDR by its profile, but none is made so, since few readers would know. */
+    const bool holds_hdr = format_stores(output, STORES_HDR_TAGS) ||
+                           (output == s->format && color_space_is_hdr(&p->space));
+    const look_input input = {MEDIUM_PHOTO, .space = p->space, .is_float = is_float(&p->format),
+                              .output = holds_hdr ? OUTPUT_ANY_SPACE : OUTPUT_ANY_SDR,
+                              .narrows_to_8_bits =
+                                  sample_bytes(&stored) < sample_bytes(&p->format) &&
+                                  stored.sample == LG_SAMPLE_U8};
     return job_resolve_look(j, input, look);
 }

@@ -51,6 +51,51 @@ START_TEST(bake_reports_what_resampling_costs)
 }
 END_TEST
 
+START_TEST(every_format_reads_back_as_it_was_baked)
+{
+    static const char *const cases[][2] = {{"-o a.clf", "clf"},
+                                           {"-o a.vlt", "vlt"},
+                                           {"--layout strip --size 5 -o a.png", "strip"},
+                                           {"--layout tiles --size 9 -o a.tif", "tiles"}};
+    must("lutgrade bake --lut turn.cube %s", cases[_i][0]);
+    ck_assert_str_eq(must("lutgrade info a.* | sed -n 's/^format *//p'"), cases[_i][1]);
+    ck_assert_str_eq(must("echo 0.2 0.6 1 | lutgrade eval --lut a.* | xargs printf '%%.3f '"),
+                     "0.600 1.000 0.200 ");
+}
+END_TEST
+
+START_TEST(a_chain_gets_the_smallest_size_that_will_do)
+{
+    assert_contains(must("lutgrade bake --saturation 0.5 --json -o a.cube"), "\"size\":17,");
+    assert_contains(must("lutgrade bake --lut slog3-to-709 --lut golden --json -o b.cube"),
+                    "\"size\":65,");
+}
+END_TEST
+
+START_TEST(linear_light_is_baked_through_a_shaper)
+{
+    must("lutgrade bake --convert acescg:acescct -o a.cube");
+    ck_assert_str_eq(must("echo 0.18 16 200 | lutgrade eval --lut a.cube | xargs printf '%%.3f '"),
+                     "0.414 0.783 0.991 ");
+}
+END_TEST
+
+START_TEST(a_baked_file_states_the_spaces_that_are_known)
+{
+    static const char *const cases[][2] = {
+        {"--lut golden -o a.cube", "srgb "},
+        {"--exposure 1 -o a.3dl", "srgb "},
+        {"--convert vlog:pq -o a.clf", "vlog pq "},
+        {"--lut slog3-to-709 --invert --size 5 -o a.cube", "bt709 slog3 "},
+        {"--in-space acescct --contrast 1.2 -o a.cube", "acescct acescct "},
+        {"--lut turn.cube --saturation 2 -o a.cube", ""}};
+    must("lutgrade bake %s", cases[_i][0]);
+    ck_assert_str_eq(
+        must("lutgrade info a.* > facts; sed -n 's/^.*put space *//p' facts | tr '\\n' ' '"),
+        cases[_i][1]);
+}
+END_TEST
+
 START_TEST(info_measures_a_lut)
 {
     const char *facts = must("lutgrade info peak.cube --json");
@@ -139,6 +184,10 @@ void add_lut_tool_tests(Suite *suite)
     tcase_add_checked_fixture(tests, write_luts, NULL);
     tcase_add_loop_test(tests, a_baked_chain_means_the_same_here_and_to_ffmpeg, 0, 3);
     tcase_add_test(tests, bake_reports_what_resampling_costs);
+    tcase_add_loop_test(tests, every_format_reads_back_as_it_was_baked, 0, 4);
+    tcase_add_test(tests, a_chain_gets_the_smallest_size_that_will_do);
+    tcase_add_test(tests, linear_light_is_baked_through_a_shaper);
+    tcase_add_loop_test(tests, a_baked_file_states_the_spaces_that_are_known, 0, 6);
     tcase_add_test(tests, info_measures_a_lut);
     tcase_add_test(tests, a_photo_of_a_hald_images_size_is_no_lut);
     tcase_add_test(tests, the_suggested_command_makes_a_safe_copy);

@@ -105,6 +105,15 @@ seed_photo_file() {
     seed_pictures jpg png tif
 }
 
+seed_camera() {
+    ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=16x16 -frames:v 1 -c:v mpeg4 movie.mov
+    printf '%s' '<NonRealTimeMeta><Device manufacturer="a"/><CaptureGamma>V-Log</CaptureGamma>' \
+        '<Item name="CaptureGammaEquation" value="s-log3"/></NonRealTimeMeta>' >xml
+    printf '\n\16\n\f\n\ndvtm_oq101\22\4\42\2\10\23' >dji
+    printf '\0\0\0\x40moov\0\0\0\x38udta\0\0\0\x30GPMFPTCLc\3\0\1LOG%29s' '' >gopro
+    printf '\0\0\0\x40moov\0\0\0\x38udta\0\0\0\x30CNTH\0\0\0\x28CNDAExif\0\0II*\0\x08%21s' '' >canon
+}
+
 seed_prores() {
     local frame=(-frames:v 1 -c:v prores_ks -f rawvideo)
     ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=50x18 \

@@ -5,7 +5,7 @@ START_TEST(fetch_content_builds_the_library_and_nothing_else)
 {
     /* From the files as they are, committed or not. */
     must("git init -q -b main origin && cd origin && (cd '%s' && cp -r CMakeLists.txt LICENSE app"
-         " kernels lib luts packaging plugins samples tests \"$OLDPWD\") && git add . &&"
+         " kernels lib luts packaging plugins prores samples tests \"$OLDPWD\") && git add . &&"
          " git -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm sources",
          SOURCE);
     build_consumer("-DURL=\"file://$PWD/origin\" -DLUTGRADE_CUDA=OFF -DLUTGRADE_SIMD=OFF"

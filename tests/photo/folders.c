@@ -243,13 +243,12 @@ START_TEST(a_second_run_at_once_is_turned_away)
 }
 END_TEST
 
-START_TEST(sound_is_skipped_and_a_clip_says_that_it_has_no_lut_space)
+START_TEST(sound_is_skipped)
 {
     must("ffmpeg -v error -f lavfi -i sine=d=0.1 -f lavfi -i testsrc2=s=32x32:d=0.1 "
          "-map 0 in/voice.mp4 -map 1 in/z.y4m");
-    const char *said = lutgrade(RUN "--lut-space srgb");
+    const char *said = lutgrade(RUN);
     assert_contains(said, "voice.mp4: skipped: it is sound");
-    assert_contains(said, "z.y4m: --lut-space does not apply");
     assert_contains(said, "1 skipped, 0 failed");
     ck_assert_str_eq(listing("out"), ALL "./z.y4m ");
 }
@@ -278,5 +277,5 @@ void add_folder_tests(Suite *suite)
     tcase_add_test(tests, an_input_is_never_replaced);
     tcase_add_test(tests, threads_and_the_memory_cap_change_no_byte);
     tcase_add_test(tests, wrong_usage_is_explained);
-    tcase_add_test(tests, sound_is_skipped_and_a_clip_says_that_it_has_no_lut_space);
+    tcase_add_test(tests, sound_is_skipped);
 }

@@ -147,7 +147,8 @@ START_TEST(png_keeps_its_texts_and_color_chunks)
     buffer_add(&file, span_from(plain, plain.size - END_BYTES));
     write_whole("in.png", keep(file));
 
-    assert_contains(lutgrade("in.png" TINT "-o out.png"), "wide gamut");
+    assert_contains(must("lutgrade info in.png"), "wide gamut yes");
+    lutgrade("in.png" TINT "-o out.png");
     for (int i = 0; i < COUNT(chunks); i++)
         ck_assert_msg(holds(read_whole("out.png"), chunks[i]), "chunk %d is lost", i);
     lutgrade("in.png" TINT "-o out.jpg");

@@ -36,24 +36,33 @@ static cmsHTRANSFORM open_transform(span from, span to)
     return transform;
 }
 
-static void convert(cmsHTRANSFORM transform, double rgb[3])
+/* False if the colour lies outside the new gamut. */
+static bool convert(cmsHTRANSFORM transform, double rgb[3])
 {
+    bool inside = true;
     cmsDoTransform(transform, rgb, rgb, 1);
-    for (int c = 0; c < 3; c++)
+    for (int c = 0; c < 3; c++) {
+        inside &= rgb[c] > 0 && rgb[c] < 1;
         rgb[c] = fmin(fmax(rgb[c], 0), 1);
+    }
+    return inside;
 }
 
-/* The root mean square distance, in codes, from the scene tinted in the LUT's space. */
+/* The root mean square distance, in codes, from the scene tinted in the LUT's space. Colours
+ * beyond that space are left out. */
 static double error_of(const char *path, span own, span luts)
 {
     const jpeg_facts graded = read_jpeg(read_whole(path));
     cmsHTRANSFORM into = open_transform(own, luts), back = open_transform(luts, own);
     double sum = 0;
+    int count = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         double before[3], after[3];
         for (int c = 0; c < 3; c++)
             before[c] = scene(i % WIDTH, i / WIDTH, c);
-        convert(into, before);
+        if (!convert(into, before))
+            continue;
+        count++;
         tint(before, after);
         convert(back, after);
         for (int c = 0; c < 3; c++)
@@ -61,7 +70,8 @@ static double error_of(const char *path, span own, span luts)
     }
     cmsDeleteTransform(into);
     cmsDeleteTransform(back);
-    return sqrt(sum / (3 * WIDTH * HEIGHT));
+    ck_assert_int_gt(count, WIDTH * HEIGHT / 4);
+    return sqrt(sum / (3 * count));
 }
 
 START_TEST(photos_go_into_the_space_and_back)
@@ -71,11 +81,13 @@ START_TEST(photos_go_into_the_space_and_back)
     write_whole("p3.icc", p3);
     write_tagged("in/wide.jpg", p3);
     write_tagged("in/plain.jpg", srgb);
-    assert_lacks(lutgrade("in" TINT "--lut-space srgb -o a"), "wide gamut");
+    lutgrade("in" TINT "-o a");
     ck_assert_double_lt(error_of("a/wide.jpg", p3, srgb), 1.2);
     ck_assert_double_gt(error_of("a/wide.jpg", p3, p3), 3);
     ck_assert_double_lt(error_of("a/plain.jpg", srgb, srgb), 1.2);
     ck_assert(holds(read_whole("a/wide.jpg"), p3));
+    lutgrade("in" TINT "--lut-space input -o stored");
+    ck_assert_double_lt(error_of("stored/wide.jpg", p3, p3), 1.2);
     lutgrade("in" TINT "--lut-space p3.icc -o b");
     ck_assert_double_lt(error_of("b/wide.jpg", p3, p3), 1.2);
     ck_assert_double_lt(error_of("b/plain.jpg", srgb, p3), 1.2);
@@ -103,14 +115,14 @@ START_TEST(a_picture_has_its_profile_and_a_resolved_look_outlasts_it)
 }
 END_TEST
 
-START_TEST(wide_gamut_gets_one_note_a_run)
+START_TEST(a_note_is_given_once_a_run)
 {
     must("mkdir in");
     write_tagged("in/a.jpg", make_icc(false));
     write_tagged("in/b.jpg", make_icc(false));
-    const char *note = strstr(lutgrade("in" TINT "-o out"), "wide gamut");
+    const char *note = strstr(lutgrade("in --convert auto:srgb -o out"), "by its profile");
     ck_assert_ptr_nonnull(note);
-    assert_lacks(note + 1, "wide gamut");
+    assert_lacks(note + 1, "by its profile");
 }
 END_TEST
 
@@ -119,7 +131,8 @@ START_TEST(bad_profiles_are_named)
     write_tagged("a.jpg", LITERAL("not a profile"));
     write_whole("grey.icc", make_icc(true));
     assert_fails(try_lutgrade("a.jpg" TINT "--lut-space grey.icc -o b.jpg"), 1, "grey.icc");
-    assert_fails(try_lutgrade("a.jpg" TINT "--lut-space adobe -o b.jpg"), 1, "give srgb or");
+    assert_fails(try_lutgrade("a.jpg" TINT "--lut-space adobe -o b.jpg"), 1,
+                 "give a space such as srgb");
     assert_fails(try_lutgrade("a.jpg" TINT "--lut-space srgb -o b.jpg"), 1, "profile is unusable");
 }
 END_TEST
@@ -193,7 +206,7 @@ void add_space_tests(Suite *suite)
     if (test_target.device != LG_DEVICE_CPU)
         return;
     tcase_add_test(tests, a_picture_has_its_profile_and_a_resolved_look_outlasts_it);
-    tcase_add_test(tests, wide_gamut_gets_one_note_a_run);
+    tcase_add_test(tests, a_note_is_given_once_a_run);
     tcase_add_test(tests, bad_profiles_are_named);
     tcase_add_test(tests, cmyk_becomes_srgb_by_its_profile);
     tcase_add_test(tests, a_profile_that_png_refuses_is_dropped);

@@ -4,6 +4,8 @@
 #include "video/clips.h"
 
 #define TAGS "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709 "
+/* FFmpeg 5.1 takes the tags in ProRes from the frames. */
+#define FRAME_TAGS "-vf setparams=color_primaries=bt709:color_trc=bt709:colorspace=bt709 "
 #define HDR_TAGS \
     "-pix_fmt yuv420p10le -colorspace bt2020nc -color_primaries bt2020 -color_trc smpte2084 "
 #define X265 "-c:v libx265 -preset ultrafast -x265-params log-level=error"
@@ -25,8 +27,8 @@ static const struct {
     {"mp4", HDR_TAGS "-c:v libaom-av1 -cpu-used 8"},
     {"webm", TAGS "-c:v libaom-av1 -cpu-used 8 -pix_fmt yuv444p"},
     {"webm", TAGS "-c:v libvpx-vp9"},
-    {"mov", TAGS "-c:v prores_ks -profile:v lt"},
-    {"mov", TAGS "-c:v prores_ks -profile:v 4444xq -pix_fmt yuva444p10le"},
+    {"mov", FRAME_TAGS TAGS "-c:v prores_ks -profile:v lt"},
+    {"mov", FRAME_TAGS TAGS "-c:v prores_ks -profile:v 4444xq -pix_fmt yuva444p10le"},
     {"mov", TAGS "-vf scale=256:144 -c:v dnxhd -profile:v dnxhr_sq -pix_fmt yuv422p"},
     {"mxf", TAGS "-vf scale=256:144 -c:v dnxhd -profile:v dnxhr_hqx -pix_fmt yuv422p10le"},
     {"mov", TAGS "-frames:v 2 -vf scale=1280:720 -c:v dnxhd -b:v 60M -pix_fmt yuv422p"},
@@ -210,10 +212,9 @@ START_TEST(a_container_without_tags_gets_what_readers_assume)
     must(FFMPEG PICTURE "-c:v rawvideo -pix_fmt bgr24 raw.avi");
     assert_contains(lutgrade("raw.avi" GRADE "-o raw.mov"), "using h264");
     make_hdr_clip();
-    assert_contains(lutgrade("in.mp4" GRADE "--codec ffv1 -o out.nut"),
+    assert_contains(lutgrade("in.mp4" GRADE "--codec ffv1 -o out.nut"), "converted to bt709");
+    assert_contains(lutgrade("in.mp4" GRADE "--out-color pq -o out.y4m"),
                     "cannot say that the picture is HDR");
-    assert_contains(lutgrade("in.mp4" GRADE "--lut hlg-to-709 -o out.mp4"),
-                    "add --out-color bt709");
 }
 END_TEST
 

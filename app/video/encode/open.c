@@ -67,8 +67,10 @@ static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
         color_set_matrix(&c, only.matrix);
     if (e->range_was_forced)
         color_set_range(&c, only.range);
+    const bool unconverted =
+        color_spaces_equal(&c.space, &in->space) && color_spaces_equal(&c.space, &plan->look.input);
     return (frame_spec){format, first->width, first->height, c,
-                        !plan->look.retagged || color_spaces_equal(&c.space, &in->space)};
+                        !plan->look.retagged || unconverted};
 }
 
 static void describe_stream(const encoder *e, AVCodecParameters *p)
