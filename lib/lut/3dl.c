@@ -1,6 +1,7 @@
 /* .3dl: integers with blue varying fastest, and a size and depth that often go unstated. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "lut/formats.h"
@@ -69,7 +70,7 @@ static lg_status read_line(lg_text *text, file *f)
     if (words > LONGEST_MESH)
         return lg_text_fail(text, LG_ERROR_LIMIT, "the mesh has %d points; the limit is %d", words,
                             LONGEST_MESH);
-    if (words > 3) {
+    if (words == 2 || words > 3) {
         f->mesh_size = words;
         return lg_text_numbers(text, words, f->mesh);
     }
@@ -90,8 +91,25 @@ static float largest_of(const float *values, size_t count)
     return largest;
 }
 
+/* A mesh of three points looks like a row that rises. It is one too many for a cube, or, if the
+ * file is cut short, spans all the codes of a table too small to be anything else. */
+static void find_mesh_among_rows(file *f)
+{
+    float *rows = f->rows.values;
+    const size_t count = f->rows.count, root = (size_t)lround(cbrt((double)count));
+    if (f->mesh_size || !count || rows[0] >= rows[1] || rows[1] >= rows[2])
+        return;
+    const bool spans_codes = rows[0] == 0 && fabsf(rows[2] - top_of(guess_bits(rows[2]))) <= 1;
+    if (count != root * root * root + 1 && !(spans_codes && root <= 3))
+        return;
+    f->mesh_size = 3;
+    memcpy(f->mesh, rows, sizeof(float[3]));
+    memmove(rows, rows + 3, --f->rows.count * sizeof(float[3]));
+}
+
 static lg_status settle_size(const lg_text *text, file *f)
 {
+    find_mesh_among_rows(f);
     const int root = (int)lround(cbrt((double)f->rows.count));
     if (!f->size)
         f->size =

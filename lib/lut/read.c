@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "lut/formats.h"
 #include "lut/lut.h"
+#include "text/number.h"
 #include "text/xml.h"
 
 static bool is_picture(const void *data, size_t size)
@@ -49,9 +50,55 @@ static lg_lut_format recognise(lg_text text)
             return format;
         only_numbers = only_numbers && first_row_words;
     }
-    if (lg_text_has_extension(&text, ".3dl") || (only_numbers && first_row_words > 3))
+    if (lg_text_has_extension(&text, ".3dl") ||
+        (only_numbers && (first_row_words == 2 || first_row_words > 3)))
         return LG_LUT_3DL;
     return first_row_words && lg_text_has_extension(&text, ".cube") ? LG_LUT_CUBE : LG_LUT_TABLE;
+}
+
+/* Its header is much like a .spi1d's. */
+static bool is_houdini(lg_text text)
+{
+    while (lg_text_next_line(&text) && !lg_text_at_number(&text))
+        if (lg_span_is(lg_text_word(&text), "LUT:"))
+            return true;
+    return false;
+}
+
+static ptrdiff_t count_decimals(lg_span number)
+{
+    const char *point = number.at ? memchr(number.at, '.', number.end - number.at) : NULL;
+    return point ? number.end - point - 1 : 0;
+}
+
+/* A file that was cut inside its last number has all its rows. It shows if no line end follows, and
+ * that number alone has fewer decimals than a long series before it. */
+static bool ends_inside_number(lg_text text)
+{
+    enum {
+        LEAST_SERIES = 26,
+        MOST_HEADER_ROWS = 16
+    };
+    const char *end = text.rest.end;
+    if (!lg_is_digit(end[-1]) && end[-1] != '.')
+        return false;
+    ptrdiff_t usual = 0;
+    for (long rows = 0, series = 0; lg_text_next_line(&text);) {
+        if (!lg_text_at_number(&text))
+            continue;
+        lg_span before = {0}, last = {0};
+        while (!lg_span_is_empty(text.line)) {
+            before = last;
+            last = lg_text_word(&text);
+        }
+        if (last.end == end)
+            return series >= LEAST_SERIES && rows - series <= MOST_HEADER_ROWS &&
+                   count_decimals(before) == usual && count_decimals(last) < usual;
+        series = count_decimals(last) == usual ? series + 1 : 1;
+        usual = count_decimals(last);
+        rows++;
+    }
+    return false;
 }
 
 lg_status lg_lut_read_text(lg_text *text, const char *others, lg_lut **lut)
@@ -64,10 +111,16 @@ lg_status lg_lut_read_text(lg_text *text, const char *others, lg_lut **lut)
     const lg_lut_format format = recognise(*text);
     if (lg_span_is_empty(text->rest))
         return lg_fail(text->error, LG_ERROR_DATA, "%s: the file is empty", text->name);
+    if (format == LG_LUT_SPI1D && is_houdini(*text))
+        return lg_fail(text->error, LG_ERROR_DATA,
+                       "%s: a Houdini .lut, which is not read; export it as a .cube", text->name);
     if (format == LG_LUT_TABLE)
         return lg_fail(text->error, LG_ERROR_DATA,
                        "%s: not a .cube, .3dl, .csp, .spi1d, .spi3d%s or .vlt file", text->name,
                        others);
+    if (ends_inside_number(*text))
+        return lg_fail(text->error, LG_ERROR_DATA, "%s: it is cut short, inside a number",
+                       text->name);
     lg_look_notes notes = {.kind = LG_FILE_LUT};
     text->notes = &notes;
     const lg_status status = readers[format](text, lut);
@@ -116,4 +169,22 @@ lg_status lg_lut_read_file(const char *path, const lg_read_options *options, lg_
     const lg_status status = lg_lut_read_memory(data, size, path, options, lut, error);
     free(data);
     return status;
+}
+
+lg_status lg_rgb_parse(const char *line, float rgb[3], int *found, lg_error *error)
+{
+    LG_REQUIRE(line, error);
+    LG_REQUIRE(rgb, error);
+    LG_REQUIRE(found, error);
+    lg_text text = {.error = error, .rest = lg_span_of(line)};
+    float numbers[3];
+    const bool has_row = lg_text_next_line(&text);
+    if (has_row) {
+        LG_TRY(lg_text_numbers(&text, 3, numbers));
+        if (lg_text_next_line(&text))
+            return lg_fail(error, LG_ERROR_DATA, "expected one line, found more");
+        memcpy(rgb, numbers, sizeof numbers);
+    }
+    *found = has_row;
+    return LG_OK;
 }

@@ -47,8 +47,12 @@ static lg_status read_1d(lg_text *text, file *f)
     if (!f->table.size[0] || (f->components != 1 && f->components != 3))
         return lg_text_fail(text, LG_ERROR_DATA,
                             "a Length, and Components of 1 or 3, must come before the brace");
-    while (lg_text_next_line(text) && *text->line.at != '}')
+    for (;;) {
+        LG_TRY(lg_text_expect_line(text, "its closing brace"));
+        if (*text->line.at == '}')
+            break;
         LG_TRY(lg_rows_add(&f->rows, text, f->components));
+    }
     LG_TRY(lg_rows_expect(&f->rows, text, f->table.size[0]));
 
     f->values = malloc(sizeof(float[3]) * f->table.size[0]);

@@ -221,10 +221,11 @@ lg_span lg_text_word(lg_text *text)
 
 int lg_text_count_words(const lg_text *text)
 {
-    int count = 0;
-    for (lg_text copy = *text; copy.line.at < copy.line.end; lg_text_word(&copy))
-        count++;
-    return count;
+    int count = 0, commas = 0;
+    for (lg_text copy = *text; copy.line.at < copy.line.end; count++)
+        for (lg_span word = lg_text_word(&copy); word.at < word.end; word.at++)
+            commas += *word.at == ',';
+    return count == 1 ? 1 + commas : count;
 }
 
 bool lg_text_at_number(const lg_text *text)
@@ -313,7 +314,10 @@ describe(const lg_text *text, lg_error *to, lg_status status, const char *format
 {
     char detail[256];
     vsnprintf(detail, sizeof detail, format, arguments);
-    lg_error_set(to, status, "%s: line %ld: %s", text->name, text->line_number, detail);
+    if (text->name)
+        lg_error_set(to, status, "%s: line %ld: %s", text->name, text->line_number, detail);
+    else
+        lg_error_set(to, status, "%s", detail);
 }
 
 void lg_text_set_error(const lg_text *text, lg_status status, const char *format, ...)

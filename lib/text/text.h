@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct lg_text {
-    const char *name;
+    const char *name; /* NULL for a line on its own, whose messages give no place */
     lg_read_options options;
     lg_error *error;
     size_t size;          /* of the file */
@@ -60,7 +60,7 @@ lg_status lg_text_sizes(lg_text *text, const char *what, int count, int least, i
 /* lg_text_next_line, but the end is an error that says `what` is missing. */
 lg_status lg_text_expect_line(lg_text *text, const char *what);
 
-/* How many words the rest of the line has. */
+/* How many words the rest of the line has. If nothing else parts them, commas do. */
 int lg_text_count_words(const lg_text *text);
 
 /* Both put the file's name and the line's number before the message. */

@@ -41,6 +41,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else if (lut || !error.message[0])
         abort();
 
+    char line[64] = "";
+    float rgb[3];
+    int found;
+    if (lg_rgb_parse(memcpy(line, data, size < sizeof line ? size : sizeof line - 1), rgb, &found,
+                     NULL) == LG_OK &&
+        found && !isfinite(rgb[2]))
+        abort();
+
     float pixels[8 * 8 * 3];
     if (size >= sizeof pixels &&
         lg_lut_read_pixels(memcpy(pixels, data, sizeof pixels), 8, 8, NULL, &lut, NULL) == LG_OK)

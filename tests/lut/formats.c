@@ -11,6 +11,7 @@
     "0 0 0\n0 " t " 0\n" t " 0 0\n" t " " t " 0\n0 0 " t "\n0 " t " " t "\n" t " 0 " t "\n" t \
     " " t " " t "\n"
 #define RED_FASTEST "0 0 0\n0 0 1\n1 0 0\n1 0 1\n0 1 0\n0 1 1\n1 1 0\n1 1 1\n"
+#define THRICE(text) text text text
 #define LINE "2\n0 1\n0 1\n"
 #define SPI3D                                                                                     \
     "SPILUT 1.0\n3 3\n2 2 2\n1 1 1 1 1 1\n0 0 0 0 0 0\n1 0 0 0 0 1\n0 1 0 1 0 0\n0 0 1 0 1 0\n1 " \
@@ -23,6 +24,13 @@ static const struct {
 } files[] = {
     {"a.3dl", BLUE_FASTEST("255"), LG_LUT_3DL, {0.2f, 0.5f, 0.9f}, {0.5f, 0.9f, 0.2f}},
     {"a.3DL", BLUE_FASTEST("65535"), LG_LUT_3DL, {0.2f, 0.5f, 0.9f}, {0.5f, 0.9f, 0.2f}},
+    {"a.3dl",
+     "0,51,102,153,408,1023\n" BLUE_FASTEST("1023"),
+     LG_LUT_3DL,
+     {0.2f, 0.5f, 1},
+     {127.5f / 1023, 1, 51.f / 1023}},
+    {"a.txt", "0 1023\n" BLUE_FASTEST("4095"), LG_LUT_3DL, {0.2f, 0.5f, 0.9f}, {0.5f, 0.9f, 0.2f}},
+    {"a.3dl", "0 341 1023\n" BLUE_FASTEST("4095"), LG_LUT_3DL, {0, 0.5f, 1}, {1.f / 3, 1, 0}},
     {"a.txt",
      "0 341 683 1024\n" BLUE_FASTEST("4095"),
      LG_LUT_3DL,
@@ -115,6 +123,10 @@ static const char *const faults[][3] = {
     {"a.csp", "CSPLUTV100\n2D\n", "line 2: expected \"1D\" or \"3D\""},
     {"a.csp", "CSPLUTV100\n3D\n2\n1 0\n", "line 4: a curve's inputs must rise"},
     {"a.csp", "CSPLUTV100\n3D\n" LINE LINE LINE "2 2 999\n", "2 2 999"},
+    {"a.spi1d", "Version 1\nLength 2\nComponents 1\n{\n0\n0.9", "before its closing brace"},
+    {"a.lut", "Version 1\nFormat any\nType C\nLength 2\nLUT:\nRGB {\n0\n1\n}\n", "a Houdini .lut"},
+    {"a.cube", "LUT_1D_SIZE 28\n" THRICE(THRICE(THRICE("0.500 0.500 0.500\n"))) "0.987 0.987 0",
+     "cut short"},
     {"a.spi1d", "Version 2\nLength 2\n", "Version is 2"},
     {"a.spi3d", SPI3D "1 0 1 0 1 1\n", "row 8 names the same node"},
     {"a.spi3d", SPI3D "0 2 1 0 1 1\n", "row 8 names a node outside"},

@@ -102,6 +102,11 @@ typedef struct lg_lut_info {
 /* Fills `info`, whose struct_size the caller has set. */
 LG_API lg_status lg_lut_describe(const lg_lut *lut, lg_lut_info *info, lg_error *error);
 
+/* Reads one line of three numbers by the rules for a LUT's rows, which allow a spreadsheet's
+ * separators, decimal commas and a comment. *found is 0, and `rgb` unchanged, if the line holds no
+ * more than a comment. Anything else is LG_ERROR_DATA. */
+LG_API lg_status lg_rgb_parse(const char *line, float rgb[3], int *found, lg_error *error);
+
 typedef enum lg_file_kind {
     LG_FILE_LUT = 1,
     LG_FILE_MATRIX = 2, /* .spimtx */
