@@ -22,6 +22,8 @@ if(LG_HAVE_CUDA AND LUTGRADE_NVJPEG_INCLUDE_DIR)
     set(LG_HAVE_NVJPEG ON)
     set_property(SOURCE photo/jpeg/nvjpeg.c PROPERTY COMPILE_OPTIONS
                  -idirafter ${LUTGRADE_NVJPEG_INCLUDE_DIR})
+    set_property(SOURCE photo/jpeg/nvjpeg.c PROPERTY COMPILE_DEFINITIONS
+                 LG_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 elseif(LG_HAVE_CUDA)
     message(STATUS "lutgrade: no nvjpeg.h, so JPEGs will not be decoded on the GPU")
     list(FILTER sources EXCLUDE REGEX "nvjpeg")

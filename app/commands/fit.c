@@ -71,7 +71,9 @@ static int execute(const options *o, run *r)
     training_set s;
     lg_fit_report scores = {.struct_size = sizeof scores};
     const int status =
-        training_set_open(&s, r, &settings, &error) && fit(o, &s, &out, size, &scores, &error)
+        training_set_open(&s, r, &settings, &error) &&
+                (fit(o, &s, &out, size, &scores, &error) ||
+                 (training_set_leave_gpu(&s, &error) && fit(o, &s, &out, size, &scores, &error)))
             ? print_result(o, &s, size, &scores, seconds_now() - started)
             : failure(&error);
     training_set_close(&s);

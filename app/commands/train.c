@@ -106,6 +106,20 @@ static bool make_trainer(training *t, const lg_look *base, const lg_model *start
     return lg_trainer_create(t->set.examples, t->set.count, &how, &t->trainer, error) == LG_OK;
 }
 
+/* Until a better model has been kept, nothing is lost by starting again on the CPU. */
+static bool learn_on_any_device(training *t, const lg_look *base, const lg_model *start,
+                                lg_error *error)
+{
+    while (!make_trainer(t, base, start, error) || !learn(t, error)) {
+        if (t->best_step > 0 || !training_set_leave_gpu(&t->set, error))
+            return false;
+        lg_trainer_destroy(t->trainer);
+        t->trainer = NULL;
+        t->steps = 0;
+    }
+    return true;
+}
+
 static int print_result(const training *t)
 {
     const lg_train_score *best = &t->best;
@@ -178,7 +192,7 @@ static bool train(training *t, run *r, lg_error *error)
                     (!o->train.resume || !is_regular_file(o->output.name) ||
                      lg_model_read_file(o->output.name, &start, error) == LG_OK) &&
                     training_set_open(&t->set, r, &t->settings, error) &&
-                    make_trainer(t, base.contents, start, error) && learn(t, error);
+                    learn_on_any_device(t, base.contents, start, error);
     lg_model_destroy(start);
     look_free(&base);
     return ok;

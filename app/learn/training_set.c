@@ -43,6 +43,18 @@ void training_set_close(training_set *s)
     cJSON_Delete(s->left_out);
 }
 
+bool training_set_leave_gpu(training_set *s, lg_error *error)
+{
+    const lg_error why = *error;
+    const bool is_of_device = why.status == LG_ERROR_UNAVAILABLE || why.status == LG_ERROR_MEMORY ||
+                              why.status == LG_ERROR_DEVICE;
+    if (s->device != LG_DEVICE_CUDA || !is_of_device || !run_fall_back_to_cpu(s->run, &why, error))
+        return false;
+    s->device = LG_DEVICE_CPU;
+    run_describe_device(s->run, s->device, s->device_name);
+    return true;
+}
+
 cJSON *training_set_record(const training_set *s)
 {
     cJSON *record = cJSON_CreateObject();

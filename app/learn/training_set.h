@@ -31,6 +31,10 @@ typedef struct training_set {
 bool training_set_open(training_set *s, run *r, const training_settings *settings, lg_error *error);
 void training_set_close(training_set *s);
 
+/* To call after the library has failed with `error`. True if that was the GPU's doing, as when it
+ * is too old or full, and the set has moved to the CPU for another try. */
+bool training_set_leave_gpu(training_set *s, lg_error *error);
+
 /* The start of a --json record. */
 cJSON *training_set_record(const training_set *s);
 

@@ -37,10 +37,10 @@ static bool start_gpu(photo_grader *g, const photo_format *format, lg_error *why
     if (!run_gpu(r, why))
         return false;
     if (format && !open_transcoder(g, format, why)) {
-        if (r->settings.device.kind == DEVICE_AUTO) /* the transcoder was the only gain */
-            return false;
         report_note(r->reporter, "%ss go through %s, since %s is not available: %s", format->name,
                     format->cpu_library, format->gpu_library, why->message);
+        if (r->settings.device.kind == DEVICE_AUTO) /* the transcoder was the only gain */
+            return false;
     }
     if (!renderer_pool_open(&g->renderers, r, why)) {
         close_transcoder(g);

@@ -173,6 +173,20 @@ START_TEST(auto_mends_a_photo_as_it_does_a_clip_and_a_lut)
 }
 END_TEST
 
+/* With these variables the driver has no code that it may run, as on a GPU that is too old. */
+#define NO_KERNELS "CUDA_FORCE_PTX_JIT=1 CUDA_DISABLE_PTX_JIT=1 "
+
+START_TEST(train_leaves_a_gpu_that_cannot_do_the_work)
+{
+    copy_sample();
+    const char *train = NO_KERNELS "lutgrade train sample.jpg --steps 100000 --time 1 --verbose";
+    const outcome run = sh("%s -o a.safetensors", train);
+    assert_fails(run, 0, "using the CPU");
+    assert_contains(run.err, "a.safetensors on cpu (");
+    assert_fails(sh("%s -o b.safetensors --device cuda", train), 1, "--device cuda: ");
+}
+END_TEST
+
 Suite *make_suite(void)
 {
     Suite *suite = suite_create("learn-commands");
@@ -185,5 +199,7 @@ Suite *make_suite(void)
     tcase_add_test(tests, train_leaves_a_model_when_stopped_and_resumes);
     tcase_add_test(tests, train_says_when_it_has_learnt_nothing);
     tcase_add_test(tests, auto_mends_a_photo_as_it_does_a_clip_and_a_lut);
+    if (test_target.device == LG_DEVICE_CUDA)
+        tcase_add_test(tests, train_leaves_a_gpu_that_cannot_do_the_work);
     return suite;
 }

@@ -1,6 +1,7 @@
 #include "photo/jpeg/nvjpeg.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -76,14 +77,21 @@ static bool find_call(void *library, const char *name, void *pointer, lg_error *
     return address || fail(why, "this nvJPEG lacks %s", name);
 }
 
-/* The library stays loaded: it leaves handlers with CUDA that run at exit. */
+/* By its soname, and else in the toolkits' own folders, which the loader is seldom told of. The
+ * library stays loaded: it leaves handlers with CUDA that run at exit. */
 static bool load(nvjpeg *nv, lg_error *why)
 {
-    char name[32];
-    snprintf(name, sizeof name, "libnvjpeg.so.%d", NVJPEG_VER_MAJOR);
-    void *library = dlopen(name, RTLD_NOW);
+    static const char *const folders[] = {"", LG_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"};
+    void *library = NULL;
+    for (int i = 0; !library && i < COUNT(folders); i++) {
+        char name[PATH_MAX];
+        snprintf(name, sizeof name, "%slibnvjpeg.so.%d", folders[i], NVJPEG_VER_MAJOR);
+        library = dlopen(name, RTLD_NOW);
+        if (!library && i == 0)
+            set_error(why, "%s; install it, or add its folder to LD_LIBRARY_PATH", dlerror());
+    }
     if (!library)
-        return fail(why, "%s", dlerror());
+        return false;
 #define FIND(call) &&find_call(library, "nvjpeg" #call, &nv->call, why)
     return true NVJPEG_CALLS(FIND);
 }
