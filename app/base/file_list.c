@@ -9,15 +9,22 @@
 
 typedef struct lister {
     bool (*wanted)(const char *path);
+    const char *folder;
+    const reporter *warnings;
     buffer paths;
+    int unreadable;
 } lister;
 
 static bool take_file(void *context, const found_file *file, lg_error *error)
 {
     lister *l = context;
-    if (file->problem)
+    if (file->problem && strcmp(file->path, l->folder) == 0)
         return fail(error, "%s: %s", file->path, file->problem);
-    if (file->skipped || !l->wanted(file->path))
+    if (file->problem) {
+        report_warning(l->warnings, "%s: left out: %s", file->path, file->problem);
+        l->unreadable++;
+    }
+    if (file->problem || file->skipped || !l->wanted(file->path))
         return true;
     char *path = strdup(file->path);
     if (path)
@@ -29,12 +36,12 @@ static bool take_file(void *context, const found_file *file, lg_error *error)
 }
 
 bool list_files(file_list *list, const char *folder, bool wanted(const char *path),
-                int order(const void *, const void *), lg_error *error)
+                int order(const void *, const void *), const reporter *warnings, lg_error *error)
 {
-    lister l = {.wanted = wanted};
+    lister l = {wanted, folder, .warnings = warnings};
     const bool ok = walk_folder(folder, NULL, take_file, &l, error);
     *list = (file_list){(int)(l.paths.size / sizeof(char *)), (void *)l.paths.data,
-                        length_without_slashes(folder) + 1};
+                        length_without_slashes(folder) + 1, l.unreadable};
     if (!ok)
         file_list_free(list);
     else if (list->count)

@@ -2,11 +2,15 @@
 
 #include <limits.h>
 #include <math.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/hash.h"
 
 /* What follows `key` on the first line that has it, or NULL. */
 static char *find_in_file(const char *path, const char *key, char *line, int size)
@@ -43,6 +47,27 @@ static double group_limit(const char *key, const char *root, const char *leaf)
         least = fmin(least, read_limit(path));
     }
     return least;
+}
+
+static uint64_t this_host;
+
+/* Containers and cloned machines share host names, so the boot and the namespace count too. */
+static void identify_host(void)
+{
+    char text[256] = "";
+    struct stat pids = {0};
+    gethostname(text, sizeof text - 1);
+    hash_text(&this_host, text);
+    hash_text(&this_host, find_in_file("/proc/sys/kernel/random/boot_id", "", text, sizeof text));
+    stat("/proc/self/ns/pid", &pids);
+    hash_numbers(&this_host, (double)pids.st_ino);
+}
+
+uint64_t host_id(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, identify_host);
+    return this_host;
 }
 
 int visible_cores(void)

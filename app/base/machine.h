@@ -2,6 +2,11 @@
 #ifndef APP_BASE_MACHINE_H
 #define APP_BASE_MACHINE_H
 
+#include <stdint.h>
+
+/* The same for all processes that can see each other's process ids, and for no others. */
+uint64_t host_id(void);
+
 /* The cores that it may be scheduled on. Codec libraries count these for themselves. */
 int visible_cores(void);
 

@@ -1,11 +1,16 @@
 #include "base/path.h"
 
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 bool is_stream(const char *path)
 {
     return strcmp(path, "-") == 0;
+}
+
+bool stat_input(const char *path, struct stat *status)
+{
+    return (is_stream(path) ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
 }
 
 bool is_folder(const char *path)

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/stat.h>
 
 /* Borrowed names of files. */
 typedef struct path_list {
@@ -12,6 +13,9 @@ typedef struct path_list {
 
 /* "-", which stands for stdin or stdout. */
 bool is_stream(const char *path);
+
+/* stat, with "-" for stdin. */
+bool stat_input(const char *path, struct stat *status);
 
 /* Both follow links. */
 bool is_folder(const char *path);

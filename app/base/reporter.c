@@ -1,8 +1,8 @@
 #include "base/reporter.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <time.h>
+
+#include "base/error.h"
 
 void report(const reporter *r, severity level, const char *format, ...)
 {
@@ -11,7 +11,7 @@ void report(const reporter *r, severity level, const char *format, ...)
     char text[2048];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    format_message(text, sizeof text, format, arguments);
     va_end(arguments);
     r->message(level, text);
 }

@@ -4,14 +4,23 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/machine.h"
+
+#define HOST_PREFIX ".lutgrade-%016" PRIx64 "-"
+
+enum {
+    ABANDONED_SECONDS = 24 * 3600
+};
 
 /* Held while a temporary file gains or loses a name, so that a signal finds none unlisted. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -20,8 +29,8 @@ static temp_output *unfinished;
 static bool is_file(const char *path, const struct stat *file)
 {
     struct stat status;
-    const int code = is_stream(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status);
-    return code == 0 && status.st_dev == file->st_dev && status.st_ino == file->st_ino;
+    return stat_input(path, &status) && status.st_dev == file->st_dev &&
+           status.st_ino == file->st_ino;
 }
 
 static bool fail_exists(const char *name, lg_error *error)
@@ -65,13 +74,13 @@ static bool name_temp_file(temp_output *out)
     static unsigned serial;
     char leaf[64], path[PATH_MAX];
     do {
-        snprintf(leaf, sizeof leaf, ".lutgrade-%d-%u.part", (int)getpid(), serial++);
+        snprintf(leaf, sizeof leaf, HOST_PREFIX "%d-%u.part", host_id(), (int)getpid(), serial++);
         if (!sibling(out, leaf, path))
             return false;
         if (out->descriptor >= 0) {
             out->has_name = linkat(AT_FDCWD, out->path, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
         } else {
-            out->descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+            out->descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, out->mode);
             out->has_name = out->descriptor >= 0;
         }
     } while (!out->has_name && errno == EEXIST);
@@ -85,7 +94,7 @@ static bool open_temp_file(temp_output *out)
 {
     char folder[PATH_MAX];
     out->descriptor =
-        sibling(out, ".", folder) ? open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666) : -1;
+        sibling(out, ".", folder) ? open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, out->mode) : -1;
     if (out->descriptor >= 0) {
         snprintf(out->path, sizeof out->path, "/proc/self/fd/%d", out->descriptor);
         if (access(out->path, R_OK | W_OK) == 0)
@@ -94,6 +103,15 @@ static bool open_temp_file(temp_output *out)
         out->descriptor = -1;
     }
     return name_temp_file(out);
+}
+
+/* As cp would give, but never executable, and always its owner's to write. The umask applies too.
+ */
+static mode_t mode_of_new_file(const destination *to)
+{
+    struct stat source;
+    const bool known = to->source && stat_input(to->source, &source) && S_ISREG(source.st_mode);
+    return known ? (source.st_mode & 0666) | S_IRUSR | S_IWUSR : 0666;
 }
 
 bool temp_output_open(temp_output *out, const destination *to, lg_error *error)
@@ -109,6 +127,7 @@ bool temp_output_open(temp_output *out, const destination *to, lg_error *error)
     if (!exists && !to->overwrite && lstat(name, &old) == 0)
         return fail_exists(name, error);
     out->replaces = exists;
+    out->mode = exists ? S_IRUSR | S_IWUSR : mode_of_new_file(to);
     if (!exists || !realpath(name, out->target))
         snprintf(out->target, sizeof out->target, "%s", name);
 
@@ -123,7 +142,6 @@ bool temp_output_open(temp_output *out, const destination *to, lg_error *error)
     if (!opened)
         return fail(error, "%s: cannot create it: %s", name,
                     reason == ENOENT ? "its folder does not exist" : strerror(reason));
-    flock(out->descriptor, LOCK_EX | LOCK_NB); /* tells temp_output_sweep that it is in use */
     if (exists)
         fchmod(out->descriptor, (old.st_mode & 0777) | S_IRUSR | S_IWUSR);
     return true;
@@ -150,7 +168,7 @@ static int finish_temp_file(temp_output *out)
     if (!out->has_name && !name_temp_file(out))
         return errno;
     const int descriptor = out->descriptor;
-    out->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0); /* keeps the flock */
+    out->descriptor = -1;
     if (close(descriptor) != 0 || !rename_temp_file(out))
         return errno;
     out->has_name = false;
@@ -185,21 +203,28 @@ void temp_output_abandon(temp_output *out)
     pthread_mutex_unlock(&lock);
 }
 
+/* No lock can tell: on some shared disks it does not reach other machines, and on others it bars
+ * the writer's own second descriptor. A photo is given its source's date, so the time of access
+ * counts too. */
+static bool is_abandoned(int folder, const char *name)
+{
+    char ours[64];
+    const int length = snprintf(ours, sizeof ours, HOST_PREFIX, host_id());
+    if (strncmp(name, ours, length) == 0)
+        return kill((pid_t)strtol(name + length, NULL, 10), 0) != 0 && errno == ESRCH;
+    struct stat file;
+    const time_t cutoff = time(NULL) - ABANDONED_SECONDS;
+    return fstatat(folder, name, &file, AT_SYMLINK_NOFOLLOW) == 0 && file.st_mtime < cutoff &&
+           file.st_atime < cutoff;
+}
+
 void temp_output_sweep(const char *folder)
 {
     DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (fnmatch(".lutgrade-[0-9]*-[0-9]*.part", entry->d_name, 0) != 0)
-            continue;
-        const int file =
-            openat(dirfd(listing), entry->d_name, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-        if (file < 0)
-            continue;
-        /* An empty one may be so new that it is not locked yet. */
-        if (lseek(file, 0, SEEK_END) > 0 && flock(file, LOCK_EX | LOCK_NB) == 0)
+    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+        if (fnmatch(".lutgrade-[0-9a-f]*-[0-9]*.part", entry->d_name, 0) == 0 &&
+            is_abandoned(dirfd(listing), entry->d_name))
             unlinkat(dirfd(listing), entry->d_name, 0);
-        close(file);
-    }
     if (listing)
         closedir(listing);
 }

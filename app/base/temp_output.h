@@ -15,13 +15,15 @@ typedef struct destination {
     bool overwrite;
     path_list inputs, look_files; /* never replaced, even with `overwrite` */
     bool skip_sync;               /* name a new file without waiting for the disk */
+    const char *source;           /* if set, a new file is no more readable than this one */
 } destination;
 
 typedef struct temp_output {
     const destination *to;
     char target[PATH_MAX]; /* to->name, past any symbolic link */
-    char path[PATH_MAX];   /* write here, or to `descriptor` */
+    char path[PATH_MAX];   /* may be opened any number of times, besides `descriptor` */
     int descriptor;
+    mode_t mode;
     bool replaces, has_name;
     struct temp_output *next;
 } temp_output;
@@ -33,7 +35,8 @@ bool temp_output_open(temp_output *out, const destination *to, lg_error *error);
 bool temp_output_commit(temp_output *out, lg_error *error);
 void temp_output_abandon(temp_output *out);
 
-/* Removes the hidden files that a killed process left in `folder`. */
+/* Removes the hidden files in `folder` that a dead process of this host left, and other hosts' that
+ * nothing has touched for a day. */
 void temp_output_sweep(const char *folder);
 
 /* For a process about to exit: removes every temporary file, and blocks any thread that would make

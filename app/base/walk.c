@@ -7,18 +7,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <glib.h>
+
 #include "base/error.h"
 #include "base/path.h"
+
+#define MOST_DEPTH 256
 
 typedef struct pending {
     file_id id; /* first, for compare_file_ids */
     struct pending *next;
+    int depth;
     char path[];
 } pending;
 
 typedef struct walk {
     pending *folders, *links; /* links wait until no real folder is left */
     void *entered;            /* a tree of `pending`, which owns them */
+    int depth;                /* of the entries being read; the top folder has 0 */
     const walk_exclusions *excluded;
     char output[PATH_MAX]; /* the output folder, resolved; or empty */
     file_id output_id;
@@ -43,6 +49,7 @@ static bool push_folder(walk *w, pending **list, const char *path, const struct 
         return fail(w->error, "out of memory");
     p->id = (file_id){status->st_dev, status->st_ino};
     p->next = *list;
+    p->depth = w->depth;
     memcpy(p->path, path, size);
     *list = p;
     return true;
@@ -93,6 +100,8 @@ static bool take_entry(walk *w, const char *folder, const char *name)
         file.skipped = reason_to_skip(w, &file);
         file.notable = file.skipped != NULL;
     }
+    if (!file.skipped && S_ISDIR(file.status.st_mode) && w->depth > MOST_DEPTH)
+        file.problem = "it is over " G_STRINGIFY(MOST_DEPTH) " folders deep, which is the limit";
     if (!file.problem && !file.skipped) {
         if (S_ISDIR(file.status.st_mode))
             return push_folder(w, link ? &w->links : &w->folders, path, &file.status);
@@ -130,6 +139,7 @@ static bool enter(walk *w, pending *folder)
         return true;
     }
     pending **node = tsearch(folder, &w->entered, compare_file_ids);
+    w->depth = folder->depth + 1;
     if (node && *node == folder)
         return read_folder(w, folder->path);
     const found_file again = {folder->path, .notable = true,

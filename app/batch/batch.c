@@ -24,6 +24,7 @@ typedef struct batch_state {
     pthread_mutex_t lock; /* held while a result is reported */
     progress progress;
     long finished;
+    bool has_written;
 } batch_state;
 
 typedef struct batch_job {
@@ -67,17 +68,48 @@ static void output_path(const batch *b, const char *name, size_t length,
              b->folder.name, (int)length, name);
 }
 
-/* Makes each folder on the way to the last slash. Another shard may be making them too. */
-static bool make_folders(char *path, lg_error *error)
+/* As cp -r would give the copy of the folder that has the first `length` bytes of `source`. */
+static mode_t folder_mode(const char *source, size_t length)
+{
+    char folder[PATH_MAX];
+    struct stat status;
+    snprintf(folder, sizeof folder, "%.*s", (int)length, source);
+    return stat(folder, &status) == 0 && S_ISDIR(status.st_mode) ? (status.st_mode & 0777) | S_IRWXU
+                                                                 : 0777;
+}
+
+/* Makes the folder that has the first `length` bytes of `path`. Another shard may be making it too.
+ */
+static bool make_folder(const char *path, size_t length, mode_t mode, lg_error *error)
+{
+    char folder[OUTPUT_PATH_BYTES];
+    snprintf(folder, sizeof folder, "%.*s", (int)length, path);
+    return is_folder(folder) || mkdir(folder, mode) == 0 ||
+           (errno == EEXIST && is_folder(folder)) ||
+           fail(error, "%s: cannot make this folder: %s", folder, strerror(errno));
+}
+
+/* The folders in an item's name mirror the last ones in its input's path. */
+static bool make_item_folders(const char *output, const work_item *item, lg_error *error)
 {
     bool ok = true;
-    for (char *slash = strchr(path + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (!is_folder(path) && mkdir(path, 0777) != 0 && !(errno == EEXIST && is_folder(path)))
-            ok = fail(error, "%s: cannot make this folder: %s", path, strerror(errno));
-        *slash = '/';
+    for (const char *slash = strchr(item->name, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
+        const size_t below = folder_length(item->name) - (size_t)(slash - item->name);
+        ok = make_folder(output, folder_length(output) - below,
+                         folder_mode(item->input, folder_length(item->input) - below + 1), error);
     }
     return ok;
+}
+
+static bool make_output_folder(const batch *b, lg_error *error)
+{
+    const char *path = b->folder.name, *input = b->inputs.paths[0];
+    const size_t length = length_without_slashes(path);
+    for (size_t i = 1; i < length; i++)
+        if (path[i] == '/' && !make_folder(path, i, 0777, error))
+            return false;
+    return make_folder(path, strlen(path),
+                       b->inputs.count == 1 ? folder_mode(input, strlen(input)) : 0777, error);
 }
 
 static bool add_to_ledger(job *j, const char *finished_file)
@@ -104,6 +136,20 @@ static bool probe_recipe(batch_job *bj, const work_item *item)
     return ok;
 }
 
+/* The earlier item whose output is this file, on a disk that takes their two names for one. */
+static const work_item *find_namesake(const batch *b, const work_item *item,
+                                      const struct stat *file)
+{
+    char path[OUTPUT_PATH_BYTES];
+    struct stat other;
+    for (item = item->previous_namesake; item; item = item->previous_namesake) {
+        output_path(b, item->name, strlen(item->name), path);
+        if (stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino)
+            break;
+    }
+    return item;
+}
+
 /* False if the output is up to date, or after failing the job. */
 static bool needs_grading(batch_job *bj, const work_item *item)
 {
@@ -111,10 +157,12 @@ static bool needs_grading(batch_job *bj, const work_item *item)
     job *j = &bj->job;
     struct stat old;
     lg_error error;
-    if (item->clash)
-        return job_fail(j, "%s: its output %s is that of %s too; rename one of them", j->input,
-                        bj->output, item->clash->input);
     const bool exists = stat(bj->output, &old) == 0;
+    const work_item *clash =
+        item->clash || !exists ? item->clash : find_namesake(s->batch, item, &old);
+    if (clash)
+        return job_fail(j, "%s: its output %s is that of %s too; rename one of them", j->input,
+                        bj->output, clash->input);
     if (exists && work_list_has_input(&s->work, &old))
         return job_fail(j, "%s is an input, which is never replaced; choose another folder",
                         bj->output);
@@ -141,7 +189,7 @@ static void grade(batch_job *bj, const work_item *item)
     job *j = &bj->job;
     lg_error error;
     j->before_commit = add_to_ledger;
-    if (!make_folders(bj->output, &error)) {
+    if (!make_item_folders(bj->output, item, &error)) {
         job_set_error(j, "%s: %s", j->input, error.message);
     } else if (item->is_clip) {
         video_grade(j, b->video);
@@ -163,13 +211,14 @@ static void report_result(batch_state *s, const job *j, outcome reached, bool is
     pthread_mutex_lock(&s->lock);
     b->on_result(b->opaque, &result);
     s->finished++;
+    s->has_written |= result.outcome == OUTCOME_GRADED;
     if (!b->settings->dry_run)
         report_progress(s->run->reporter, &s->progress, s->finished,
                         (double)s->finished / s->work.count);
     pthread_mutex_unlock(&s->lock);
 }
 
-static void process_item(batch_state *s, const work_item *item)
+static void process_file(batch_state *s, const work_item *item)
 {
     const batch *b = s->batch;
     batch_job bj = {.state = s,
@@ -188,6 +237,14 @@ static void process_item(batch_state *s, const work_item *item)
         grade(&bj, item);
     report_result(s, &bj.job, reached, item->is_clip);
     job_destroy(&bj.job);
+}
+
+/* Namesakes take turns, so that each can see what those before it wrote. */
+static void process_item(batch_state *s, const work_item *item)
+{
+    if (!item->previous_namesake)
+        for (; item; item = item->next_namesake)
+            process_file(s, item);
 }
 
 static void process_if_photo(void *context, int index)
@@ -244,8 +301,9 @@ static bool prepare_output(batch_state *s, lg_error *error)
         output_path(s->batch, swept = name, length, path);
         temp_output_sweep(path);
     }
-    output_path(s->batch, "", 0, path);
-    return make_folders(path, error) && ledger_open_for_writing(&s->ledger, error);
+    return make_output_folder(s->batch, error) &&
+           ledger_open_for_writing(&s->ledger, s->batch->folder.name, s->batch->settings->shard,
+                                   error);
 }
 
 /* A glob with a slip in it would leave its files in the wrong space. */
@@ -274,17 +332,20 @@ static bool process_all(batch_state *s, lg_error *error)
     warn_of_unused_rules(s);
     if (!recipes_compute(&s->recipes, b, error) ||
         (!b->settings->dry_run && s->work.count && !prepare_output(s, error)) ||
-        !process_photos(s, error))
+        !ledger_read(&s->ledger, b->folder.name, error) || !process_photos(s, error))
         return false;
     process_clips(s);
-    return true;
+    /* One wait for the whole disk costs far less than one for each photo. */
+    return !s->has_written || syncfs(s->ledger.descriptor) == 0 ||
+           fail(error, "%s: the disk could not store the outputs: %s", b->folder.name,
+                strerror(errno));
 }
 
 bool batch_grade(const batch *b, run *r, lg_error *error)
 {
-    batch_state s = {b, r, .lock = PTHREAD_MUTEX_INITIALIZER, .progress = progress_start("files")};
-    const bool ok =
-        ledger_read(&s.ledger, b->folder.name, b->settings->shard, error) && process_all(&s, error);
+    batch_state s = {b, r, .ledger = LEDGER_CLOSED, .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .progress = progress_start("files")};
+    const bool ok = process_all(&s, error);
     report_progress_end(r->reporter);
     work_list_free(&s.work);
     ledger_close(&s.ledger);

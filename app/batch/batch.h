@@ -58,7 +58,8 @@ bool is_batch(path_list inputs, const char *output);
 /* False is wrong usage. */
 bool batch_check_usage(path_list inputs, const char *output, lg_error *error);
 
-/* A file that fails is reported through `on_result`. False means that no file could be started. */
+/* A file that fails is reported through `on_result`. False means that no file could be started, or
+ * that the disk failed at the end. */
 bool batch_grade(const batch *b, run *r, lg_error *error);
 
 #endif

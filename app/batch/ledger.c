@@ -9,10 +9,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <glib.h>
+
 #include "base/error.h"
 #include "base/file.h"
 
 #define LEDGER_NAME ".lutgrade-ledger"
+#define LOCK_EXTENSION ".lock"
 
 static int compare_records(const void *a, const void *b)
 {
@@ -39,22 +42,20 @@ static bool read_records(ledger *l, const char *folder, const char *name, lg_err
     return ok && (!l->records.failed || fail(error, "out of memory"));
 }
 
-bool ledger_read(ledger *l, const char *folder, shard s, lg_error *error)
+static bool is_ledger(const char *name)
 {
-    *l = (ledger){.descriptor = -1};
-    const int length =
-        s.count ? asprintf(&l->path, "%s/" LEDGER_NAME "-%d-of-%d", folder, s.number, s.count)
-                : asprintf(&l->path, "%s/" LEDGER_NAME, folder);
-    if (length < 0) {
-        l->path = NULL;
-        return fail(error, "out of memory");
-    }
+    return strncmp(name, LEDGER_NAME, strlen(LEDGER_NAME)) == 0 &&
+           strcmp(extension_of(name), LOCK_EXTENSION) != 0;
+}
+
+bool ledger_read(ledger *l, const char *folder, lg_error *error)
+{
     DIR *listing = opendir(folder);
     if (!listing)
         return errno == ENOENT || fail(error, "%s: %s", folder, strerror(errno));
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(listing));)
-        if (strncmp(entry->d_name, LEDGER_NAME, strlen(LEDGER_NAME)) == 0)
+        if (is_ledger(entry->d_name))
             ok = read_records(l, folder, entry->d_name, error);
     closedir(listing);
     if (l->records.size)
@@ -62,16 +63,39 @@ bool ledger_read(ledger *l, const char *folder, shard s, lg_error *error)
     return ok;
 }
 
-bool ledger_open_for_writing(ledger *l, lg_error *error)
+/* The lock has a file of its own, since on SMB it bars every other reader. Without locks a second
+ * run is still safe, since no output is ever replaced unasked. */
+static bool take_lock(ledger *l, lg_error *error)
 {
-    l->descriptor = open(l->path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (l->descriptor < 0)
-        return fail(error, "%s: cannot write it: %s", l->path, strerror(errno));
-    /* Without locks a second run is still safe, since no output is ever replaced unasked. */
-    return flock(l->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           fail(error,
+    for (;;) {
+        const int file = open(l->lock_path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        if (file < 0)
+            return fail(error, "%s: cannot write it: %s", l->lock_path, strerror(errno));
+        const bool taken = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        struct stat status; /* the run that held it may just have removed it */
+        if (!taken &&
+            (fstat(file, &status) != 0 || status.st_nlink || !access(l->lock_path, F_OK))) {
+            l->lock = file;
+            return true;
+        }
+        close(file);
+        if (taken)
+            return fail(
+                error,
                 "%s: another run is grading into this folder; wait for it, or give each a --shard",
                 l->path);
+    }
+}
+
+bool ledger_open_for_writing(ledger *l, const char *folder, shard s, lg_error *error)
+{
+    l->path = s.count ? g_strdup_printf("%s/" LEDGER_NAME "-%d-of-%d", folder, s.number, s.count)
+                      : g_strdup_printf("%s/" LEDGER_NAME, folder);
+    l->lock_path = g_strconcat(l->path, LOCK_EXTENSION, NULL);
+    if (!take_lock(l, error))
+        return false;
+    l->descriptor = open(l->path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
+    return l->descriptor >= 0 || fail(error, "%s: cannot write it: %s", l->path, strerror(errno));
 }
 
 bool has_ledger(const char *folder)
@@ -79,7 +103,7 @@ bool has_ledger(const char *folder)
     DIR *listing = opendir(folder);
     bool found = false;
     for (const struct dirent *entry; listing && !found && (entry = readdir(listing));)
-        found = strncmp(entry->d_name, LEDGER_NAME, strlen(LEDGER_NAME)) == 0;
+        found = is_ledger(entry->d_name);
     if (listing)
         closedir(listing);
     return found;
@@ -89,8 +113,13 @@ void ledger_close(ledger *l)
 {
     if (l->descriptor >= 0)
         close(l->descriptor);
+    if (l->lock >= 0) {
+        unlink(l->lock_path);
+        close(l->lock);
+    }
     buffer_free(&l->records);
-    free(l->path);
+    g_free(l->lock_path);
+    g_free(l->path);
 }
 
 const char *ledger_mismatch(const ledger *l, const record *wanted)

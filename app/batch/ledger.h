@@ -9,13 +9,16 @@
 
 typedef struct ledger {
     buffer records; /* of earlier runs, sorted */
-    char *path;
-    int descriptor;
+    char *path, *lock_path;
+    int descriptor, lock;
 } ledger;
 
-/* Close the ledger even after a failure. */
-bool ledger_read(ledger *l, const char *folder, shard s, lg_error *error);
-bool ledger_open_for_writing(ledger *l, lg_error *error);
+#define LEDGER_CLOSED ((ledger){.descriptor = -1, .lock = -1})
+
+/* Turns away any other run of this shard. Call it before reading, or what a run that is just ending
+ * has made would be missed. Close the ledger even after a failure. */
+bool ledger_open_for_writing(ledger *l, const char *folder, shard s, lg_error *error);
+bool ledger_read(ledger *l, const char *folder, lg_error *error);
 void ledger_close(ledger *l);
 
 /* Whether some run has graded into this folder. */

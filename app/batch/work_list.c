@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <glib.h>
+
 #include "base/hash.h"
 #include "batch/ledger.h"
 #include "media/identify.h"
@@ -95,11 +97,11 @@ static void report_skipped(const lister *l, const char *path, const char *reason
 
 static void report_unreadable(const lister *l, const found_file *file)
 {
-    char message[2048];
-    snprintf(message, sizeof message, "%s: %s", file->path, file->problem);
+    lg_error error;
+    set_error(&error, "%s: %s", file->path, file->problem);
     l->list->unreadable++;
     l->batch->on_result(l->batch->opaque,
-                        &(file_result){file->path, OUTCOME_FAILED, .reason = message});
+                        &(file_result){file->path, OUTCOME_FAILED, .reason = error.message});
 }
 
 /* `named` is for a file on the command line, which is never skipped in silence. */
@@ -124,11 +126,16 @@ static bool add_file(lister *l, const found_file *file, bool named, lg_error *er
         return true;
     }
     const file_identity identity = identify_file(file->path);
-    if (identity.kind == KIND_PHOTO || identity.kind == KIND_CLIP)
+    if (identity.kind == KIND_CLIP && !named && is_camera_proxy(file->path))
+        report_skipped(l, file->path, "a camera's small copy of another clip", false);
+    else if (identity.kind == KIND_PHOTO || identity.kind == KIND_CLIP)
         return add_item(l, file, identity, name, error);
-    report_skipped(l, file->path,
-                   identity.description ? identity.description : "neither a photo nor a clip",
-                   named || identity.kind == KIND_UNSUPPORTED);
+    else if (identity.problem)
+        report_unreadable(l, &(found_file){file->path, .problem = identity.problem});
+    else
+        report_skipped(l, file->path,
+                       identity.description ? identity.description : "neither a photo nor a clip",
+                       named || identity.kind == KIND_UNSUPPORTED);
     return true;
 }
 
@@ -208,6 +215,33 @@ static void find_clashes(work_list *list)
     list->count = kept;
 }
 
+/* A hash that ignores case, and whether an accent is a character of its own. */
+static uint64_t hash_loosely(const work_item *item)
+{
+    char *valid = g_utf8_make_valid(item->name, -1),
+         *decomposed = g_utf8_normalize(valid, -1, G_NORMALIZE_NFD),
+         *folded = g_utf8_casefold(decomposed, -1);
+    const uint64_t hash = hash_of_name(folded) + item->is_clip;
+    g_free(valid);
+    g_free(decomposed);
+    g_free(folded);
+    return hash;
+}
+
+static void link_namesakes(work_list *list)
+{
+    GHashTable *latest = g_hash_table_new(NULL, NULL);
+    for (int i = 0; i < list->count; i++) {
+        work_item *item = list->items[i];
+        void *key = GSIZE_TO_POINTER(hash_loosely(item)); /* NOLINT(performance-no-int-to-ptr) */
+        item->previous_namesake = g_hash_table_lookup(latest, key);
+        if (item->previous_namesake)
+            item->previous_namesake->next_namesake = item;
+        g_hash_table_insert(latest, key, item);
+    }
+    g_hash_table_destroy(latest);
+}
+
 bool work_list_build(work_list *list, const batch *b, lg_error *error)
 {
     *list = (work_list){0};
@@ -223,6 +257,7 @@ bool work_list_build(work_list *list, const batch *b, lg_error *error)
     qsort(list->inputs.data, list->inputs.size / sizeof(file_id), sizeof(file_id),
           compare_file_ids);
     find_clashes(list);
+    link_namesakes(list);
     return true;
 }
 

@@ -8,7 +8,9 @@
 typedef struct work_item {
     const char *name;              /* of the output, within its folder */
     const struct work_item *clash; /* an earlier item that has the same output */
-    size_t prefix;                 /* input + prefix is its name within the folder that was given */
+    /* Items of one kind whose outputs are one on a disk that ignores case, as SMB and exFAT do. */
+    struct work_item *previous_namesake, *next_namesake;
+    size_t prefix; /* input + prefix is its name within the folder that was given */
     file_id id;
     const photo_format *format; /* of a photo, by its content */
     double bytes;

@@ -6,6 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <glib.h>
+
 #define REDRAW_SECONDS 0.2
 
 /* Guarded by the lock of stderr. */
@@ -14,8 +16,17 @@ static double bar_drawn_at;
 
 void print_text(FILE *stream, const char *text)
 {
-    for (; *text; text++)
-        fputc((unsigned char)*text < ' ' || *text == 0x7f ? '?' : *text, stream);
+    while (*text) {
+        /* A byte that is not UTF-8 counts as Latin-1, as it does on a terminal of 8 bits. */
+        const gunichar code = g_utf8_get_char_validated(text, -1);
+        const bool is_utf8 = g_unichar_validate(code);
+        const int length = is_utf8 ? g_unichar_to_utf8(code, NULL) : 1;
+        if (g_unichar_iscntrl(is_utf8 ? code : (unsigned char)*text))
+            fputc('?', stream);
+        else
+            fwrite(text, 1, length, stream);
+        text += length;
+    }
 }
 
 /* Replaces the bar on the terminal's last line; "" erases it. */
@@ -89,7 +100,7 @@ int usage_error(const char *format, ...)
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    format_message(message, sizeof message, format, arguments);
     va_end(arguments);
     report_error(&console, "%s (see lutgrade --help)", message);
     return EXIT_USAGE;

@@ -10,7 +10,14 @@ int print_json(cJSON *object)
     cJSON_Delete(object);
     if (!line)
         return failure(&(lg_error){.message = "out of memory"});
-    puts(line);
+    /* cJSON escapes only the controls below a space. These are U+0080 to U+009F in UTF-8. */
+    for (const unsigned char *c = (const unsigned char *)line; *c; c++) {
+        if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] <= 0x9f)
+            printf("\\u%04x", *++c);
+        else
+            putchar(*c);
+    }
+    putchar('\n');
     fflush(stdout);
     cJSON_free(line);
     return EXIT_SUCCESS;

@@ -1,53 +1,25 @@
-#include <string.h>
-
-#include "cli/values.h"
+#include "cli/lines.h"
 #include "commands/commands.h"
 #include "lut/load_look.h"
 #include "render/renderer.h"
 
-enum {
-    LONGEST_LINE = 1024
-};
-
-static const char blanks[] = " \t\r\n";
-
-/* Returns how many numbers the line has, or -1 if it has anything else. */
-static int parse_color(char *line, float rgb[3])
-{
-    int count = 0;
-    char *state;
-    line[strcspn(line, "#")] = '\0';
-    for (const char *word = strtok_r(line, blanks, &state); word;
-         word = strtok_r(NULL, blanks, &state)) {
-        double number;
-        const char *rest = scan_number(word, &number);
-        if (!rest || *rest || count == 3)
-            return -1;
-        rgb[count++] = (float)number;
-    }
-    return count;
-}
-
 static bool grade_lines(const lg_plan *plan, lg_error *error)
 {
-    char line[LONGEST_LINE + 2];
-    for (long number = 1; !ferror(stdout) && fgets(line, sizeof line, stdin); number++) {
-        if (strlen(line) > LONGEST_LINE)
-            return fail(error, "stdin: line %ld: longer than %d characters", number, LONGEST_LINE);
+    line_reader in = {.stream = stdin};
+    lg_error why;
+    while (!ferror(stdout) && !in.has_ended) {
         float rgb[3];
-        const int count = parse_color(line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), rgb);
-        if (count == 0)
+        int found;
+        if (!read_line(&in, &why) || lg_rgb_parse(in.line, rgb, &found, &why) != LG_OK)
+            return fail(error, "stdin: line %ld: %s", in.number, why.message);
+        if (!found)
             continue;
-        if (count != 3)
-            return fail(error,
-                        "stdin: line %ld: expected three numbers between spaces, as in 0.2 0.5 1",
-                        number);
         const lg_image pixel = {1, 1, {rgb}, {0}};
         if (lg_plan_apply(plan, &pixel, &pixel, NULL, error) != LG_OK)
             return false;
         printf("%.7g %.7g %.7g\n", rgb[0], rgb[1], rgb[2]);
     }
-    return !ferror(stdin) || fail(error, "stdin: cannot read it");
+    return true;
 }
 
 static int execute(const options *o, run *r)

@@ -52,7 +52,7 @@ static void grade_clip(job *j, const options *o)
     if (o->photo.format || o->photo.quality || o->photo.sampling)
         job_warn(j, "--format, --quality and --sampling do not apply to a clip");
     j->range = o->range;
-    if (!video_grade(j, &o->video))
+    if (!video_grade(j, &o->video) || (is_stream(j->output.name) && !job_check_input(j)))
         return;
     const double seconds = seconds_now() - j->started;
     report_note(&console, "graded %ld frame%s of %dx%d into %s on %s in %.1f s, %.1f fps",

@@ -12,8 +12,8 @@ enum {
 
 static bool is_media(const char *path)
 {
-    const enum file_kind kind = identify_file(path).kind;
-    return kind == KIND_PHOTO || kind == KIND_CLIP;
+    const file_identity file = identify_file(path);
+    return file.kind == KIND_PHOTO || file.kind == KIND_CLIP || file.problem;
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -85,11 +85,11 @@ static int describe_folder(const options *o, run *r, const loaded_look *look, co
 {
     file_list files;
     lg_error error;
-    if (!list_files(&files, folder, is_media, compare_paths, &error) ||
+    if (!list_files(&files, folder, is_media, compare_paths, &console, &error) ||
         (!files.count && !fail(&error, "found no photos or clips in %s", folder)))
         return failure(&error);
     const int width = widest(file_list_paths(&files));
-    int status = EXIT_SUCCESS;
+    int status = files.unreadable ? EXIT_FAILURE : EXIT_SUCCESS;
     for (int i = 0; i < files.count; i++)
         status |= describe_file(o, r, look, files.paths[i], files.prefix, width);
     file_list_free(&files);

@@ -1,6 +1,8 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/console.h"
 #include "cli/help.h"
@@ -34,8 +36,21 @@ static int execute(int argc, char **argv)
     return status;
 }
 
+/* A closed standard descriptor would go to the next file that is opened, and messages with it. Each
+ * is opened the wrong way round, so that using it still fails. */
+static bool occupy_standard_descriptors(void)
+{
+    for (int d = STDIN_FILENO; d <= STDERR_FILENO; d++)
+        if (fcntl(d, F_GETFD) < 0 &&
+            open("/dev/null", d == STDIN_FILENO ? O_WRONLY : O_RDONLY) != d)
+            return false;
+    return true;
+}
+
 int main(int argc, char **argv)
 {
+    if (!occupy_standard_descriptors())
+        return EXIT_FAILURE;
     static char line[BUFSIZ];
     setvbuf(stderr, line, _IOLBF, sizeof line); /* so that processes' messages do not mingle */
     const int status = execute(argc, argv);

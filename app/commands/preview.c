@@ -23,18 +23,19 @@ static int compare_names(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool make_sheet(const options *o, run *r, const picture_source *source, sheet_counts *counts,
-                       lg_error *error)
+static bool make_sheet(const options *o, run *r, const picture_source *source,
+                       const destination *to, sheet_counts *counts, lg_error *error)
 {
     file_list luts;
-    if (!list_files(&luts, o->lut_folder, may_be_lut, compare_names, error))
+    if (!list_files(&luts, o->lut_folder, may_be_lut, compare_names, &console, error))
         return false;
+    counts->failed = luts.unreadable;
     thumbnail t = {0};
     const bool ok = (luts.count <= SHEET_MOST_LUTS ||
                      fail(error, "more than %d LUTs; name a folder with fewer", SHEET_MOST_LUTS)) &&
                     destination_check(&o->output, file_list_paths(&luts), error) &&
                     thumbnail_load(&t, r, source, cell_side(luts.count), error) &&
-                    draw_sheet(r, &t, source->look, &luts, &o->output, counts, error);
+                    draw_sheet(r, &t, source->look, &luts, to, counts, error);
     thumbnail_free(&t);
     file_list_free(&luts);
     return ok &&
@@ -46,11 +47,11 @@ static bool make_sheet(const options *o, run *r, const picture_source *source, s
                  o->lut_folder));
 }
 
-static bool make_split(const options *o, run *r, const picture_source *source, lg_error *error)
+static bool make_split(run *r, const picture_source *source, const destination *to, lg_error *error)
 {
     thumbnail t;
     const bool ok = thumbnail_load(&t, r, source, SPLIT_SIDE, error) &&
-                    draw_split(r, &t, source->look, &o->output, error);
+                    draw_split(r, &t, source->look, to, error);
     thumbnail_free(&t);
     return ok;
 }
@@ -67,11 +68,13 @@ static int execute(const options *o, run *r)
         return usage_error("--at picks a frame of a clip, and %s is a photo", o->inputs.paths[0]);
     loaded_look l;
     const picture_source source = {o->inputs.paths[0], o->at, &o->video, &l};
+    destination to = o->output;
+    to.source = source.path;
     lg_error error;
     sheet_counts counts = {.shown = 1};
     const bool ok = load_look(&l, &o->look, &console, &error) &&
-                    (o->lut_folder ? make_sheet(o, r, &source, &counts, &error)
-                                   : make_split(o, r, &source, &error));
+                    (o->lut_folder ? make_sheet(o, r, &source, &to, &counts, &error)
+                                   : make_split(r, &source, &to, &error));
     look_free(&l);
     if (!ok)
         return failure(&error);

@@ -88,10 +88,24 @@ static bool continues_character(char byte)
     return (byte & 0xc0) == 0x80;
 }
 
+/* cairo gives up on the whole canvas if text is not UTF-8, or has one of Unicode's noncharacters.
+ */
+static char *make_drawable(const char *text)
+{
+    char *valid = g_utf8_make_valid(text, -1);
+    GString *drawable = g_string_new("");
+    for (const char *at = valid; *at; at += g_unichar_to_utf8(g_utf8_get_char(at), NULL)) {
+        const gunichar c = g_utf8_get_char(at);
+        const bool is_noncharacter = (c >= 0xfdd0 && c <= 0xfdef) || (c & 0xfffe) == 0xfffe;
+        g_string_append_unichar(drawable, is_noncharacter ? 0xfffd : c);
+    }
+    g_free(valid);
+    return g_string_free(drawable, false);
+}
+
 void canvas_label(cairo_t *canvas, const char *text, int x, int y, int width)
 {
-    char *whole = g_utf8_make_valid(text, -1); /* cairo refuses anything but UTF-8 */
-
+    char *whole = make_drawable(text);
     const int length = (int)strlen(whole);
     char shown[512];
     cairo_text_extents_t extents;

@@ -2,10 +2,12 @@
 
 #include <math.h>
 
-/* Adds one stored row into the thumbnail, wherever the orientation puts it. Counts go in `weights`.
- */
-static void add_row(thumbnail *t, const picture *p, int y, const color_list *row,
-                    color_list *weights)
+/* What shows through transparent pixels. */
+#define GROUND 0.5f
+
+/* Adds one stored row of RGBA floats into the thumbnail, wherever the orientation puts it. Counts
+ * go in `weights`. */
+static void add_row(thumbnail *t, const picture *p, int y, const float *row, color_list *weights)
 {
     const int turn = p->orientation;
     const bool mirrored = turn == 2 || turn == 3 || turn == 6 || turn == 7,
@@ -15,8 +17,9 @@ static void add_row(thumbnail *t, const picture *p, int y, const color_list *row
         const double u = turn > 4 ? down : across, v = turn > 4 ? across : down;
         const size_t at = (size_t)((flipped ? 1 - v : v) * t->height) * t->width +
                           (size_t)((mirrored ? 1 - u : u) * t->width);
+        const float *rgba = row + 4 * x;
         for (int c = 0; c < 3; c++)
-            t->pixels.rgb[at][c] += row->rgb[x][c];
+            t->pixels.rgb[at][c] += rgba[3] * rgba[c] + (1 - rgba[3]) * GROUND;
         weights->rgb[at][0]++;
     }
 }
@@ -30,17 +33,20 @@ static bool shrink(thumbnail *t, const picture *p, double aspect, int side, lg_e
     t->width = (int)fmax(round((p->orientation > 4 ? height : width) * scale), 1);
     t->height = (int)fmax(round((p->orientation > 4 ? width : height) * scale), 1);
 
-    color_list weights = {0}, row = {0};
+    const lg_format floats = rgb_format(LG_SAMPLE_F32, true);
+    color_list weights = {0};
+    picture row = {0};
     const size_t count = (size_t)t->width * t->height;
-    bool ok = colors_create(&t->pixels, count, error) && colors_create(&weights, count, error);
+    bool ok = colors_create(&t->pixels, count, error) && colors_create(&weights, count, error) &&
+              picture_create(&row, &floats, p->image.width, 1, error);
     for (int y = 0; ok && y < p->image.height; y++) {
         picture line = *p;
         line.image = image_rows(&p->image, &p->format, y, 1);
-        ok = colors_from_picture(&row, &line, error);
+        ok = picture_convert(&line, &row, error);
         if (ok)
-            add_row(t, p, y, &row, &weights);
-        colors_free(&row);
+            add_row(t, p, y, row.image.planes[0], &weights);
     }
+    picture_free(&row);
     for (size_t i = 0; ok && i < 3 * count; i++)
         t->pixels.rgb[i / 3][i % 3] /= fmaxf(weights.rgb[i / 3][0], 1);
     colors_free(&weights);

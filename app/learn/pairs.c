@@ -63,9 +63,10 @@ static bool is_photo(const char *path)
     return identify_file(path).kind == KIND_PHOTO;
 }
 
-static bool list_pictures(file_list *found, const char *folder, lg_error *error)
+static bool list_pictures(file_list *found, const char *folder, const reporter *warnings,
+                          lg_error *error)
 {
-    return list_files(found, folder, is_photo, compare_paths, error) &&
+    return list_files(found, folder, is_photo, compare_paths, warnings, error) &&
            (found->count ||
             fail(error, "%s has no %s pictures", folder, list_photo_formats(LIST_NAMES, 0).text));
 }
@@ -89,8 +90,8 @@ bool pairs_find(pair_list *list, const char *before, const char *after, cJSON *u
     if (folders != both)
         return fail(error, "%s is a folder and %s is not; give two pictures, clips or folders",
                     folders ? before : after, folders ? after : before);
-    if (folders && (!list_pictures(&list->found[0], before, error) ||
-                    (after && !list_pictures(&list->found[1], after, error))))
+    if (folders && (!list_pictures(&list->found[0], before, warnings, error) ||
+                    (after && !list_pictures(&list->found[1], after, warnings, error))))
         return false;
     list->pairs = calloc(list->found[0].count + 1, sizeof *list->pairs);
     if (!list->pairs)

@@ -230,7 +230,7 @@ step_chooser *choose_from_folder(const step_settings *step, const lut_loader *lo
 {
     file_list files;
     if (!list_files(&files, step->text, step->kind == STEP_CDL ? names_cdl_file : may_be_lut,
-                    compare_paths, error))
+                    compare_paths, loader->warnings, error))
         return NULL;
     chooser *c = chooser_create(step, loader);
     c->calls.choose = choose_file;

@@ -1,5 +1,7 @@
 #include "media/identify.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -97,9 +99,33 @@ static file_identity identify(span head, const char *path)
 file_identity identify_file(const char *path)
 {
     buffer head = {0};
-    lg_error ignored;
-    load_file(path, PHOTO_HEAD_BYTES, &head, &ignored);
-    const file_identity found = identify(span_of(&head), path);
+    const bool is_read = load_file(path, PHOTO_HEAD_BYTES, &head, &(lg_error){0});
+    const char *problem = is_read ? NULL : strerror(errno);
+    file_identity found = identify(span_of(&head), path);
+    found.problem = problem;
     buffer_free(&head);
     return found;
+}
+
+bool is_camera_proxy(const char *path)
+{
+    /* How the copy's name begins, and how its original's does. GoPro and Insta360 rename it. */
+    static const char *const starts[][2] = {
+        {"", ""}, {"GL", "GX"}, {"GL", "GH"}, {"GL", "GS"}, {"LRV_", "VID_"}};
+    static const char *const extensions[] = {"MP4", "mp4", "MOV", "mov", "360", "insv", "OSV"};
+    if (!has_extension(path, ".lrf.lrv."))
+        return false;
+    const char *name = path + folder_length(path);
+    for (int i = 0; i < COUNT(starts) * COUNT(extensions); i++) {
+        const char *const *start = starts[i / COUNT(extensions)];
+        if (strncmp(name, start[0], strlen(start[0])) != 0)
+            continue;
+        const char *rest = name + strlen(start[0]);
+        char original[PATH_MAX];
+        snprintf(original, sizeof original, "%.*s%s%.*s.%s", (int)(name - path), path, start[1],
+                 (int)(extension_of(path) - rest), rest, extensions[i % COUNT(extensions)]);
+        if (is_regular_file(original))
+            return true;
+    }
+    return false;
 }

@@ -13,10 +13,15 @@ typedef struct file_identity {
     } kind;
     const photo_format *format; /* of a photo; NULL if only its name says that it is one */
     const char *description;    /* of an unsupported picture */
+    const char *problem;        /* why it cannot be read, or NULL */
 } file_identity;
 
 /* `path` is a regular file. A damaged or unreadable one is judged by its name, so that it fails
  * instead of being skipped. */
 file_identity identify_file(const char *path);
+
+/* Whether a clip is the low-resolution copy that a camera keeps of another, which lies beside it.
+ */
+bool is_camera_proxy(const char *path);
 
 #endif

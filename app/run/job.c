@@ -16,6 +16,8 @@ void job_init(job *j, run *r, const loaded_look *l, const char *input, const des
                .started = seconds_now(),
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .warnings = cJSON_CreateArray()};
+    j->output.source = input;
+    stat_input(input, &j->input_status);
 }
 
 void job_destroy(job *j)
@@ -40,7 +42,7 @@ void job_set_error(job *j, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(j->error.message, sizeof j->error.message, format, arguments);
+    format_message(j->error.message, sizeof j->error.message, format, arguments);
     va_end(arguments);
 }
 
@@ -59,7 +61,7 @@ void job_warn(job *j, const char *format, ...)
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    format_message(message, sizeof message, format, arguments);
     va_end(arguments);
 
     cJSON *warning = json_text(message);
@@ -121,9 +123,36 @@ bool job_open_output(job *j, temp_output *out)
     return temp_output_open(out, &j->output, &error) || job_fail(j, "%s", error.message);
 }
 
+static bool same_time(struct timespec a, struct timespec b)
+{
+    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
+/* `cp -p` restores the size and the date, and shows only in the time of the last change of status.
+ * A new owner, mode or link moves that too, and is harmless. */
+static bool has_been_written(const struct stat *was, const struct stat *now)
+{
+    const bool same_status = was->st_mode == now->st_mode && was->st_uid == now->st_uid &&
+                             was->st_gid == now->st_gid && was->st_nlink == now->st_nlink;
+    return was->st_size != now->st_size || !same_time(was->st_mtim, now->st_mtim) ||
+           (same_status && !same_time(was->st_ctim, now->st_ctim));
+}
+
+bool job_check_input(job *j)
+{
+    struct stat now;
+    if (!S_ISREG(j->input_status.st_mode) || !stat_input(j->input, &now) ||
+        !has_been_written(&j->input_status, &now))
+        return true;
+    j->failed = false; /* this is the cause of any earlier failure */
+    return job_fail(j, "%s: it changed while it was being read; grade it again once it is complete",
+                    job_input_name(j));
+}
+
 bool job_finish_output(job *j, temp_output *out)
 {
     lg_error error;
+    job_check_input(j);
     if (!j->failed && (!j->before_commit || j->before_commit(j, out->path)))
         return temp_output_commit(out, &error) || job_fail(j, "%s", error.message);
     temp_output_abandon(out);

@@ -35,6 +35,7 @@ typedef struct job {
     /* If set, gets the finished output before it has its name. False, after job_fail, drops it. */
     bool (*before_commit)(struct job *j, const char *path);
 
+    struct stat input_status; /* at the start; zeros if unknown */
     source_info source;
     uint64_t look_additions; /* see resolved_look */
     long frames;
@@ -72,7 +73,11 @@ void job_describe_space(const job *j, cJSON *info);
 
 bool job_open_output(job *j, temp_output *out);
 
-/* Gives the output its name, or removes it if the job has failed. */
+/* Fails the job if its input has been written to since job_init. Call it once the job's threads
+ * have ended. */
+bool job_check_input(job *j);
+
+/* Checks the input, and then gives the output its name, or removes it if the job has failed. */
 bool job_finish_output(job *j, temp_output *out);
 
 #endif

@@ -85,6 +85,47 @@ START_TEST(a_terminal_gets_a_progress_bar)
 }
 END_TEST
 
+static const char *const saved_colors[] = {
+    "printf '# two\\r0.25 0.5 1\\r0 0 1'",
+    "printf '\\357\\273\\2770.25,0.5,1\\r\\n\"0\",\"0\",\"1\"\\r\\n'",
+    "printf '0,25;0,5;1\\n0, 0, 1 # blue\\n'",
+    "printf '\\357\\273\\2770.25 0.5 1\\r\\n0 0 1' | iconv -f UTF-8 -t UTF-16BE",
+    "printf '\\357\\273\\2770.25 0.5 1\\n0 0 1\\n' | iconv -f UTF-8 -t UTF-16LE",
+};
+
+START_TEST(eval_reads_text_as_people_save_it)
+{
+    ck_assert_str_eq(must("%s | lutgrade eval --lut identity", saved_colors[_i]),
+                     "0.25 0.5 1\n0 0 1");
+}
+END_TEST
+
+START_TEST(eval_refuses_what_it_cannot_read)
+{
+    assert_fails(sh("echo 0 0 0 | iconv -t UTF-16BE | lutgrade eval --lut identity"), 1, "NUL");
+    assert_fails(sh("printf '#\\r\\n#\\r0 0' | lutgrade eval --lut identity"), 1,
+                 "line 3: expected 3 numbers, found 2");
+    assert_fails(sh("lutgrade eval --lut identity <&-"), 1, "cannot read it");
+}
+END_TEST
+
+START_TEST(control_characters_in_a_name_stay_text)
+{
+    assert_fails(sh("lutgrade eval --lut 'a\033\xc2\x9b\x9b\xc5\x9b\xe9.cube'"), 1,
+                 "a???\xc5\x9b\xe9.cube");
+    assert_contains(sh("lutgrade 'a\xc2\x9b.jpg' --lut mono -o b.jpg --json").out, "a\\u009b.jpg");
+}
+END_TEST
+
+START_TEST(a_long_path_leaves_room_for_the_reason)
+{
+    must("deep=in$(printf '/%%0250d' $(seq 12)); mkdir -p $deep; : >$deep/a.jpg; : >$deep/b.cube");
+    assert_fails(sh("lutgrade in --lut mono -o out"), 1, "0012/a.jpg: it is empty");
+    assert_fails(sh("lutgrade eval --lut $(find in -name b.cube)"), 1,
+                 "0012/b.cube: the file is empty");
+}
+END_TEST
+
 Suite *make_suite(void)
 {
     Suite *suite = suite_create("cli");
@@ -92,6 +133,10 @@ Suite *make_suite(void)
     tcase_add_loop_test(tests, wrong_usage_exits_with_2, 0, COUNT(mistakes));
     tcase_add_test(tests, help_leads_with_examples);
     tcase_add_test(tests, eval_applies_steps_in_order_unclamped);
+    tcase_add_loop_test(tests, eval_reads_text_as_people_save_it, 0, COUNT(saved_colors));
+    tcase_add_test(tests, eval_refuses_what_it_cannot_read);
+    tcase_add_test(tests, control_characters_in_a_name_stay_text);
+    tcase_add_test(tests, a_long_path_leaves_room_for_the_reason);
     tcase_add_test(tests, a_file_comes_before_a_built_in_name);
     tcase_add_test(tests, devices_says_what_there_is_or_why_not);
     tcase_add_test(tests, a_terminal_gets_a_progress_bar);

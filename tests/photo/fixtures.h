@@ -14,6 +14,7 @@ void add_metadata_tests(Suite *suite);
 void add_exif_tests(Suite *suite);
 void add_space_tests(Suite *suite);
 void add_folder_tests(Suite *suite);
+void add_disk_tests(Suite *suite);
 void add_parser_tests(Suite *suite);
 
 /* add_shell_case, with tint.cube, grey.cube and same.cube in the working folder. */

@@ -112,8 +112,7 @@ START_TEST(a_killed_run_resumes)
     lutgrade("in" TINT "-o whole");
     /* Its records fill the pipe, so it cannot finish before it is killed. */
     must("mkfifo records; lutgrade " RUN "--json >records & exec <records; read -r line;"
-         "kill -9 $!; wait; printf 'v1 0123' >>out/.lutgrade-ledger; echo x "
-         ">out/.lutgrade-1-0.part");
+         "kill -9 $!; wait; printf 'v1 0123' >>out/.lutgrade-ledger");
     assert_lacks(lutgrade(RUN "--sync"), " 0 up to date");
     must("diff -r -x .lutgrade-ledger whole out >&2");
     assert_contains(lutgrade(RUN), "903 up to date");
@@ -238,7 +237,7 @@ END_TEST
 
 START_TEST(a_second_run_at_once_is_turned_away)
 {
-    assert_fails(sh("mkdir out; flock out/.lutgrade-ledger lutgrade in --lut mono -o out"), 1,
+    assert_fails(sh("mkdir out; flock out/.lutgrade-ledger.lock lutgrade in --lut mono -o out"), 1,
                  "another run is grading");
 }
 END_TEST
@@ -251,6 +250,15 @@ START_TEST(sound_is_skipped)
     assert_contains(said, "voice.mp4: skipped: it is sound");
     assert_contains(said, "1 skipped, 0 failed");
     ck_assert_str_eq(listing("out"), ALL "./z.y4m ");
+}
+END_TEST
+
+START_TEST(a_cameras_proxies_are_skipped_unless_they_are_all_there_is)
+{
+    must("mkdir card; cd card; ffmpeg -v error -f lavfi -i testsrc2=s=32x32:d=0.04 DJI_1.MP4;"
+         "for n in DJI_1.LRF GX01.MP4 GL01.LRV GL02.LRV; do cp DJI_1.MP4 $n; done");
+    ck_assert_str_eq(must("lutgrade card" TINT "-o out --dry-run | cut -d' ' -f1 | xargs"),
+                     "card/DJI_1.MP4 card/GL02.LRV card/GX01.MP4");
 }
 END_TEST
 
@@ -278,4 +286,5 @@ void add_folder_tests(Suite *suite)
     tcase_add_test(tests, threads_and_the_memory_cap_change_no_byte);
     tcase_add_test(tests, wrong_usage_is_explained);
     tcase_add_test(tests, sound_is_skipped);
+    tcase_add_test(tests, a_cameras_proxies_are_skipped_unless_they_are_all_there_is);
 }

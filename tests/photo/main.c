@@ -10,6 +10,7 @@ Suite *make_suite(void)
         add_metadata_tests(suite);
         add_exif_tests(suite);
         add_folder_tests(suite);
+        add_disk_tests(suite);
         add_parser_tests(suite);
     }
     return suite;
