@@ -31,9 +31,11 @@ ifd ifd_at(const ifd *same_file, uint64_t offset)
     ifd d = *same_file;
     const uint64_t count = number_at(&d, offset, d.big_tiff ? 8 : 2);
     d.offset = offset;
-    d.count = offset >= IFD_HEADER_BYTES && count <= IFD_MOST_ENTRIES ? (int)count : 0;
-    if (ifd_entry_offset(&d, d.count) > d.file.size)
-        d.count = 0;
+    const bool fits = offset >= IFD_HEADER_BYTES && offset < d.file.size && count <= UINT16_MAX &&
+                      ifd_entry_offset(&d, (int)count) <= d.file.size;
+    d.is_damaged = offset && !fits;
+    d.is_oversized = fits && count > IFD_MOST_ENTRIES;
+    d.count = fits && !d.is_oversized ? (int)count : 0;
     return d;
 }
 
@@ -77,10 +79,22 @@ ifd_entry ifd_find(const ifd *d, unsigned tag)
     return (ifd_entry){0};
 }
 
-uint64_t ifd_integer(const ifd *d, unsigned tag)
+size_t ifd_entry_count(ifd_entry e)
+{
+    const int size = type_bytes(e.type);
+    return size ? e.value.size / size : 0;
+}
+
+uint64_t ifd_integer_at(const ifd *d, unsigned tag, int index)
 {
     const ifd_entry e = ifd_find(d, tag);
-    return span_number(e.value, 0, type_bytes(e.type), d->big_endian);
+    const int size = type_bytes(e.type);
+    return span_number(e.value, (uint64_t)index * size, size, d->big_endian);
+}
+
+uint64_t ifd_integer(const ifd *d, unsigned tag)
+{
+    return ifd_integer_at(d, tag, 0);
 }
 
 double ifd_ratio(const ifd *d, unsigned tag, int index)
@@ -96,7 +110,7 @@ bool ifd_builder_add(ifd_builder *builder, ifd_entry entry)
     int at = 0;
     while (at < builder->count && builder->entries[at].tag < entry.tag)
         at++;
-    if (!entry.value.size || !type_bytes(entry.type) || builder->count == IFD_MOST_ENTRIES ||
+    if (!entry.value.size || !type_bytes(entry.type) || builder->count > IFD_MOST_ENTRIES ||
         (at < builder->count && builder->entries[at].tag == entry.tag))
         return false;
     memmove(builder->entries + at + 1, builder->entries + at,
@@ -114,8 +128,7 @@ uint64_t ifd_builder_write(const ifd_builder *builder, buffer *out, uint64_t bas
     for (const ifd_entry *e = builder->entries; e < builder->entries + builder->count; e++) {
         buffer_add_number(&table, e->tag, 2, order);
         buffer_add_number(&table, e->type, 2, order);
-        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): only known types are added */
-        buffer_add_number(&table, e->value.size / type_bytes(e->type), 4, order);
+        buffer_add_number(&table, ifd_entry_count(*e), 4, order);
         if (e->value.size <= 4) {
             buffer_add(&table, e->value);
             buffer_add_number(&table, 0, 4 - (int)e->value.size, order);

@@ -14,15 +14,15 @@ enum {
     IFD_UNDEFINED = 7,
     IFD_POINTER = 13,
     IFD_HEADER_BYTES = 8,
-    IFD_MOST_ENTRIES = 512
+    IFD_MOST_ENTRIES = 4096 /* as in libtiff */
 };
 
-/* A directory that is missing or damaged has no entries. */
+/* A directory that is missing, damaged or oversized has no entries. */
 typedef struct ifd {
     span file; /* offsets count from its start */
-    bool big_endian, big_tiff;
-    uint64_t offset;
+    bool big_endian, big_tiff, is_damaged, is_oversized;
     int count;
+    uint64_t offset;
 } ifd;
 
 typedef struct ifd_entry {
@@ -39,15 +39,18 @@ ifd ifd_child(const ifd *d, unsigned tag);
 uint64_t ifd_entry_offset(const ifd *d, int index);
 ifd_entry ifd_get(const ifd *d, int index);
 ifd_entry ifd_find(const ifd *d, unsigned tag);
+size_t ifd_entry_count(ifd_entry e); /* of its values */
 
-/* The first value of an integer tag, or one value of a rational tag; or 0. */
+/* One value of an integer or a rational tag, the first if there is no index; or 0. */
 uint64_t ifd_integer(const ifd *d, unsigned tag);
+uint64_t ifd_integer_at(const ifd *d, unsigned tag, int index);
 double ifd_ratio(const ifd *d, unsigned tag, int index);
 
 typedef struct ifd_builder {
     bool big_endian;
     int count;
-    ifd_entry entries[IFD_MOST_ENTRIES]; /* sorted; their values are borrowed */
+    ifd_entry
+        entries[IFD_MOST_ENTRIES + 1]; /* sorted, with borrowed values; one more shows an excess */
 } ifd_builder;
 
 /* False if the tag is there already, the value is empty or the builder is full. */

@@ -8,6 +8,7 @@
 #include "batch/ledger.h"
 #include "batch/recipe.h"
 #include "batch/work_list.h"
+#include "media/motion_clip.h"
 
 enum {
     OUTPUT_PATH_BYTES = 3 * PATH_MAX
@@ -270,7 +271,7 @@ static bool process_photos(batch_state *s, lg_error *error)
     }
     int threads = 1;
     if (count && !b->settings->dry_run) {
-        s->photos = photo_grader_open(s->run, b->photo, workload, error);
+        s->photos = photo_grader_open(s->run, b->photo, workload, grade_motion_clip, error);
         if (!s->photos)
             return false;
         threads = photo_grader_concurrency(s->photos);

@@ -7,6 +7,7 @@
 #include "commands/run_summary.h"
 #include "lut/load_look.h"
 #include "media/identify.h"
+#include "media/motion_clip.h"
 
 /* What is known of a command's one input and one output before any work. */
 typedef struct single_file {
@@ -38,7 +39,8 @@ static void grade_photo(job *j, const options *o, const single_file *s)
     gpu_workload workload = {0};
     gpu_workload_add(&workload, s->input.format, s->output_format, s->bytes);
     lg_error error;
-    photo_grader *grader = photo_grader_open(j->run, &o->photo, workload, &error);
+    photo_grader *grader =
+        photo_grader_open(j->run, &o->photo, workload, grade_motion_clip, &error);
     if (!grader)
         job_set_error(j, "%s", error.message);
     else if (photo_grade(grader, j, s->output_format))

@@ -97,20 +97,21 @@ static bool learn(training *t, lg_error *error)
     return ok;
 }
 
-static bool make_trainer(training *t, const lg_look *base, const lg_model *start, lg_error *error)
+static bool make_trainer(training *t, const run *r, const lg_look *base, const lg_model *start,
+                         lg_error *error)
 {
     const options *o = t->options;
     const lg_train_options how = {
-        sizeof how, t->set.device,  t->set.run->settings.cpu_level, t->set.parallel, o->train.seed,
-        base,       .start = start, .without = o->train.without};
+        sizeof how,    t->set.device, r->settings.cpu_level, t->set.parallel,
+        o->train.seed, base,          .start = start,        .without = o->train.without};
     return lg_trainer_create(t->set.examples, t->set.count, &how, &t->trainer, error) == LG_OK;
 }
 
 /* Until a better model has been kept, nothing is lost by starting again on the CPU. */
-static bool learn_on_any_device(training *t, const lg_look *base, const lg_model *start,
-                                lg_error *error)
+static bool learn_on_any_device(training *t, const run *r, const lg_look *base,
+                                const lg_model *start, lg_error *error)
 {
-    while (!make_trainer(t, base, start, error) || !learn(t, error)) {
+    while (!make_trainer(t, r, base, start, error) || !learn(t, error)) {
         if (t->best_step > 0 || !training_set_leave_gpu(&t->set, error))
             return false;
         lg_trainer_destroy(t->trainer);
@@ -192,7 +193,7 @@ static bool train(training *t, run *r, lg_error *error)
                     (!o->train.resume || !is_regular_file(o->output.name) ||
                      lg_model_read_file(o->output.name, &start, error) == LG_OK) &&
                     training_set_open(&t->set, r, &t->settings, error) &&
-                    learn_on_any_device(t, base.contents, start, error);
+                    learn_on_any_device(t, r, base.contents, start, error);
     lg_model_destroy(start);
     look_free(&base);
     return ok;

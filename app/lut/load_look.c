@@ -108,7 +108,7 @@ static bool load_lut_space(loaded_look *l, lg_error *error)
     l->lut_space = color_space_named(name, SPACE_KNOWN, NULL);
     if (l->takes_stored_values || color_space_is_set(&l->lut_space))
         return true;
-    if (!load_file(name, LARGEST_PROFILE, &l->lut_profile, &why))
+    if (!load_file_or_pipe(name, LARGEST_PROFILE, &l->lut_profile, &(struct stat){0}, &why))
         return fail(error,
                     "--lut-space %s: %s; give a space such as srgb, an ICC profile, or input", name,
                     why.message);

@@ -55,9 +55,13 @@ static void add_metadata(cJSON *info, const metadata *m)
         const char *name;
         size_t size;
     } kinds[] = {
-        {"EXIF", m->exif.size}, {"thumbnail", exif_thumbnail(span_of(&m->exif)).size},
-        {"XMP", m->xmp.size},   {"IPTC", resources_iptc(span_of(&m->resources)).size},
-        {"ICC", m->icc.size},   {"text", m->texts.size},
+        {"EXIF", m->exif.size},
+        {"thumbnail", exif_thumbnail(span_of(&m->exif)).size},
+        {"XMP", m->xmp.size},
+        {"IPTC", resources_iptc(span_of(&m->resources)).size},
+        {"ICC", m->icc.size},
+        {"text", m->texts.size},
+        {"motion clip", metadata_has_attachment(m, ATTACHED_CLIP)},
     };
     cJSON *list = cJSON_AddArrayToObject(info, "metadata");
     for (int i = 0; list && i < COUNT(kinds); i++)

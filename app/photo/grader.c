@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
+
 void gpu_workload_add(gpu_workload *w, const photo_format *input, const photo_format *output,
                       double bytes)
 {
@@ -64,11 +66,11 @@ static bool choose_device(photo_grader *g, gpu_workload w, lg_error *error)
 }
 
 photo_grader *photo_grader_open(run *r, const photo_settings *settings, gpu_workload workload,
-                                lg_error *error)
+                                clip_grader *grade_clip, lg_error *error)
 {
     photo_grader *g = malloc(sizeof *g);
     if (g)
-        *g = (photo_grader){r, .settings = settings};
+        *g = (photo_grader){r, settings, .grade_clip = grade_clip};
     if (g ? choose_device(g, workload, error) : fail(error, "out of memory"))
         return g;
     free(g);
@@ -123,6 +125,19 @@ bool prepare_output(still *s, const photo_format *output, const photo_settings *
     return true;
 }
 
+/* Release 0.1.0 lost these, so its outputs of such photos are out of date. The header alone must
+ * give the same answer as the whole file; there, CMYK has four channels. */
+static void add_to_recipe(job *j, const still *s, const photo_format *output)
+{
+    if (has_alpha(&s->picture.format) && s->storage.model != MODEL_CMYK &&
+        !s->storage.alpha_is_data && !format_stores(output, STORES_ALPHA))
+        hash_text(&j->look_additions, "white ground");
+    if (output == s->format && s->extra_channels)
+        hash_text(&j->look_additions, "extra channels");
+    if (output == s->format && metadata_has_attachment(&s->metadata, ATTACHED_CLIP))
+        hash_text(&j->look_additions, "motion clip");
+}
+
 bool resolve_for_still(job *j, const still *s, const photo_format *output, resolved_look *look)
 {
     const picture *p = &s->picture;
@@ -140,5 +155,8 @@ bool resolve_for_still(job *j, const still *s, const photo_format *output, resol
                               .narrows_to_8_bits =
                                   sample_bytes(&stored) < sample_bytes(&p->format) &&
                                   stored.sample == LG_SAMPLE_U8};
-    return job_resolve_look(j, input, look);
+    if (!job_resolve_look(j, input, look))
+        return false;
+    add_to_recipe(j, s, output);
+    return true;
 }

@@ -8,6 +8,7 @@
 struct photo_grader {
     run *run;
     const photo_settings *settings;
+    clip_grader *grade_clip;
 
     bool uses_gpu;
     char gpu_name[DEVICE_NAME_BYTES];

@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "photo/attachments.h"
 #include "photo/codec/color.h"
 #include "photo/grader.h"
-#include "photo/jpeg/thumbnail.h"
+#include "photo/jpeg/previews.h"
 #include "photo/metadata/exif.h"
-#include "photo/metadata/xmp.h"
 
 typedef struct photo_task {
     job *job;
@@ -43,7 +43,8 @@ static double memory_needed(const photo_task *p)
     const lg_format *format = &p->still.picture.format;
     const int width = p->still.picture.image.width, height = p->still.picture.image.height;
     const double file = (double)p->source.size;
-    const double decoded = (double)lay_out_image(&(lg_image){0}, format, width, height, NULL);
+    const double decoded = (double)lay_out_image(&(lg_image){0}, format, width, height, NULL) +
+                           (double)width * height * p->still.extra_channels * sample_bytes(format);
     const bool like_source = is_planar(format) && !p->grader->settings->quality;
     return file + decoded + (like_source ? 3 * file : 2 * decoded) +
            (p->still.storage.progressive ? 6.0 * width * height : 0);
@@ -70,23 +71,6 @@ static bool load_within_budget(photo_task *p)
     return load_header(p);
 }
 
-/* Grades the EXIF thumbnail, and drops all others, which would show the ungraded picture. */
-static void grade_thumbnails(photo_task *p)
-{
-    metadata *m = &p->still.metadata;
-    xmp_erase(&m->xmp, XMP_THUMBNAIL);
-    xmp_erase(&m->extended_xmp, XMP_THUMBNAIL);
-    resources_drop_thumbnails(&m->resources);
-
-    const bool wanted = format_stores(p->still.format, STORES_EXIF_THUMBNAIL) &&
-                        exif_thumbnail(span_of(&m->exif)).size;
-    if (wanted && grade_exif_thumbnail(&m->exif, p->job->run, &p->look))
-        return;
-    exif_replace_thumbnail(&m->exif, (span){0});
-    if (wanted)
-        note_loss(&p->still.lost, "its thumbnail could not be graded, and is dropped");
-}
-
 /* Resolves the look, and makes everything but the pixels ready for the encoder. */
 static bool prepare(photo_task *p)
 {
@@ -94,8 +78,8 @@ static bool prepare(photo_task *p)
     if (!resolve_for_still(p->job, &p->still, p->output_format, &p->look) ||
         !prepare_output(&p->still, p->output_format, p->grader->settings, &p->error))
         return false;
-    grade_thumbnails(p);
-    return true;
+    grade_previews(&p->still, p->job->run, &p->look);
+    return grade_attachments(p->job, &p->still, &p->look, p->grader->grade_clip);
 }
 
 static void tag_output(photo_task *p, const photo_format *source_format, bool is_neutral)
@@ -143,21 +127,12 @@ static bool render_pixels(photo_task *p, const picture *in, picture *out)
     return ok;
 }
 
-static bool grade_pixels(photo_task *p)
+static bool grade_into(photo_task *p, const lg_format *format)
 {
-    still *s = &p->still;
-    picture *source = &s->picture, graded;
-    lg_format format = storable_pixels(s->format, &source->format);
-    if (s->storage.alpha_is_data && has_alpha(&source->format) &&
-        !format_stores(s->format, STORES_DATA_CHANNEL)) {
-        format.layout = LG_LAYOUT_RGB;
-        note_loss(&s->lost, "its extra channel is no transparency, and is dropped");
-    } else if (!has_alpha(&format) && !picture_is_opaque(source)) {
-        note_loss(&s->lost, "%s has no transparency, so its alpha is dropped", s->format->noun);
-    }
-    if (formats_match(&format, &source->format))
+    picture *source = &p->still.picture, graded;
+    if (formats_match(format, &source->format))
         return render_pixels(p, source, source);
-    if (!picture_create(&graded, &format, source->image.width, source->image.height, &p->error))
+    if (!picture_create(&graded, format, source->image.width, source->image.height, &p->error))
         return false;
     const bool ok = render_pixels(p, source, &graded);
     picture_free(source);
@@ -165,10 +140,38 @@ static bool grade_pixels(photo_task *p)
     return ok;
 }
 
+/* Otherwise what was erased would come back. The ground is not graded, so that it stays plain. */
+static bool grade_and_flatten(photo_task *p)
+{
+    const lg_format rgba = rgb_format(LG_SAMPLE_U8, true), rgb = rgb_format(LG_SAMPLE_U8, false);
+    still *s = &p->still;
+    picture flat;
+    if (!grade_into(p, &rgba) ||
+        !picture_create(&flat, &rgb, s->picture.image.width, s->picture.image.height, &p->error))
+        return false;
+    lay_on_white(&s->picture, &flat);
+    picture_free(&s->picture);
+    s->picture = flat;
+    exif_replace_thumbnail(&s->metadata.exif, (span){0});
+    note_loss(&s->lost, "%s has no transparency, so it is laid on white", s->format->noun);
+    return true;
+}
+
+static bool grade_pixels(photo_task *p)
+{
+    const still *s = &p->still;
+    lg_format format = storable_pixels(s->format, &s->picture.format);
+    if (s->storage.alpha_is_data && !format_stores(s->format, STORES_DATA_CHANNEL))
+        format.layout = LG_LAYOUT_RGB;
+    else if (!has_alpha(&format) && !picture_is_opaque(&s->picture))
+        return grade_and_flatten(p);
+    return grade_into(p, &format);
+}
+
 static bool transcode_on_host(photo_task *p)
 {
     buffer_free(&p->result);
-    if (!decode(p, false))
+    if (p->job->failed || !decode(p, false))
         return false;
     const photo_format *source_format = p->still.format;
     if (!prepare(p) || !grade_pixels(p))
@@ -186,7 +189,9 @@ static bool write_output(photo_task *p, const temp_output *out)
         return job_fail(j, "%s: %s", j->input, p->error.message);
     if (!save_bytes(out->descriptor, span_of(&p->result), &p->error))
         return job_fail(j, "%s: %s", j->output.name, p->error.message);
-    if (futimens(out->descriptor, (struct timespec[]){p->status.st_atim, p->status.st_mtim}) != 0)
+    /* The time of access stays, which tells temp_output_sweep that the file is in use. */
+    if (futimens(out->descriptor,
+                 (struct timespec[]){{.tv_nsec = UTIME_OMIT}, p->status.st_mtim}) != 0)
         job_warn(j, "its date cannot be given to the output: %s", strerror(errno));
     for (int i = 0; i < p->still.lost.count; i++)
         job_warn(j, "%s", p->still.lost.messages[i]);

@@ -16,13 +16,17 @@ typedef struct gpu_workload {
 void gpu_workload_add(gpu_workload *w, const photo_format *input, const photo_format *output,
                       double bytes);
 
+/* Replaces a motion photo's clip, an MP4 or QuickTime file, with a graded one, or fails the photo's
+ * job. Any thread may call it. */
+typedef bool clip_grader(job *photo, buffer *clip);
+
 /* What the photos of one run share: their settings, and any streams and codecs on the GPU. */
 typedef struct photo_grader photo_grader;
 
 /* NULL on failure. It may set environment variables, so call it before starting CUDA or any thread
  * that reads them. */
 photo_grader *photo_grader_open(run *r, const photo_settings *settings, gpu_workload workload,
-                                lg_error *error);
+                                clip_grader *grade_clip, lg_error *error);
 void photo_grader_close(photo_grader *g); /* accepts NULL */
 
 /* How many photos to grade at once. */

@@ -20,6 +20,15 @@ void job_init(job *j, run *r, const loaded_look *l, const char *input, const des
     stat_input(input, &j->input_status);
 }
 
+void job_init_part(job *j, const job *parent, const char *input, const char *output)
+{
+    job_init(j, parent->run, parent->look, input, &(destination){output, .overwrite = true});
+    j->parent = parent;
+    j->name = parent->name;
+    j->output.source = parent->input;
+    j->defers_warnings = true;
+}
+
 void job_destroy(job *j)
 {
     cJSON_Delete(j->warnings);
@@ -77,7 +86,7 @@ void job_warn(job *j, const char *format, ...)
 bool job_resolve_look(job *j, look_input input, resolved_look *resolved)
 {
     lg_error error;
-    input.path = j->input;
+    input.path = j->parent ? j->parent->input : j->input;
     input.name = j->name;
     if (!look_resolve(j->look, &input, resolved, &error))
         return job_fail(j, "%s: %s", job_input_name(j), error.message);
@@ -96,10 +105,10 @@ bool job_resolve_look(job *j, look_input input, resolved_look *resolved)
             job_warn(j, "%s", m->text);
         else
             report(j->run->reporter,
-                   input.kind == MEDIUM_CLIP || run_is_first_note(j->run, m->text)
+                   (input.kind == MEDIUM_CLIP && !j->parent) || run_is_first_note(j->run, m->text)
                        ? m->level
                        : SEVERITY_DETAIL,
-                   "%s: %s", job_input_name(j), m->text);
+                   "%s: %s", job_input_name(j->parent ? j->parent : j), m->text);
     }
     return true;
 }

@@ -28,11 +28,12 @@ typedef struct job {
     const loaded_look *look; /* NULL if the input is only read */
     const char *input;
     const char *name; /* the part of `input` within the folder that was given, or its file name */
+    const struct job *parent; /* of a part; see job_init_part */
     time_range range;
     destination output;
     bool is_probe;        /* it only finds out what grading would do, and says nothing */
     bool defers_warnings; /* they are only collected, for the caller to report */
-    /* If set, gets the finished output before it has its name. False, after job_fail, drops it. */
+    /* If set, gets the finished output before it has its name. False drops it. */
     bool (*before_commit)(struct job *j, const char *path);
 
     struct stat input_status; /* at the start; zeros if unknown */
@@ -51,6 +52,10 @@ typedef struct job {
 } job;
 
 void job_init(job *j, run *r, const loaded_look *l, const char *input, const destination *output);
+
+/* For a part of the parent's input that has been copied to a file. It goes by the parent's name
+ * where the look is chosen by name, and its warnings are only collected. */
+void job_init_part(job *j, const job *parent, const char *input, const char *output);
 void job_destroy(job *j);
 
 /* Any thread may call these. job_fail yields false, and its message must name the file at fault.

@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buffer file = {0};
     buffer_add(&file, block);
     if (ifd_first(block).count && tiff_tags_read(block, &m, &lost, &error))
-        tiff_tags_write(&m, &file, &lost);
+        tiff_tags_write(&m, &file, &lost, &error);
     buffer_free(&file);
     metadata_free(&m);
     return 0;

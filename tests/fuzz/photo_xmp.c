@@ -1,4 +1,4 @@
-/* XMP packets. Erasing may only turn bytes into spaces. */
+/* XMP packets. Erasing may only take bytes away. */
 #include <stdlib.h>
 
 #include "photo/metadata/xmp.h"
@@ -8,10 +8,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buffer xmp = {0};
     buffer_add(&xmp, (span){data, size});
     xmp_erase(&xmp, ~0U);
-    for (size_t i = 0; i < size; i++)
-        if (xmp.data[i] != data[i] && xmp.data[i] != ' ')
-            abort();
+    size_t matched = 0;
+    for (size_t i = 0; i < size && matched < xmp.size; i++)
+        matched += xmp.data[matched] == data[i];
+    if (matched != xmp.size)
+        abort();
     xmp_merge(&xmp, xmp_unwrapped((span){data, size}));
+    xmp_set(&xmp, XMP_CONTAINER, "1");
+    xmp_set(&xmp, XMP_MOTION, "1");
     buffer_free(&xmp);
     return 0;
 }

@@ -95,6 +95,11 @@ seed_photo_jpeg() {
         printf '\xff\xd8\xff%b%96s\xff\xd9ftypmoov' "$body" '' >"segment-$number"
         number=$((number + 1))
     done
+    local index='II*\0\x08\0\0\0\1\0\2\xb0\7\0\x20\0\0\0\x1a\0\0\0\0\0\0\0'
+    local picture='\1\0\1\0\4\0\0\0\x3c\0\0\0\0\0\0\0' clip='\0\0\0\x08ftyp\0\0\0\x08moov'
+    local records='\0\0\1\1\1\0\0\0abSEFHj\0\0\0\1\0\0\0\0\0\1\1\x0a\0\0\0\x0a\0\0\0\x18\0\0\0SEFT'
+    printf '\xff\xd8\xff\xe2\0\x40MPF\0%b%16s%b\xff\xd9\xff\xd8\xff\xd9%b' \
+        "$index" '' "$picture" "$clip$records" >trailer
 }
 
 seed_photo_huffman() {

@@ -83,6 +83,24 @@ START_TEST(a_thumbnail_of_any_size_leaves_the_rest_alone)
 }
 END_TEST
 
+START_TEST(exif_of_several_segments_survives_any_route)
+{
+    write_photo("in.jpg", make_exif(true, (span){0}));
+    must("printf %%070000d 7 >long; exiftool -q -m -overwrite_original '-UserComment<=long' "
+         "-GPSLatitude=12.5 in.jpg");
+    assert_lacks(lutgrade("in.jpg" TINT "-o a.png"), "warning");
+    assert_lacks(lutgrade("a.png" TINT "-o b.tif"), "warning");
+    assert_lacks(lutgrade("b.tif" TINT "-o out.jpg"), "warning");
+    ck_assert_str_eq(must("exiftool -m -s3 -n -GPSLatitude -LensModel -UserComment out.jpg >tags;"
+                          "tail -n 1 tags | tr -d '\\n' | cmp - long; head -n 2 tags"),
+                     "12.5\n50mm lens");
+    /* What a reader sees that knows only of the first segment. */
+    const span file = read_whole("out.jpg");
+    const span block = span_from(file, span_find(file, EXIF_SIGNATURE) + EXIF_SIGNATURE.size);
+    ck_assert_int_eq(exif_orientation(span_part(block, 0, LARGEST_JPEG_EXIF)), 6);
+}
+END_TEST
+
 void add_exif_tests(Suite *suite)
 {
     /* On a machine without ExifTool, set CK_EXCLUDE_TAGS=exiftool. */
@@ -90,6 +108,7 @@ void add_exif_tests(Suite *suite)
     tcase_set_tags(tests, "exiftool");
     tcase_add_loop_test(tests, exif_and_its_maker_note_survive_any_route, 0, 2 * COUNT(routes));
     tcase_add_loop_test(tests, the_thumbnail_is_graded, 0, 2);
+    tcase_add_test(tests, exif_of_several_segments_survives_any_route);
     tcase_add_test(tests, a_broken_thumbnail_is_dropped);
     tcase_add_loop_test(tests, a_thumbnail_of_any_size_leaves_the_rest_alone, 0, 2);
 }

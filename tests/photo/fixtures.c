@@ -6,6 +6,7 @@
 
 #include <jpeglib.h>
 #include <lcms2.h>
+#include <zlib.h>
 
 /* TIFF's field types. */
 enum {
@@ -168,6 +169,23 @@ span make_jpeg(jpeg_recipe r)
     buffer_add(&file, (span){data + 2, size - 2});
     free(data);
     return keep(file);
+}
+
+void write_with(buffer segments, span appended)
+{
+    buffer file = {0};
+    buffer_add(&file, make_jpeg((jpeg_recipe){48, 32, .segments = keep(segments)}));
+    buffer_add(&file, appended);
+    write_whole("in.jpg", keep(file));
+}
+
+span make_chunk(span type_and_data)
+{
+    buffer chunk = {0};
+    buffer_add_number(&chunk, type_and_data.size - 4, 4, BIG);
+    buffer_add(&chunk, type_and_data);
+    buffer_add_number(&chunk, crc32(0, type_and_data.data, type_and_data.size), 4, BIG);
+    return keep(chunk);
 }
 
 jpeg_facts read_jpeg(span file)

@@ -15,6 +15,8 @@ void add_exif_tests(Suite *suite);
 void add_space_tests(Suite *suite);
 void add_folder_tests(Suite *suite);
 void add_disk_tests(Suite *suite);
+void add_embedded_tests(Suite *suite);
+void add_limit_tests(Suite *suite);
 void add_parser_tests(Suite *suite);
 
 /* add_shell_case, with tint.cube, grey.cube and same.cube in the working folder. */
@@ -47,6 +49,18 @@ typedef struct jpeg_recipe {
 
 span make_jpeg(jpeg_recipe r);
 void add_segment(buffer *segments, int marker, span signature, span body);
+
+/* Writes in.jpg, of 48x32. It takes over `segments`. */
+void write_with(buffer segments, span appended);
+
+/* Of XMP. */
+#define PACKET(attributes, elements)                                                              \
+    LITERAL(                                                                                      \
+        "<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF xmlns:rdf='r'><rdf:Description " attributes \
+        ">" elements "</rdf:Description></rdf:RDF></x:xmpmeta>")
+
+/* Of a PNG. */
+span make_chunk(span type_and_data);
 
 typedef struct jpeg_facts {
     jpeg_recipe recipe;

@@ -211,7 +211,7 @@ START_TEST(what_cannot_be_kept_is_refused_or_named)
     const tiff_recipe plain = {40, 40, 16, 3, COMPRESSION_NONE, .alpha = true};
     write_tiff("alpha.tif", &plain, 1);
     write_tiff("pages.tif", &plain, 2);
-    assert_contains(lutgrade("alpha.tif" TINT "-o a.jpg"), "alpha is dropped");
+    assert_contains(lutgrade("alpha.tif" TINT "-o a.jpg"), "laid on white");
     assert_fails(try_lutgrade("pages.tif" TINT "-o b.tif"), 1, "several pages");
     lutgrade("alpha.tif" TINT "-o a.png");
     must("head -c 300 a.png >cut.png; head -c 3000 alpha.tif >cut.tif; : >empty.jpg;"
@@ -296,10 +296,133 @@ START_TEST(lab_becomes_srgb)
 }
 END_TEST
 
+enum {
+    SIDE = 8
+};
+
+/* Starts a square picture of 8 bits. */
+static void describe_square(TIFF *tiff, int side, int photometric, int samples)
+{
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, side);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, side);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, samples);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+}
+
+static const struct {
+    int photometric, colors;
+    bool separate;
+} layered[] = {{PHOTOMETRIC_RGB, 3, false},
+               {PHOTOMETRIC_RGB, 3, true},
+               {PHOTOMETRIC_MINISBLACK, 1, false},
+               {PHOTOMETRIC_SEPARATED, 4, false}};
+
+/* The second of three further channels is alpha, which is 0 throughout. */
+START_TEST(further_channels_are_kept_and_what_alpha_hides_stays_hidden)
+{
+    const int colors = layered[_i].colors, samples = colors + 3;
+    const int planes = layered[_i].separate ? samples : 1;
+    const uint16_t kinds[] = {EXTRASAMPLE_UNSPECIFIED, EXTRASAMPLE_UNASSALPHA,
+                              EXTRASAMPLE_UNSPECIFIED};
+    uint8_t data[SIDE * SIDE * 7];
+    for (int i = 0; i < SIDE * SIDE * samples; i++) {
+        const int pixel = planes > 1 ? i % (SIDE * SIDE) : i / samples,
+                  sample = planes > 1 ? i / (SIDE * SIDE) : i % samples;
+        data[i] = sample == colors + 1 ? 0 : 3 * pixel + sample - colors + 9;
+    }
+    TIFF *tiff = TIFFOpen("in.tif", "w");
+    describe_square(tiff, SIDE, layered[_i].photometric, samples);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG,
+                 planes > 1 ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+    TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 3, kinds);
+    for (int i = 0, size = SIDE * SIDE * samples / planes; i < planes; i++)
+        ck_assert_int_eq(TIFFWriteEncodedStrip(tiff, i, data + i * size, size), size);
+    TIFFClose(tiff);
+
+    assert_lacks(lutgrade("in.tif" TINT "-o out.tif"), "channels");
+    tiff = TIFFOpen("out.tif", "r");
+    uint16_t count = 0, *found = NULL;
+    TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &found);
+    ck_assert_int_eq(count, 3);
+    for (int i = 0; i < COUNT(kinds); i++)
+        ck_assert_int_eq(found[i], kinds[i]);
+    ck_assert_int_eq(TIFFReadEncodedStrip(tiff, 0, data, sizeof data), SIDE * SIDE * 6);
+    TIFFClose(tiff);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        ck_assert_mem_eq(data + 6 * i + 3, ((uint8_t[]){3 * i + 9, 0, 3 * i + 11}), 3);
+
+    assert_contains(lutgrade("in.tif" TINT "-o out.jpg"), "no place for its extra channels");
+    const span rgb = read_jpeg(read_whole("out.jpg")).rgb;
+    for (size_t i = 0; i < rgb.size; i++)
+        ck_assert_int_eq(rgb.data[i], 255);
+}
+END_TEST
+
+START_TEST(translucent_pixels_are_graded_and_then_laid_on_white)
+{
+    uint8_t data[SIDE * SIDE][4];
+    for (int i = 0; i < COUNT(data); i++)
+        memcpy(data[i], (uint8_t[]){0, 0, 0, 102}, 4);
+    TIFF *tiff = TIFFOpen("in.tif", "w");
+    describe_square(tiff, SIDE, PHOTOMETRIC_RGB, 4);
+    TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &(uint16_t){EXTRASAMPLE_UNASSALPHA});
+    TIFFWriteEncodedStrip(tiff, 0, data, sizeof data);
+    TIFFClose(tiff);
+    lutgrade("in.tif" TINT "-o out.jpg");
+    const span rgb = read_jpeg(read_whole("out.jpg")).rgb;
+    for (int c = 0; c < 3; c++) /* 0.4 of the tinted black, and 0.6 of white */
+        ck_assert_double_eq_tol(rgb.data[c], ((double[]){173.4, 158.1, 153})[c], 1.5);
+    must("lutgrade preview in.tif --lut identity -o split.jpg");
+    ck_assert_double_eq_tol(read_jpeg(read_whole("split.jpg")).rgb.data[0], 0.6 * 127.5, 3);
+}
+END_TEST
+
+START_TEST(pictures_in_sub_directories_count_as_those_in_the_chain_do)
+{
+    uint8_t data[SIDE * SIDE] = {0};
+    TIFF *tiff = TIFFOpen("in.tif", "w");
+    for (int i = 0; i < 3; i++) {
+        describe_square(tiff, SIDE, PHOTOMETRIC_MINISBLACK, 1);
+        if (i == 0)
+            TIFFSetField(tiff, TIFFTAG_SUBIFD, 2, (toff_t[2]){0});
+        else if (i == 1 || !_i)
+            TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE);
+        TIFFWriteEncodedStrip(tiff, 0, data, sizeof data);
+        TIFFWriteDirectory(tiff);
+    }
+    TIFFClose(tiff);
+    assert_fails(try_lutgrade("in.tif" TINT "-o out.tif"), _i,
+                 _i ? "several pages" : "reduced copies");
+}
+END_TEST
+
+START_TEST(a_damaged_fax_is_refused)
+{
+    rng r = rng_start(5);
+    uint8_t bits[64 * 8];
+    for (int i = 0; i < COUNT(bits); i++)
+        bits[i] = rng_int(&r, 0, 255);
+    TIFF *tiff = TIFFOpen("in.tif", "w");
+    describe_square(tiff, 64, PHOTOMETRIC_MINISWHITE, 1);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 1);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, _i ? COMPRESSION_CCITTFAX4 : COMPRESSION_CCITTFAX3);
+    TIFFWriteEncodedStrip(tiff, 0, bits, sizeof bits);
+    TIFFClose(tiff);
+    lutgrade("in.tif" TINT "-o whole.png");
+    must("dd if=/dev/zero of=in.tif bs=200 seek=1 count=2 conv=notrunc");
+    assert_fails(try_lutgrade("in.tif" TINT "-o out.png"), 1, "damaged");
+}
+END_TEST
+
 void add_format_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "formats");
     tcase_add_test(tests, tiff_keeps_depth_and_alpha_in_any_layout);
+    tcase_add_loop_test(tests, further_channels_are_kept_and_what_alpha_hides_stays_hidden, 0,
+                        COUNT(layered));
+    tcase_add_test(tests, translucent_pixels_are_graded_and_then_laid_on_white);
     if (test_target.device != LG_DEVICE_CPU)
         return;
     tcase_add_test(tests, png_keeps_depth_and_alpha);
@@ -309,4 +432,6 @@ void add_format_tests(Suite *suite)
     tcase_add_test(tests, an_extra_channel_does_not_become_transparency);
     tcase_add_test(tests, half_floats_are_graded_as_such);
     tcase_add_test(tests, lab_becomes_srgb);
+    tcase_add_loop_test(tests, pictures_in_sub_directories_count_as_those_in_the_chain_do, 0, 2);
+    tcase_add_loop_test(tests, a_damaged_fax_is_refused, 0, 2);
 }

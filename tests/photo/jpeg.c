@@ -194,6 +194,24 @@ START_TEST(sampling_that_one_scan_cannot_hold_becomes_444)
 }
 END_TEST
 
+START_TEST(padding_is_harmless_but_a_tail_of_zeros_is_damage)
+{
+    const span whole = make_jpeg((jpeg_recipe){64, 48, .across = 1, .grain = 30});
+    for (int lost = 0; lost <= 500; lost += 500) {
+        buffer file = {0};
+        buffer_add(&file, span_part(whole, 0, whole.size - 2 - lost));
+        for (int i = 0; i < 5000; i++)
+            buffer_add_number(&file, 0, 1, BIG);
+        buffer_add(&file, LITERAL("\xff\xd9"));
+        write_whole("in.jpg", keep(file));
+        if (lost)
+            assert_fails(try_lutgrade("in.jpg" TINT "-o cut.jpg"), 1, "bytes of zeros");
+        else
+            assert_lacks(lutgrade("in.jpg" TINT "-o padded.jpg"), "warning");
+    }
+}
+END_TEST
+
 void add_jpeg_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "jpeg");
@@ -201,6 +219,7 @@ void add_jpeg_tests(Suite *suite)
     tcase_add_test(tests, quality_and_sampling_can_be_chosen);
     tcase_add_test(tests, grey_stays_grey_unless_tinted_and_its_profile_follows);
     tcase_add_test(tests, a_file_cut_anywhere_is_an_error);
+    tcase_add_test(tests, padding_is_harmless_but_a_tail_of_zeros_is_damage);
     tcase_add_test(tests, a_gap_is_an_error_beside_whole_copies);
     tcase_add_test(tests, photos_graded_side_by_side_do_not_mingle);
     tcase_add_test(tests, a_file_holds_nothing_of_the_photo_before_it);

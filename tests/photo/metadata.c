@@ -1,21 +1,7 @@
-#include <zlib.h>
-
 #include "photo/fixtures.h"
 #include "photo/jpeg/segments.h"
 
-#define PACKET(attributes, elements)                                                              \
-    LITERAL(                                                                                      \
-        "<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF xmlns:rdf='r'><rdf:Description " attributes \
-        ">" elements "</rdf:Description></rdf:RDF></x:xmpmeta>")
 #define CAPTION "\x1c\2\x78\0\5hello"
-
-static void write_with(buffer segments, span appended)
-{
-    buffer file = {0};
-    buffer_add(&file, make_jpeg((jpeg_recipe){48, 32, .segments = keep(segments)}));
-    buffer_add(&file, appended);
-    write_whole("in.jpg", keep(file));
-}
 
 /* Free it with metadata_free. */
 static metadata metadata_of(const char *path)
@@ -59,7 +45,7 @@ START_TEST(xmp_iptc_icc_comments_and_the_date_survive_any_route)
 }
 END_TEST
 
-START_TEST(a_gain_map_and_a_clip_go_with_their_xmp)
+START_TEST(a_gain_map_goes_with_its_xmp)
 {
     buffer segments = {0};
     add_segment(&segments, MARKER_APP1, XMP_SIGNATURE,
@@ -70,11 +56,10 @@ START_TEST(a_gain_map_and_a_clip_go_with_their_xmp)
                        "<dc:title>g:Version</dc:title>"));
     add_segment(&segments, MARKER_APP2, LITERAL("MPF\0"), LITERAL("II*\0"));
     add_segment(&segments, 0xe5, LITERAL("Maker\0"), LITERAL("private"));
-    write_with(segments, LITERAL("\xff\xd8\xff\xd9\0\0\0\30ftypisom....moov"));
+    write_with(segments, LITERAL("\xff\xd8\xff\xd9"));
     const char *said = lutgrade("in.jpg" TINT "-o out.jpg");
     assert_contains(said, "gain map");
-    assert_contains(said, "motion clip");
-    must("! grep -aE 'MPF|hdr-gain-map|Version=|MotionPhoto|GainMap|ftyp' out.jpg");
+    must("! grep -aE 'MPF|hdr-gain-map|Version=|MotionPhoto|GainMap' out.jpg");
     must("grep -a \"c:BurstID='7' *> *<dc:title>g:Version</dc:title></rdf:Description>\" out.jpg");
     must("grep -a private out.jpg");
 }
@@ -89,8 +74,7 @@ START_TEST(xmp_too_large_for_a_segment_survives)
     for (int i = 0; i < 30000; i++)
         buffer_add(&xmp, LITERAL("word "));
     buffer_add(&xmp, span_from(shell, middle));
-    segments_write(&(metadata){.xmp = xmp}, make_jpeg((jpeg_recipe){8, 8, .across = 1}), &file,
-                   &(losses){0});
+    segments_write(&(metadata){.xmp = xmp}, make_jpeg((jpeg_recipe){8, 8, .across = 1}), &file);
     write_whole("in.jpg", keep(file));
     const span words = span_part(keep(xmp), middle, 150000);
 
@@ -109,15 +93,6 @@ END_TEST
 enum {
     HEADER_BYTES = 33 /* of a PNG */
 };
-
-static span make_chunk(span type_and_data)
-{
-    buffer chunk = {0};
-    buffer_add_number(&chunk, type_and_data.size - 4, 4, BIG);
-    buffer_add(&chunk, type_and_data);
-    buffer_add_number(&chunk, crc32(0, type_and_data.data, type_and_data.size), 4, BIG);
-    return keep(chunk);
-}
 
 START_TEST(png_keeps_its_texts_and_color_chunks)
 {
@@ -160,6 +135,36 @@ START_TEST(png_keeps_its_texts_and_color_chunks)
 }
 END_TEST
 
+static void add_extension(buffer *segments, const char *id, span packet, size_t stated_size)
+{
+    buffer body = {0};
+    buffer_add(&body, span_of_text(id));
+    buffer_add_number(&body, stated_size, 4, BIG);
+    buffer_add_number(&body, 0, 4, BIG);
+    buffer_add(&body, packet);
+    add_segment(segments, MARKER_APP1, EXTENDED_XMP_SIGNATURE, keep(body));
+}
+
+#define ID "0123456789ABCDEF0123456789ABCDEF"
+
+START_TEST(only_the_extended_xmp_that_is_linked_and_whole_is_kept)
+{
+    const span stale = PACKET("a:b='removed'", ""), current = PACKET("a:b='current'", "");
+    const bool is_linked = _i > 0, is_whole = _i < 2;
+    buffer segments = {0};
+    add_extension(&segments, "FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF", stale, stale.size);
+    add_extension(&segments, ID, current, current.size + !is_whole);
+    add_segment(&segments, MARKER_APP1, XMP_SIGNATURE,
+                is_linked ? PACKET("xmlns:n='http://ns.adobe.com/xmp/note/'",
+                                   "<n:HasExtendedXMP>" ID "</n:HasExtendedXMP>")
+                          : PACKET("", ""));
+    write_with(segments, (span){0});
+    ck_assert_int_eq(!strstr(lutgrade("in.jpg" TINT "-o out.jpg"), "damaged"), is_whole);
+    ck_assert(!holds(read_whole("out.jpg"), LITERAL("removed")));
+    ck_assert_int_eq(holds(read_whole("out.jpg"), current), is_linked && is_whole);
+}
+END_TEST
+
 START_TEST(info_explains_a_photo)
 {
     buffer segments = {0};
@@ -191,6 +196,8 @@ START_TEST(png_refuses_only_the_chunks_that_it_must_know)
     ck_assert(holds(read_whole("out.png"), LITERAL("tEXtComment\0words")));
     write_png_with("critical.png", LITERAL("NEWs"));
     assert_fails(try_lutgrade("critical.png" TINT "-o other.png"), 1, "critical chunk");
+    write_png_with("broken.png", LITERAL("zTXtTitle\0\0not deflated"));
+    assert_contains(lutgrade("broken.png" TINT "-o other.png"), "metadata is damaged");
 }
 END_TEST
 
@@ -199,8 +206,9 @@ void add_metadata_tests(Suite *suite)
     TCase *tests = add_photo_case(suite, "metadata");
     tcase_add_loop_test(tests, xmp_iptc_icc_comments_and_the_date_survive_any_route, 0,
                         COUNT(routes));
-    tcase_add_test(tests, a_gain_map_and_a_clip_go_with_their_xmp);
+    tcase_add_test(tests, a_gain_map_goes_with_its_xmp);
     tcase_add_test(tests, xmp_too_large_for_a_segment_survives);
+    tcase_add_loop_test(tests, only_the_extended_xmp_that_is_linked_and_whole_is_kept, 0, 3);
     tcase_add_test(tests, png_keeps_its_texts_and_color_chunks);
     tcase_add_test(tests, info_explains_a_photo);
     tcase_add_test(tests, png_refuses_only_the_chunks_that_it_must_know);

@@ -52,3 +52,14 @@ void copy_row_as_grey(const picture *p, int y, uint8_t *grey)
     for (int x = 0; x < p->image.width; x++)
         grey = mempcpy(grey, blue + x * step, step - skipped);
 }
+
+void lay_on_white(const picture *rgba, const picture *rgb)
+{
+    for (int y = 0; y < rgba->image.height; y++) {
+        const uint8_t *from = image_row(&rgba->image, 0, y);
+        uint8_t *to = image_row(&rgb->image, 0, y);
+        for (int x = 0; x < rgba->image.width; x++, from += 4)
+            for (int c = 0; c < 3; c++)
+                *to++ = 255 - ((255 - from[c]) * from[3] + 127) / 255;
+    }
+}

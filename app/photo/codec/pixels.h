@@ -13,4 +13,7 @@ bool picture_is_opaque(const picture *p);
 /* Copies row `y` with one sample in place of each pixel's R, G and B. */
 void copy_row_as_grey(const picture *p, int y, uint8_t *grey);
 
+/* Both have 8 bits, and the alpha is straight. */
+void lay_on_white(const picture *rgba, const picture *rgb);
+
 #endif

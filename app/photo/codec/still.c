@@ -10,7 +10,8 @@ bool still_decode(still *s, const photo_format *format, span file, decode_option
                   lg_error *error)
 {
     *s = (still){0};
-    if (!still_set_format(s, format, error) || !format->decode(s, file, how, error))
+    if (!still_set_format(s, format, error) || !format->decode(s, file, how, error) ||
+        !metadata_check_limits(&s->metadata, error))
         return false;
     s->picture.orientation = exif_orientation(span_of(&s->metadata.exif));
     decide_color_space(s);
@@ -21,6 +22,7 @@ bool still_decode(still *s, const photo_format *format, span file, decode_option
 void still_free(still *s)
 {
     picture_free(&s->picture);
+    buffer_free(&s->extra_samples);
     metadata_free(&s->metadata);
     free(s->storage.params);
     *s = (still){0};
@@ -35,12 +37,31 @@ bool still_create_picture(still *s, lg_format format, uint64_t width, uint64_t h
     return how.header_only || picture_create(&s->picture, &format, (int)width, (int)height, error);
 }
 
+static void drop_what_is_private(still *s, const photo_format *next)
+{
+    metadata *m = &s->metadata;
+    if (metadata_has_attachment(m, ATTACHED_CLIP))
+        note_loss(&s->lost, "%s has no place for its motion clip, which is dropped", next->noun);
+    if (metadata_has_attachment(m, ATTACHED_PICTURE))
+        note_loss(&s->lost, "%s has no place for its further pictures, which are dropped",
+                  next->noun);
+    if (s->storage.alpha_is_data || s->extra_channels > has_alpha(&s->picture.format))
+        note_loss(&s->lost, "%s has no place for its extra channels, which are dropped",
+                  next->noun);
+    xmp_erase(&m->xmp, XMP_OF_CLIP);
+    metadata_drop_attachments(m, true);
+    buffer_free(&m->native);
+    buffer_free(&s->extra_samples);
+    s->extra_channels = 0;
+    free(s->storage.params);
+}
+
 bool still_set_format(still *s, const photo_format *format, lg_error *error)
 {
     if (format == s->format)
         return true;
-    free(s->storage.params);
-    buffer_free(&s->metadata.native);
+    if (s->format)
+        drop_what_is_private(s, format);
     s->format = format;
     s->storage = (storage){.model = s->storage.model,
                            .alpha_is_data = s->storage.alpha_is_data,

@@ -25,6 +25,10 @@ typedef struct storage {
 typedef struct still {
     const photo_format *format;
     picture picture;
+    /* If a TIFF has more samples than the picture takes, these are all that follow the colour, any
+     * alpha among them. They are interleaved, and of the picture's type. */
+    buffer extra_samples;
+    int extra_channels;
     storage storage;
     metadata metadata;
     losses lost;
@@ -46,7 +50,7 @@ void still_free(still *s);
 bool still_create_picture(still *s, lg_format format, uint64_t width, uint64_t height,
                           decode_options how, lg_error *error);
 
-/* A change of format drops the parameters and the metadata that were private to the old one. */
+/* A change of format drops the parameters, and all that only the old one has a place for. */
 bool still_set_format(still *s, const photo_format *format, lg_error *error);
 
 /* The nearest to `pixels` that the format can store. Y'CbCr planes are kept as they are. */

@@ -1,4 +1,6 @@
 /* Looks take only RGB, so CMYK and Lab photos are converted to sRGB as they are decoded. */
+#include <errno.h>
+
 #include <lcms2.h>
 
 #include "base/error.h"
@@ -43,7 +45,12 @@ bool convert_cmyk(still *s, lg_error *error)
     picture rgb;
     if (!picture_create(&rgb, &format, cmyk->width, cmyk->height, error))
         return false;
+    errno = 0;
     cmsHTRANSFORM transform = open_transform(span_of(&s->metadata.icc), sample_bytes(&format));
+    if (!transform && errno == ENOMEM) {
+        picture_free(&rgb);
+        return fail(error, "out of memory");
+    }
     for (int y = 0; y < cmyk->height; y++) {
         if (transform)
             cmsDoTransform(transform, image_row(cmyk, 0, y), image_row(&rgb.image, 0, y),

@@ -111,6 +111,7 @@ bool jpeg_decode(still *s, span file, decode_options how, lg_error *error)
         return false;
     jpeg_errors errors;
     decoder d = {.err = jpeg_errors_init(&errors, "cannot decode it", error)};
+    errors.lacks_end_marker = span_number(file, params->size - 2, 2, BIG) != (0xff00 | MARKER_EOI);
     const bool ok = decode(&d, s, file, how, error);
     if (!ok && errors.manager.msg_code == JERR_IMAGE_TOO_BIG)
         set_error(error, "it is %ux%u; the limit for a JPEG is %ld a side", d.image_width,

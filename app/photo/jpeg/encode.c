@@ -141,11 +141,13 @@ bool jpeg_compress(const picture *p, const storage *how, buffer *out, lg_error *
 
 bool jpeg_encode(still *s, buffer *file, lg_error *error)
 {
+    if (s->metadata.icc.size > LARGEST_JPEG_PROFILE)
+        return fail(error, "its colour profile is too large for a JPEG; write a PNG or a TIFF");
     buffer encoded = {0};
     buffer_reserve(&encoded, ((const jpeg_params *)s->storage.params)->size);
     const bool ok = jpeg_compress(&s->picture, &s->storage, &encoded, error);
     if (ok)
-        segments_write(&s->metadata, span_of(&encoded), file, &s->lost);
+        segments_write(&s->metadata, span_of(&encoded), file);
     buffer_free(&encoded);
     return ok;
 }

@@ -16,7 +16,8 @@ typedef struct jpeg_errors {
     jmp_buf jump;
     const char *action; /* begins the message */
     lg_error *error;
-    bool skipped_bytes;
+    bool lacks_end_marker; /* as the caller knows, so that is no damage */
+    bool skipped_bytes;    /* after a scan, and they were not padding */
 } jpeg_errors;
 
 /* Makes libjpeg set `error` and longjmp to errors->jump on an error, and also on a warning of

@@ -113,7 +113,7 @@ static bool transcode(void *state, renderer_pool *pool, const resolved_look *loo
                     grade_and_encode(t, pool, look, &p, how, &encoded, why);
     gpu_buffer_release(pixels);
     if (ok)
-        segments_write(&header->metadata, span_of(&encoded), out, &header->lost);
+        segments_write(&header->metadata, span_of(&encoded), out);
     buffer_free(&encoded);
     return ok;
 }

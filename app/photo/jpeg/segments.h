@@ -28,6 +28,7 @@ enum {
     MARKER_COM = 0xfe,
     LARGEST_SEGMENT = 65533, /* bytes of its body */
     LARGEST_JPEG_EXIF = 65527,
+    LARGEST_JPEG_PROFILE = 255 * (LARGEST_SEGMENT - 14),
     GUID_BYTES = 32
 };
 
@@ -37,6 +38,8 @@ enum {
 #define XMP_SIGNATURE LITERAL("http://ns.adobe.com/xap/1.0/\0")
 #define EXTENDED_XMP_SIGNATURE LITERAL("http://ns.adobe.com/xmp/extension/\0")
 #define ICC_SIGNATURE LITERAL("ICC_PROFILE\0")
+#define FLIR_SIGNATURE LITERAL("FLIR\0") /* thermal data, with a picture from another lens */
+#define MPF_SIGNATURE LITERAL("MPF\0")
 #define PHOTOSHOP_SIGNATURE LITERAL("Photoshop 3.0\0")
 
 typedef struct segment {
@@ -48,11 +51,18 @@ typedef struct segment {
 bool segment_next(span *rest, segment *s);
 bool segment_is_metadata(const segment *s);
 
-/* Walks the whole file, and so refuses one that is cut short. Collects the metadata that is still
- * valid after grading. *size is where the main picture ends. */
+/* The offset in `s` of the first bytes that look like the start of a JPEG, or s.size. */
+size_t find_jpeg(span s);
+
+/* Of the JPEG with which `s` begins, up to its end marker; 0 if it has none. */
+size_t jpeg_length(span s);
+
+/* Walks the whole file, and so refuses one that is cut short. Collects the metadata and attachments
+ * that can be kept. *size is where the main picture ends, which Samsung's panoramas do without an
+ * end marker. */
 bool segments_read(span file, metadata *m, losses *lost, size_t *size, lg_error *error);
 
-/* Appends the JPEG `encoded`, with its metadata replaced by `m`. */
-void segments_write(const metadata *m, span encoded, buffer *out, losses *lost);
+/* Appends the JPEG `encoded`, with its metadata replaced by `m`. The profile must fit. */
+void segments_write(const metadata *m, span encoded, buffer *out);
 
 #endif

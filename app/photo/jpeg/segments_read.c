@@ -2,8 +2,9 @@
 
 #include <glib.h>
 
-#include "base/error.h"
+#include "base/ifd.h"
 #include "photo/jpeg/segments.h"
+#include "photo/jpeg/trailer.h"
 #include "photo/metadata/xmp.h"
 
 enum {
@@ -16,11 +17,10 @@ typedef struct reader {
     metadata *metadata;
     losses *lost;
     span icc_parts[MOST_ICC_PARTS + 1];
-    span extension_id;
-    size_t file_size;
+    span picture_index;
     int packets;
-    bool has_mpf_index;  /* of further pictures in the file */
-    unsigned xmp_topics; /* the xmp_topic bits of what the file says it holds */
+    bool has_gain_map;
+    bool follows_exif, is_within_preview; /* of the next segment */
 } reader;
 
 bool segment_next(span *rest, segment *s)
@@ -50,6 +50,25 @@ bool segment_is_metadata(const segment *s)
            (s->marker == MARKER_COM || (s->marker >= MARKER_APP0 && s->marker <= MARKER_APP15));
 }
 
+size_t find_jpeg(span s)
+{
+    const span start = LITERAL("\xff\xd8\xff"),
+               first_markers = LITERAL("\xc0\xc4\xdb\xe0\xe1\xe2\xee\xfe");
+    for (size_t at = 0; (at += span_find(span_from(s, at), start)) + start.size < s.size; at++)
+        if (memchr(first_markers.data, s.data[at + start.size], first_markers.size))
+            return at;
+    return s.size;
+}
+
+size_t jpeg_length(span s)
+{
+    span rest = s;
+    for (segment next; segment_next(&rest, &next);)
+        if (next.marker == MARKER_EOI)
+            return s.size - rest.size;
+    return 0;
+}
+
 /* Keeps the version and the density, and leaves out the thumbnail. */
 static void take_jfif(reader *r, span body)
 {
@@ -71,22 +90,6 @@ static void take_xmp(reader *r, span body)
         xmp_merge(&r->metadata->xmp, body);
     else
         buffer_add(&r->metadata->xmp, body);
-}
-
-/* The body is an id, the full size, this part's offset, and the part. Parts may come in any order.
- */
-static void take_extended_xmp(reader *r, span body)
-{
-    buffer *xmp = &r->metadata->extended_xmp;
-    const span id = span_part(body, 0, GUID_BYTES), part = span_from(body, GUID_BYTES + 8);
-    const uint64_t size = span_number(body, GUID_BYTES, 4, BIG),
-                   offset = span_number(body, GUID_BYTES + 4, 4, BIG);
-    if (!xmp->size && part.size && size <= r->file_size && buffer_reserve(xmp, size)) {
-        memset(xmp->data, ' ', xmp->size = size);
-        r->extension_id = id;
-    }
-    if (part.size && span_equals(id, r->extension_id) && offset + part.size <= xmp->size)
-        memcpy(xmp->data + offset, part.data, part.size);
 }
 
 static void take_comment(reader *r, span body)
@@ -111,12 +114,10 @@ static bool take_signature(segment *s, int marker, span signature)
 /* Whether to drop a segment, because it describes the ungraded picture or its encoding. */
 static bool is_stale_after_grading(reader *r, segment s)
 {
-    if (take_signature(&s, MARKER_APP2, LITERAL("MPF\0")))
-        r->has_mpf_index = true;
-    else if (take_signature(&s, MARKER_APP2, LITERAL("urn:iso:std:iso:ts:21496")) ||
-             take_signature(&s, MARKER_APP2, LITERAL("AROT\0")) ||
-             take_signature(&s, MARKER_APP10, LITERAL("AROT\0")))
-        r->xmp_topics |= XMP_GAIN_MAP;
+    if (take_signature(&s, MARKER_APP2, LITERAL("urn:iso:std:iso:ts:21496")) ||
+        take_signature(&s, MARKER_APP2, LITERAL("AROT\0")) ||
+        take_signature(&s, MARKER_APP10, LITERAL("AROT\0")))
+        r->has_gain_map = true;
     else if (take_signature(&s, MARKER_APP11, LITERAL("JP")))
         note_loss(r->lost, "its content credentials or JPEG XT layers hold only for the ungraded "
                            "picture, and are dropped");
@@ -126,79 +127,126 @@ static bool is_stale_after_grading(reader *r, segment s)
     return true;
 }
 
+/* Some makers spread a preview over segments of their own, where it cannot be graded as one within
+ * a segment is. */
+static bool is_part_of_split_preview(reader *r, segment s)
+{
+    if (s.marker == MARKER_COM || span_starts(s.body, FLIR_SIGNATURE))
+        return false;
+    if (r->is_within_preview) {
+        r->is_within_preview = span_find(s.body, LITERAL("\xff\xd9")) == s.body.size;
+        return true;
+    }
+    for (span rest = s.body;
+         !r->is_within_preview && (rest = span_from(rest, find_jpeg(rest))).size;) {
+        const size_t length = jpeg_length(rest);
+        r->is_within_preview = !length;
+        rest = span_from(rest, length);
+    }
+    if (r->is_within_preview)
+        note_loss(r->lost, LOSS_OF_PREVIEW);
+    return r->is_within_preview;
+}
+
+/* A block that is too large for one segment runs on in the next, with no TIFF header. */
+static bool take_exif(reader *r, segment s)
+{
+    r->follows_exif =
+        take_signature(&s, MARKER_APP1, EXIF_SIGNATURE) &&
+        (!r->metadata->exif.size || (r->follows_exif && !ifd_first(s.body).file.data));
+    if (r->follows_exif)
+        buffer_add(&r->metadata->exif, s.body);
+    return r->follows_exif;
+}
+
+static bool take_picture_index(reader *r, segment s)
+{
+    if (!take_signature(&s, MARKER_APP2, MPF_SIGNATURE) || !lists_pictures(s.body))
+        return false;
+    r->picture_index = s.body;
+    return true;
+}
+
 static void take_segment(reader *r, segment s)
 {
     metadata *m = r->metadata;
+    if (take_exif(r, s) || take_picture_index(r, s) ||
+        take_signature(&s, MARKER_APP1, EXTENDED_XMP_SIGNATURE))
+        return;
     if (take_signature(&s, MARKER_APP0, JFIF_SIGNATURE))
         take_jfif(r, s.body);
-    else if (!m->exif.size && take_signature(&s, MARKER_APP1, EXIF_SIGNATURE))
-        buffer_add(&m->exif, s.body);
     else if (r->packets < MOST_XMP_PACKETS && take_signature(&s, MARKER_APP1, XMP_SIGNATURE))
         take_xmp(r, s.body);
-    else if (take_signature(&s, MARKER_APP1, EXTENDED_XMP_SIGNATURE))
-        take_extended_xmp(r, s.body);
     else if (take_signature(&s, MARKER_APP2, ICC_SIGNATURE))
         r->icc_parts[span_number(s.body, 0, 1, BIG)] = span_from(s.body, 2);
     else if (take_signature(&s, MARKER_APP13, PHOTOSHOP_SIGNATURE))
         buffer_add(&m->resources, s.body);
-    else if (!is_stale_after_grading(r, s))
+    else if (!is_stale_after_grading(r, s) && !is_part_of_split_preview(r, s))
         buffer_add(&m->native, s.whole);
     if (s.marker == MARKER_COM)
         take_comment(r, s.body);
 }
 
-static bool contains(span s, span wanted)
+/* The id that the main packet gives its extension, or nothing. */
+static span extension_id(span xmp)
 {
-    return span_find(s, wanted) < s.size;
+    const span name = LITERAL("HasExtendedXMP");
+    span rest = span_from(xmp, span_find(xmp, name) + name.size);
+    while (rest.size && !g_ascii_isalnum(*rest.data))
+        rest = span_from(rest, 1);
+    return span_part(rest, 0, GUID_BYTES);
 }
 
-/* Data after the main picture matches its ungraded colours, so it is dropped, along with the XMP
- * that refers to it. */
-static void drop_appended(reader *r, span appended)
+/* Each part has the id, the full size and its own offset, and they may come in any order. Parts
+ * with another id are stale: an editor left them when it replaced or removed the main packet. */
+static void read_extended_xmp(span segments, metadata *m, losses *lost)
 {
-    const unsigned topics = XMP_GAIN_MAP | XMP_MOTION | XMP_APPENDED;
-    r->xmp_topics |= xmp_erase(&r->metadata->xmp, topics);
-    r->xmp_topics |= xmp_erase(&r->metadata->extended_xmp, topics);
-    while (appended.size && (*appended.data == 0 || *appended.data == 0xff))
-        appended = span_from(appended, 1);
-
-    const bool gain_map = r->xmp_topics & XMP_GAIN_MAP ||
-                          contains(appended, LITERAL("hdrgainmap")) ||
-                          contains(appended, LITERAL("hdr-gain-map"));
-    const bool motion = contains(appended, LITERAL("ftyp")) && contains(appended, LITERAL("moov"));
-    if (gain_map)
-        note_loss(r->lost, "its HDR gain map fits only the ungraded picture, and is dropped");
-    if (motion)
-        note_loss(r->lost, "its motion clip would stay ungraded, and is dropped");
-    if (!gain_map && r->has_mpf_index)
-        note_loss(r->lost,
-                  "the extra pictures in it, such as a preview or a depth map, are dropped");
-    else if (!gain_map && !motion && appended.size)
-        note_loss(r->lost, "the data that follows the picture is dropped");
+    const span id = extension_id(span_of(&m->xmp));
+    const size_t most = segments.size < LARGEST_METADATA ? segments.size : LARGEST_METADATA;
+    buffer *xmp = &m->extended_xmp;
+    uint64_t filled = 0;
+    for (segment s; id.data && segment_next(&segments, &s);) {
+        if (!take_signature(&s, MARKER_APP1, EXTENDED_XMP_SIGNATURE) || !span_take(&s.body, id))
+            continue;
+        const span part = span_from(s.body, 8);
+        const uint64_t size = span_number(s.body, 0, 4, BIG),
+                       offset = span_number(s.body, 4, 4, BIG);
+        if (!filled && size <= most && buffer_reserve(xmp, size))
+            memset(xmp->data, ' ', xmp->size = size);
+        if (part.size && offset + part.size <= xmp->size)
+            memcpy(xmp->data + offset, part.data, part.size);
+        filled += part.size;
+    }
+    if (filled && (filled < xmp->size || !xmp->size)) {
+        note_loss(lost, LOSS_OF_DAMAGED_METADATA);
+        xmp->size = 0;
+        xmp_erase(&m->xmp, XMP_EXTENSION);
+    }
 }
 
 bool segments_read(span file, metadata *m, losses *lost, size_t *size, lg_error *error)
 {
-    reader r = {.metadata = m, .lost = lost, .file_size = file.size};
-    span rest = file;
+    reader r = {.metadata = m, .lost = lost};
+    *size = samsung_trailer_start(file);
+    span rest = span_part(file, 0, *size);
     segment s = {0};
     size_t scans = 0, metadata_bytes = 0;
-    while (s.marker != MARKER_EOI) {
-        if (!segment_next(&rest, &s))
-            return fail(error, "it is cut short; copy it again from its source");
+    while (s.marker != MARKER_EOI && segment_next(&rest, &s)) {
         if (s.marker == MARKER_SOS && ++scans > MOST_SCANS)
             return fail(error, "it has over %d scans, which is the limit", MOST_SCANS);
         if (!segment_is_metadata(&s))
             continue;
-        metadata_bytes += s.whole.size;
-        if (metadata_bytes > LARGEST_METADATA)
-            return fail(error, "it has over %d MiB of metadata, which is the limit",
-                        LARGEST_METADATA >> 20);
+        if (!check_metadata_size(metadata_bytes += s.whole.size, error))
+            return false;
         take_segment(&r, s);
     }
+    if (s.marker == MARKER_EOI)
+        *size -= rest.size;
+    else if (*size == file.size)
+        return fail(error, "it is cut short; copy it again from its source");
     for (int i = 0; i <= MOST_ICC_PARTS; i++)
         buffer_add(&m->icc, r.icc_parts[i]);
-    drop_appended(&r, rest);
-    *size = file.size - rest.size;
+    read_extended_xmp(span_part(file, 0, *size), m, lost);
+    trailer_read(file, *size, r.picture_index, r.has_gain_map, m, lost);
     return true;
 }

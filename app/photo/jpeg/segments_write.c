@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #include "photo/jpeg/segments.h"
+#include "photo/jpeg/trailer.h"
 #include "photo/metadata/exif.h"
 #include "photo/metadata/xmp.h"
 
@@ -43,22 +44,17 @@ static void add_jfif(buffer *out, const double dpi[2])
     buffer_add(out, LITERAL("\0\0"));
 }
 
-static void add_exif(buffer *out, span exif, losses *lost)
+/* A large block runs on into further segments, as ExifTool writes it. Many readers see only the
+ * first, so the block is rebuilt if its first directory would lie beyond that. */
+static void add_exif(buffer *out, span exif)
 {
-    buffer smaller = {0};
-    span fitting = exif;
-    for (int attempt = 0; attempt < 2 && fitting.size > LARGEST_JPEG_EXIF; attempt++) {
-        buffer_replace(&smaller, exif_extract(exif, attempt == 0));
-        fitting = span_of(&smaller);
-        if (attempt && fitting.size <= LARGEST_JPEG_EXIF)
-            note_loss(lost, "its maker note is too large for a JPEG, and is dropped");
-    }
-    if (fitting.size <= LARGEST_JPEG_EXIF)
-        add_segments(out, MARKER_APP1, EXIF_SIGNATURE, fitting);
-    else
-        note_loss(lost, "its EXIF is too large for a JPEG, and is dropped");
-    out->failed |= smaller.failed;
-    buffer_free(&smaller);
+    const ifd first = ifd_first(exif);
+    const bool is_late = first.count && ifd_entry_offset(&first, first.count) > LARGEST_JPEG_EXIF;
+    bool is_whole = false;
+    buffer rebuilt = is_late ? exif_extract(exif, &is_whole) : (buffer){0};
+    add_segments(out, MARKER_APP1, EXIF_SIGNATURE, is_whole ? span_of(&rebuilt) : exif);
+    out->failed |= rebuilt.failed;
+    buffer_free(&rebuilt);
 }
 
 static void add_extension(buffer *out, span extension, const char *id)
@@ -91,18 +87,18 @@ static void add_extension_link(buffer *xmp, const char *id)
 }
 
 /* A main packet that is too large for one segment becomes part of the extended packet. */
-static void add_xmp(buffer *out, const metadata *m)
+static void add_xmp(buffer *out, span xmp, span extended)
 {
-    const size_t room = LARGEST_SEGMENT - XMP_SIGNATURE.size - (m->extended_xmp.size ? 512 : 0);
+    const size_t room = LARGEST_SEGMENT - XMP_SIGNATURE.size - (extended.size ? 512 : 0);
     buffer main = {0}, extension = {0};
-    buffer_add(&main, m->xmp.size > room ? xmp_unwrapped(span_of(&m->xmp)) : span_of(&m->xmp));
+    buffer_add(&main, xmp.size > room ? xmp_unwrapped(xmp) : xmp);
     if (main.size > room) {
         extension = main;
         main = (buffer){0};
         xmp_erase(&extension, XMP_EXTENSION);
-        xmp_merge(&extension, span_of(&m->extended_xmp));
+        xmp_merge(&extension, extended);
     } else {
-        buffer_add(&extension, span_of(&m->extended_xmp));
+        buffer_add(&extension, extended);
     }
     char id[GUID_BYTES + 1] = "";
     if (extension.size) { /* its id is the MD5 of its text, in capitals */
@@ -119,14 +115,10 @@ static void add_xmp(buffer *out, const metadata *m)
     buffer_free(&extension);
 }
 
-static void add_icc(buffer *out, span icc, losses *lost)
+static void add_icc(buffer *out, span icc)
 {
     const size_t header = ICC_SIGNATURE.size + 2, room = LARGEST_SEGMENT - header;
     const size_t count = (icc.size + room - 1) / room;
-    if (count > 255) {
-        note_loss(lost, "its colour profile is too large for a JPEG, and is dropped");
-        return;
-    }
     for (size_t number = 1; number <= count; number++) {
         const span part = take_part(&icc, header);
         begin_segment(out, MARKER_APP2, ICC_SIGNATURE, 2 + part.size);
@@ -159,16 +151,23 @@ static void add_kept_segments(buffer *out, span kept, bool leading)
             buffer_add(out, s.whole);
 }
 
-void segments_write(const metadata *m, span encoded, buffer *out, losses *lost)
+void segments_write(const metadata *m, span encoded, buffer *out)
 {
+    buffer xmp = {0}, trailer = {0};
+    buffer_add(&xmp, span_of(&m->xmp));
+    trailer_write(m, &trailer, &xmp);
+
+    const size_t origin = out->size;
     buffer_add_number(out, 0xff00 | MARKER_SOI, 2, BIG);
     const size_t start = out->size;
     add_kept_segments(out, span_of(&m->native), true);
     if (out->size == start && (!m->exif.size || m->dpi[0] > 0))
         add_jfif(out, m->dpi);
-    add_exif(out, span_of(&m->exif), lost);
-    add_xmp(out, m);
-    add_icc(out, span_of(&m->icc), lost);
+    add_exif(out, span_of(&m->exif));
+    add_xmp(out, span_of(&xmp), span_of(&m->extended_xmp));
+    add_icc(out, span_of(&m->icc));
+    add_segments(out, MARKER_APP2, MPF_SIGNATURE, span_of(&m->picture_index));
+    const size_t index_offset = out->size - origin - m->picture_index.size;
     add_segments(out, MARKER_APP13, PHOTOSHOP_SIGNATURE, span_of(&m->resources));
     add_kept_segments(out, span_of(&m->native), false);
     add_comments(out, span_of(&m->texts));
@@ -178,4 +177,11 @@ void segments_write(const metadata *m, span encoded, buffer *out, losses *lost)
     }
     buffer_add(out, s.whole);
     buffer_add(out, encoded);
+
+    if (m->picture_index.size && !out->failed)
+        trailer_update_index(m, out->data + origin, out->size - origin, index_offset);
+    buffer_add(out, span_of(&trailer));
+    out->failed |= xmp.failed || trailer.failed;
+    buffer_free(&xmp);
+    buffer_free(&trailer);
 }

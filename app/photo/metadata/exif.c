@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "photo/metadata/metadata.h"
+
 enum {
     TAG_MAKE = 271,
     TAG_MODEL = 272,
@@ -24,7 +26,7 @@ enum {
     COLOR_SPACE_SRGB = 1,
     COLOR_SPACE_ADOBE_RGB = 2, /* not in the standard, but some cameras write it */
     COLOR_SPACE_UNCALIBRATED = 0xffff,
-    LARGEST_DIRECTORY = 16 << 20
+    LONG_VALUE = 1024 /* bytes */
 };
 
 int exif_orientation(span exif)
@@ -228,49 +230,99 @@ static bool is_link(unsigned tag)
     return tag == TAG_EXIF || tag == TAG_GPS || tag == TAG_INTEROP;
 }
 
+typedef struct extractor {
+    buffer out;
+    buffer postponed; /* of long_value */
+    size_t total;     /* bytes of values */
+    bool is_whole;
+} extractor;
+
+/* These follow all the directories, since many readers of a JPEG see only the first 64 KiB. */
+typedef struct long_value {
+    ifd_entry entry;
+    uint64_t place; /* of the entry in the copy */
+} long_value;
+
+static bool is_postponed(ifd_entry e)
+{
+    return e.value.size > (e.tag == TAG_MAKER_NOTE ? 8 : LONG_VALUE);
+}
+
+/* Writes the directory with only four bytes of each long value. */
+static uint64_t write_directory(extractor *x, ifd_builder *builder)
+{
+    const size_t first = x->postponed.size / sizeof(long_value);
+    for (int i = 0; i < builder->count; i++) {
+        ifd_entry *e = &builder->entries[i];
+        if (!is_postponed(*e))
+            continue;
+        buffer_add(&x->postponed,
+                   (span){(const uint8_t *)&(long_value){*e, i}, sizeof(long_value)});
+        *e = (ifd_entry){e->tag, IFD_LONG, span_part(e->value, 0, 4)};
+    }
+    const ifd copy = {.offset = ifd_builder_write(builder, &x->out, 0)};
+    long_value *values = (void *)x->postponed.data;
+    for (size_t i = first; i < x->postponed.size / sizeof *values; i++)
+        values[i].place = ifd_entry_offset(&copy, (int)values[i].place);
+    return copy.offset;
+}
+
 /* Copies a directory and those it links to. Returns its new offset, or 0 if nothing is left. */
 /* NOLINTNEXTLINE(misc-no-recursion): three levels deep */
-static uint64_t copy_directory(const ifd *d, int depth, bool with_maker_note, buffer *out)
+static uint64_t copy_directory(extractor *x, const ifd *d, int depth)
 {
     ifd_builder builder = {.big_endian = d->big_endian};
     uint8_t links[3][4];
     int link_count = 0;
-    size_t total = 0;
-    for (int i = 0; i < d->count; i++) {
+    x->is_whole &= !d->is_damaged && !d->is_oversized;
+    for (int i = 0; i < d->count && x->total <= LARGEST_METADATA; i++) {
         ifd_entry e = ifd_get(d, i);
         if (is_link(e.tag) && depth < 2 && link_count < 3) {
             const ifd child = ifd_child(d, e.tag);
-            const uint64_t offset = copy_directory(&child, depth + 1, with_maker_note, out);
+            const uint64_t offset = copy_directory(x, &child, depth + 1);
             store_number(links[link_count], offset, 4, d->big_endian);
             e = (ifd_entry){e.tag, IFD_LONG, {links[link_count++], offset ? 4 : 0}};
         } else if (is_link(e.tag) || e.type == IFD_POINTER ||
-                   (depth == 0 && !exif_tag_describes_photo(e.tag)) ||
-                   (e.tag == TAG_MAKER_NOTE && !with_maker_note)) {
+                   (depth == 0 && !exif_tag_describes_photo(e.tag))) {
             continue;
         }
-        if (e.value.size <= LARGEST_DIRECTORY - total && ifd_builder_add(&builder, e))
-            total += e.value.size;
+        if (ifd_builder_add(&builder, e))
+            x->total += e.value.size;
     }
-    if (!builder.count)
-        return 0;
-    const uint64_t offset = ifd_builder_write(&builder, out, 0);
-    const ifd copy = ifd_at(&(ifd){span_of(out), .big_endian = d->big_endian}, offset);
-    const span note = ifd_find(d, TAG_MAKER_NOTE).value,
-               copied = ifd_find(&copy, TAG_MAKER_NOTE).value;
-    if (copied.size > 8 && copied.size == note.size)
-        rebase_maker_note(d, note, out->data + (copied.data - out->data), copied.data - out->data);
-    return offset;
+    return builder.count ? write_directory(x, &builder) : 0;
 }
 
-buffer exif_extract(span tiff, bool with_maker_note)
+static void add_long_value(buffer *out, const ifd *source, const long_value *v)
+{
+    const span value = v->entry.value;
+    const size_t offset = out->size;
+    buffer_add(out, value);
+    buffer_pad_to_even(out);
+    if (out->failed)
+        return;
+    uint8_t *entry = out->data + v->place;
+    store_number(entry + 2, v->entry.type, 2, source->big_endian);
+    store_number(entry + 4, ifd_entry_count(v->entry), 4, source->big_endian);
+    store_number(entry + 8, offset, 4, source->big_endian);
+    if (v->entry.tag == TAG_MAKER_NOTE)
+        rebase_maker_note(source, value, out->data + offset, offset);
+}
+
+buffer exif_extract(span tiff, bool *is_whole)
 {
     const ifd first = ifd_first(tiff);
-    buffer exif = {0};
-    buffer_add(&exif, first.big_endian ? LITERAL("MM\0*\0\0\0\0") : LITERAL("II*\0\0\0\0\0"));
-    const uint64_t offset = copy_directory(&first, 0, with_maker_note, &exif);
-    if (offset && !exif.failed)
-        store_number(exif.data + 4, offset, 4, first.big_endian);
+    extractor x = {.is_whole = true};
+    buffer_add(&x.out, first.big_endian ? LITERAL("MM\0*\0\0\0\0") : LITERAL("II*\0\0\0\0\0"));
+    const uint64_t offset = copy_directory(&x, &first, 0);
+    const long_value *values = (const void *)x.postponed.data;
+    x.out.failed |= x.postponed.failed;
+    for (size_t i = 0; i < x.postponed.size / sizeof *values; i++)
+        add_long_value(&x.out, &first, &values[i]);
+    buffer_free(&x.postponed);
+    if (offset && !x.out.failed)
+        store_number(x.out.data + 4, offset, 4, first.big_endian);
     else
-        exif.size = 0;
-    return exif;
+        x.out.size = 0;
+    *is_whole = x.is_whole;
+    return x.out;
 }

@@ -33,7 +33,7 @@ void exif_replace_thumbnail(buffer *exif, span jpeg);
 bool exif_tag_describes_photo(unsigned tag);
 
 /* Builds a block from the tags that describe the photo in a TIFF file or another block. It is empty
- * if there are none. */
-buffer exif_extract(span tiff, bool with_maker_note);
+ * if there are none, and not whole if a directory could not be read. */
+buffer exif_extract(span tiff, bool *is_whole);
 
 #endif

@@ -6,6 +6,8 @@
 
 #include <glib.h>
 
+#include "base/ifd.h"
+
 void note_loss(losses *l, const char *format, ...)
 {
     if (l->count == MOST_LOSSES)
@@ -22,16 +24,68 @@ void note_loss(losses *l, const char *format, ...)
 
 bool metadata_ran_out_of_memory(const metadata *m)
 {
+    const attachment *a;
+    for (size_t i = 0; (a = metadata_attachment(m, i)); i++)
+        if (a->label.failed || a->content.failed)
+            return true;
     return m->exif.failed || m->xmp.failed || m->extended_xmp.failed || m->resources.failed ||
-           m->icc.failed || m->texts.failed || m->native.failed;
+           m->icc.failed || m->texts.failed || m->native.failed || m->picture_index.failed ||
+           m->attachments.failed;
 }
 
 void metadata_free(metadata *m)
 {
+    metadata_drop_attachments(m, true);
     buffer *const all[] = {&m->exif, &m->xmp,   &m->extended_xmp, &m->resources,
-                           &m->icc,  &m->texts, &m->native};
+                           &m->icc,  &m->texts, &m->native,       &m->attachments};
     for (size_t i = 0; i < sizeof all / sizeof(buffer *); i++)
         buffer_free(all[i]);
+}
+
+bool check_metadata_size(size_t size, lg_error *error)
+{
+    return size <= LARGEST_METADATA ||
+           fail(error, "it has over %d MiB of metadata, which is the limit",
+                LARGEST_METADATA >> 20);
+}
+
+bool metadata_check_limits(const metadata *m, lg_error *error)
+{
+    if (ifd_first(span_of(&m->exif)).is_oversized)
+        return fail(error, "its EXIF has over %d tags in a directory, which is the limit",
+                    IFD_MOST_ENTRIES);
+    return check_metadata_size(m->exif.size + m->xmp.size + m->resources.size + m->icc.size, error);
+}
+
+attachment *metadata_attachment(const metadata *m, size_t index)
+{
+    attachment *all = (void *)m->attachments.data;
+    return index < m->attachments.size / sizeof *all ? &all[index] : NULL;
+}
+
+bool metadata_has_attachment(const metadata *m, enum attachment_kind kind)
+{
+    const attachment *a;
+    for (size_t i = 0; (a = metadata_attachment(m, i)); i++)
+        if (a->kind == kind)
+            return true;
+    return false;
+}
+
+void metadata_drop_attachments(metadata *m, bool all)
+{
+    size_t kept = 0;
+    attachment *list = metadata_attachment(m, 0), *a;
+    for (size_t i = 0; (a = metadata_attachment(m, i)); i++) {
+        if (all || a->is_indexed) {
+            buffer_free(&a->label);
+            buffer_free(&a->content);
+        } else {
+            list[kept++] = *a;
+        }
+    }
+    m->attachments.size = kept * sizeof *a;
+    buffer_free(&m->picture_index);
 }
 
 /* Each text in the list is a byte of flags, then four terminated strings. */

@@ -3,11 +3,11 @@
 #define APP_PHOTO_METADATA_METADATA_H
 
 #include "base/bytes.h"
-#include "base/macros.h"
+#include "base/error.h"
 #include "color/icc_build.h"
 
 enum {
-    LARGEST_METADATA = 64 << 20, /* bytes of any one kind */
+    LARGEST_METADATA = 64 << 20, /* bytes in all, unpacked */
     MOST_LOSSES = 16
 };
 
@@ -16,6 +16,13 @@ typedef struct losses {
     int count;
     char messages[MOST_LOSSES][160];
 } losses;
+
+#define LOSS_OF_DAMAGED_METADATA "some of its metadata is damaged, and is dropped"
+#define LOSS_OF_DAMAGED_PICTURES \
+    "it lists further pictures that are missing or damaged, and are dropped"
+#define LOSS_OF_PREVIEW "a preview in it could not be graded, and is dropped"
+#define LOSS_OF_UNKNOWN_DATA \
+    "it has unknown data that may be true only of the ungraded picture, and is dropped"
 
 /* Ignores a repeat. */
 PRINTF_LIKE(2) void note_loss(losses *l, const char *format, ...);
@@ -31,19 +38,46 @@ typedef struct color_tags {
     const char *profile_name; /* for a profile made from the chromaticities and the gamma */
 } color_tags;
 
+/* Something whole that follows a JPEG's picture; see jpeg/trailer.h. */
+typedef struct attachment {
+    enum attachment_kind {
+        ATTACHED_DATA,
+        ATTACHED_PREVIEW, /* a JPEG */
+        ATTACHED_PICTURE, /* any other JPEG, such as a second eye or a depth map */
+        ATTACHED_CLIP     /* an MP4 or QuickTime file */
+    } kind;
+    bool is_indexed; /* by metadata.picture_index */
+    buffer label;    /* what comes before it, if it is one of Samsung's records */
+    buffer content;
+} attachment;
+
 typedef struct metadata {
     buffer exif; /* from its TIFF header on */
     buffer xmp, extended_xmp;
     buffer resources; /* Photoshop's, with the IPTC record among them */
     buffer icc;
-    buffer texts;  /* see text_next */
-    buffer native; /* what only the source's format can store, in that format's own syntax */
+    buffer texts;         /* see text_next */
+    buffer native;        /* what only the source's format can store, in that format's own syntax */
+    buffer picture_index; /* a JPEG's MPF segment, from its TIFF header on */
+    buffer attachments;   /* an array of attachment */
+    uint32_t samsung_version;
     color_tags color;
     double dpi[2]; /* 0 if not given */
 } metadata;
 
 bool metadata_ran_out_of_memory(const metadata *m);
 void metadata_free(metadata *m);
+
+/* Refuses `size` bytes of metadata if they pass the limit. */
+bool check_metadata_size(size_t size, lg_error *error);
+bool metadata_check_limits(const metadata *m, lg_error *error);
+
+/* NULL past the last. */
+attachment *metadata_attachment(const metadata *m, size_t index);
+bool metadata_has_attachment(const metadata *m, enum attachment_kind kind);
+
+/* Drops the indexed pictures with their index, and the others too if `all`. */
+void metadata_drop_attachments(metadata *m, bool all);
 
 /* A named text, such as a title or a comment. */
 typedef struct text {

@@ -11,8 +11,13 @@ static const struct property_set {
     {XMP_GAIN_MAP, "http://ns.apple.com/HDRGainMap/1.0/", ""},
     {XMP_MOTION, "http://ns.google.com/photos/1.0/camera/", "MotionPhoto"},
     {XMP_MOTION, "http://ns.google.com/photos/1.0/camera/", "MicroVideo"},
-    {XMP_APPENDED, "http://ns.google.com/photos/1.0/container/", ""},
-    {XMP_APPENDED, "http://ns.google.com/photos/dd/1.0/device/", ""},
+    {XMP_CLIP_LENGTH, "http://ns.google.com/photos/1.0/camera/", "MicroVideoOffset"},
+    {XMP_CLIP_LENGTH, "http://ns.oplus.com/photos/1.0/camera/", "VideoLength"},
+    {XMP_CONTAINER, "http://ns.google.com/photos/1.0/container/", ""},
+    {XMP_DEVICE, "http://ns.google.com/photos/dd/1.0/device/", ""},
+    {XMP_DEPTH, "http://ns.google.com/photos/1.0/depthmap/", ""},
+    {XMP_PICTURE, "http://ns.google.com/photos/1.0/image/", ""},
+    {XMP_THUMBNAIL, "http://ns.adobe.com/xap/1.0/", "PageInfo"},
     {XMP_THUMBNAIL, "http://ns.adobe.com/xap/1.0/", "Thumbnails"},
     {XMP_EXTENSION, "http://ns.adobe.com/xmp/note/", "HasExtendedXMP"},
     {XMP_COLOR_SPACE, "http://ns.adobe.com/photoshop/1.0/", "ColorMode"},
@@ -26,16 +31,18 @@ enum {
     MOST_BINDINGS = 64
 };
 
-typedef struct eraser {
-    buffer *xmp;
+typedef struct editor {
     span text;
     unsigned topics, found;
+    const char *new_value; /* NULL erases the properties */
+    buffer result;
+    size_t copied; /* how much of the text the result accounts for */
     int binding_count;
     struct binding {
         span prefix;
         const struct property_set *property_set;
     } bindings[MOST_BINDINGS];
-} eraser;
+} editor;
 
 typedef struct attribute {
     span whole, name, value;
@@ -88,11 +95,11 @@ static bool next_tag(span text, size_t *at)
     }
 }
 
-static void bind_prefix(eraser *e, span prefix, span uri)
+static void bind_prefix(editor *e, span prefix, span uri)
 {
     for (const struct property_set *f = property_sets;
          f < property_sets + sizeof property_sets / sizeof *f; f++) {
-        bool wanted = f->topic & e->topics && span_equals(uri, span_of_text(f->uri));
+        bool wanted = f->topic & (e->topics | XMP_DEPTH) && span_equals(uri, span_of_text(f->uri));
         for (int i = 0; i < e->binding_count; i++)
             wanted &=
                 e->bindings[i].property_set != f || !span_equals(e->bindings[i].prefix, prefix);
@@ -102,7 +109,7 @@ static void bind_prefix(eraser *e, span prefix, span uri)
 }
 
 /* Writers choose their own prefixes, and may declare one after its use in the same tag. */
-static void find_prefixes(eraser *e)
+static void find_prefixes(editor *e)
 {
     attribute a;
     for (size_t at = 0; next_tag(e->text, &at);)
@@ -111,25 +118,29 @@ static void find_prefixes(eraser *e)
                 bind_prefix(e, a.name, a.value);
 }
 
-static bool should_erase(eraser *e, span name)
+/* Whether the property is of one of the topics. `value` may run on past its end. */
+static bool is_wanted(editor *e, span name, span value)
 {
+    unsigned topics = 0;
     for (const struct binding *b = e->bindings; b < e->bindings + e->binding_count; b++) {
         span rest = name;
         if (span_take(&rest, b->prefix) && span_take(&rest, LITERAL(":")) &&
-            span_starts(rest, span_of_text(b->property_set->name_start))) {
-            e->found |= b->property_set->topic;
-            return true;
-        }
+            span_starts(rest, span_of_text(b->property_set->name_start)))
+            topics |= b->property_set->topic;
     }
-    return false;
+    const span jpeg_in_base64 = LITERAL("/9j/");
+    if (!topics && span_starts(span_from(value, skip(value, 0, SPACE, true)), jpeg_in_base64))
+        topics = XMP_PICTURE;
+    e->found |= topics & e->topics;
+    return topics & e->topics;
 }
 
 /* The declaration goes too: some readers expect a gain map wherever they see its namespace. */
-static bool declares_erased_namespace(const eraser *e, attribute a)
+static bool declares_erased_namespace(const editor *e, attribute a)
 {
-    if (span_starts(a.name, LITERAL("xmlns:")))
+    if (!e->new_value && span_starts(a.name, LITERAL("xmlns:")))
         for (const struct binding *b = e->bindings; b < e->bindings + e->binding_count; b++)
-            if (!*b->property_set->name_start &&
+            if (b->property_set->topic & e->topics && !*b->property_set->name_start &&
                 span_equals(a.value, span_of_text(b->property_set->uri)))
                 return true;
     return false;
@@ -155,34 +166,62 @@ static size_t element_end(span text, size_t at)
     return text.size;
 }
 
-static void blank(const eraser *e, span part)
+/* Erases the property, or replaces its value if it has one. */
+static void change(editor *e, span property, span value)
 {
-    memset(e->xmp->data + (part.data - e->text.data), ' ', part.size);
+    const span part = e->new_value ? value : property;
+    if (!part.data)
+        return;
+    const size_t start = part.data - e->text.data;
+    buffer_add(&e->result, span_part(e->text, e->copied, start - e->copied));
+    buffer_add(&e->result, span_of_text(e->new_value ? e->new_value : ""));
+    e->copied = start + part.size;
 }
 
-unsigned xmp_erase(buffer *xmp, unsigned topics)
+/* From just inside a tag's "<" to just past its attributes. */
+static size_t attributes_end(span text, size_t at)
 {
-    /* Parse a copy, since the bindings point at declarations that may be erased. */
-    buffer copy = {0};
-    buffer_add(&copy, span_of(xmp));
-    xmp->failed |= copy.failed;
-    eraser e = {.xmp = xmp, .text = span_of(&copy), .topics = topics};
+    attribute a;
+    for (at += name_at(text, at).size; next_attribute(text, &at, &a);) {
+    }
+    return at;
+}
+
+static unsigned edit(buffer *xmp, unsigned topics, const char *new_value)
+{
+    editor e = {span_of(xmp), topics, .new_value = new_value, .result.failed = xmp->failed};
     find_prefixes(&e);
-    for (size_t at = 0; e.binding_count && next_tag(e.text, &at);) {
+    for (size_t at = 0; next_tag(e.text, &at);) {
         const span name = name_at(e.text, at);
-        if (should_erase(&e, name)) {
+        const size_t content = attributes_end(e.text, at) + 1;
+        if (name.size && is_wanted(&e, name, span_from(e.text, content))) {
             const size_t start = at - 1;
             at = element_end(e.text, at);
-            blank(&e, span_part(e.text, start, at - start));
+            const uint8_t *closing = memrchr(e.text.data + start, '<', at - start);
+            change(&e, span_part(e.text, start, at - start),
+                   span_part(e.text, content, closing - e.text.data - content));
             continue;
         }
         attribute a;
         for (at += name.size; next_attribute(e.text, &at, &a);)
-            if (should_erase(&e, a.name) || declares_erased_namespace(&e, a))
-                blank(&e, a.whole);
+            if (is_wanted(&e, a.name, a.value) || declares_erased_namespace(&e, a))
+                change(&e, a.whole, a.value);
     }
-    buffer_free(&copy);
+    if (e.copied) {
+        buffer_add(&e.result, span_from(e.text, e.copied));
+        buffer_replace(xmp, e.result);
+    }
     return e.found;
+}
+
+unsigned xmp_erase(buffer *xmp, unsigned topics)
+{
+    return edit(xmp, topics, NULL);
+}
+
+void xmp_set(buffer *xmp, xmp_topic topic, const char *value)
+{
+    edit(xmp, topic, value);
 }
 
 void xmp_merge(buffer *xmp, span extended)

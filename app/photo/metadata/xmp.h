@@ -7,14 +7,22 @@
 typedef enum xmp_topic {
     XMP_GAIN_MAP = 1 << 0,
     XMP_MOTION = 1 << 1,
-    XMP_APPENDED = 1 << 2, /* a directory of whatever follows the picture */
-    XMP_THUMBNAIL = 1 << 3,
-    XMP_EXTENSION = 1 << 4, /* the link to a JPEG's extended packet */
-    XMP_COLOR_SPACE = 1 << 5
+    XMP_CLIP_LENGTH = 1 << 2, /* from the start of a motion clip to the end of the file */
+    XMP_CONTAINER = 1 << 3,   /* a directory of whatever follows the picture */
+    XMP_DEVICE = 1 << 4,      /* the same for Dynamic Depth */
+    XMP_THUMBNAIL = 1 << 5,
+    XMP_DEPTH = 1 << 6,
+    XMP_PICTURE = 1 << 7, /* any other embedded picture, such as a portrait's unblurred original */
+    XMP_EXTENSION = 1 << 8, /* the link to a JPEG's extended packet */
+    XMP_COLOR_SPACE = 1 << 9,
+    XMP_OF_CLIP = XMP_MOTION | XMP_CLIP_LENGTH | XMP_CONTAINER
 } xmp_topic;
 
-/* Overwrites the properties of these topics with spaces. Returns the topics that it found. */
+/* Removes the properties of these topics. Returns the topics that it found. */
 unsigned xmp_erase(buffer *xmp, unsigned topics);
+
+/* Gives those properties of the topic that are there a new value, which is XML. */
+void xmp_set(buffer *xmp, xmp_topic topic, const char *value);
 
 /* Adds the properties of another packet, such as a JPEG's extended one. */
 void xmp_merge(buffer *xmp, span extended);

@@ -10,10 +10,6 @@
 #define RAW_PROFILE_KEY "Raw profile type "
 #define INCHES_A_METRE (1 / 0.0254)
 
-enum {
-    MOST_CHUNKS = 1000
-};
-
 /* Chunks that are copied as bytes, since libpng would alter them or does not know them. */
 static const char verbatim[] = "cHRM\0gAMA\0sRGB\0cICP\0mDCV\0pHYs\0oFFs\0sCAL\0tIME\0sTER\0eXIf";
 
@@ -23,8 +19,8 @@ void expect_png_metadata(png_structp png)
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_IF_SAFE, NULL, 0);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep)verbatim,
                                 sizeof verbatim / 5);
-    png_set_chunk_malloc_max(png, LARGEST_METADATA);
-    png_set_chunk_cache_max(png, MOST_CHUNKS);
+    png_set_chunk_malloc_max(png, 2 * LARGEST_METADATA); /* check_png_outline has the limits */
+    png_set_chunk_cache_max(png, 0);
 }
 
 /* ImageMagick's convention, which ExifTool follows: a name, a length and hex digits. */
@@ -122,6 +118,8 @@ static void take_chunk(still *s, const png_unknown_chunk *chunk)
                             "picture, and are dropped");
     else if (safe_to_copy || memmem(verbatim, sizeof verbatim, name, 5))
         add_chunk(&s->metadata.native, name, data);
+    else if (strcmp(name, "iDOT") != 0 && strcmp(name, "cLLI") != 0) /* an index; light levels */
+        note_loss(&s->lost, LOSS_OF_UNKNOWN_DATA);
     if (strcmp(name, "pHYs") == 0 && span_number(data, 8, 1, BIG) == PNG_RESOLUTION_METER)
         for (int axis = 0; axis < 2; axis++)
             s->metadata.dpi[axis] = (double)span_number(data, 4 * axis, 4, BIG) / INCHES_A_METRE;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "photo/png/chunks.h"
+#include "photo/png/outline.h"
 
 enum {
     DEFLATE_LEVEL = 3 /* the last of zlib's fast levels */
@@ -15,8 +16,7 @@ typedef struct context {
     decode_options how;
     span unread;
     buffer *file, scratch;
-    size_t allocated;
-    bool warned_of_profile;
+    bool warned_of_profile, ran_out_of_memory;
     lg_error *error;
 } context;
 
@@ -31,25 +31,20 @@ static void on_error(png_structp png, png_const_charp reason)
 static void on_warning(png_structp png, png_const_charp message)
 {
     context *s = png_get_error_ptr(png);
-    if (strstr(message, "CRC error") || strstr(message, "too large") || strstr(message, "cache"))
-        note_loss(&s->still->lost, "some of its metadata is damaged or too large, and is dropped");
+    const span names = LITERAL("tEXt: zTXt: iTXt: "), name = span_part(span_of_text(message), 0, 6);
+    if (strstr(message, "IDAT: incorrect data check"))
+        on_error(png, message);
+    if (strstr(message, "CRC error") || (name.size && span_find(names, name) < names.size))
+        note_loss(&s->still->lost, LOSS_OF_DAMAGED_METADATA);
     s->warned_of_profile |= strncmp(message, "iCCP", 4) == 0;
 }
 
-/* libpng limits each chunk, but a small file can hold many that inflate to that limit. */
+/* Where memory runs out, libpng leaves metadata out and goes on. */
 static png_voidp allocate(png_structp png, png_alloc_size_t size)
 {
-    enum {
-        MOST_ALLOCATED = 4 * LARGEST_METADATA
-    };
-    context *s = png_get_mem_ptr(png);
-    if (size > MOST_ALLOCATED - s->allocated) {
-        set_error(s->error, "it has over %d MiB of metadata, which is the limit",
-                  LARGEST_METADATA >> 20);
-        png_longjmp(png, 1);
-    }
-    s->allocated += size;
-    return malloc(size);
+    void *memory = malloc(size);
+    ((context *)png_get_mem_ptr(png))->ran_out_of_memory |= !memory;
+    return memory;
 }
 
 static void release(png_structp png, png_voidp memory)
@@ -93,21 +88,9 @@ static void use_native_byte_order(png_structp png)
         png_set_swap(png);
 }
 
-static bool is_animated(const context *s)
-{
-    png_unknown_chunkp chunks;
-    const int count = png_get_unknown_chunks(s->png, s->info, &chunks);
-    for (int i = 0; i < count; i++)
-        if (memcmp(chunks[i].name, "acTL", 4) == 0)
-            return true;
-    return false;
-}
-
 static bool read_header(context *s)
 {
     png_read_info(s->png, s->info);
-    if (is_animated(s))
-        return fail(s->error, "it is an animated PNG; convert it to a clip first");
     const int type = png_get_color_type(s->png, s->info),
               depth = png_get_bit_depth(s->png, s->info);
     const bool interlaced = png_get_interlace_type(s->png, s->info) != PNG_INTERLACE_NONE;
@@ -161,13 +144,15 @@ static bool decode(context *s)
 
 static bool decode_file(still *to, span file, decode_options how, lg_error *error)
 {
+    if (!check_png_outline(file, &to->lost, error))
+        return false;
     context s = {.still = to, .how = how, .unread = file, .error = error};
     s.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &s, on_error, on_warning, &s, allocate,
                                      release);
     s.info = png_create_info_struct(s.png);
-    const bool ok = s.info ? decode(&s) : fail(error, "out of memory");
+    const bool ok = s.info ? decode(&s) : fail(error, "libpng could not start");
     png_destroy_read_struct(&s.png, &s.info, NULL);
-    return ok;
+    return s.ran_out_of_memory ? fail(error, "out of memory") : ok;
 }
 
 static void write_pixels(context *s, bool grey)
@@ -216,12 +201,13 @@ static bool encode(context *s)
 static bool encode_file(still *from, buffer *file, lg_error *error)
 {
     context s = {.still = from, .file = file, .error = error};
-    s.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &s, on_error, on_warning);
+    s.png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, &s, on_error, on_warning, &s, allocate,
+                                      release);
     s.info = png_create_info_struct(s.png);
-    const bool ok = s.info ? encode(&s) : fail(error, "out of memory");
+    const bool ok = s.info ? encode(&s) : fail(error, "libpng could not start");
     png_destroy_write_struct(&s.png, &s.info);
     buffer_free(&s.scratch);
-    return ok;
+    return s.ran_out_of_memory ? fail(error, "out of memory") : ok;
 }
 
 static bool recognize(span head)

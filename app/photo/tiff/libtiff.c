@@ -1,9 +1,11 @@
 #include "photo/tiff/libtiff.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "base/macros.h"
 
 static span content(const tiff_stream *s)
 {
@@ -59,24 +61,28 @@ on_error(TIFF *tiff, void *handle, const char *module, const char *format, va_li
 {
     (void)tiff, (void)module;
     tiff_stream *s = handle;
+    s->ran_out_of_memory |= errno == ENOMEM;
     if (!s->first_error[0])
         vsnprintf(s->first_error, sizeof s->first_error, format, arguments);
     return 1;
 }
 
+/* These decoders only warn where they make pixels up. Other warnings are about tags. */
 __attribute__((format(printf, 4, 0))) static int
 on_warning(TIFF *tiff, void *handle, const char *module, const char *format, va_list arguments)
 {
-    tiff_stream *s = handle;
-    if (!module || strcmp(module, "JPEGLib") != 0)
-        return 1;
-    s->damaged = true;
-    return on_error(tiff, handle, module, format, arguments);
+    static const char *const decoders[] = {"JPEGLib", "Fax3Decode", "Fax4Decode", "PackBitsDecode"};
+    for (int i = 0; module && i < COUNT(decoders); i++)
+        if (strncmp(module, decoders[i], strlen(decoders[i])) == 0)
+            return on_error(tiff, handle, module, format, arguments);
+    return 1;
 }
 
 TIFF *tiff_stream_open(tiff_stream *stream, const char *mode)
 {
+    errno = 0;
     TIFFOpenOptions *how = TIFFOpenOptionsAlloc();
+    stream->ran_out_of_memory = !how;
     if (!how)
         return NULL;
     TIFFOpenOptionsSetErrorHandlerExtR(how, on_error, stream);

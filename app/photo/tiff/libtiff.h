@@ -10,8 +10,8 @@ typedef struct tiff_stream {
     span in;
     buffer *out; /* in place of `in`, for writing */
     uint64_t position;
-    char first_error[256];
-    bool damaged; /* a codec made up pixels */
+    char first_error[256]; /* a decoder may report one, make pixels up and succeed */
+    bool ran_out_of_memory;
 } tiff_stream;
 
 /* `mode` is TIFFOpen's. The stream must outlast the handle. */

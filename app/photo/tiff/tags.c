@@ -22,28 +22,67 @@ static bool is_raw(const ifd *first)
            span_starts(span_from(first->file, 8), LITERAL("CR\2"));
 }
 
+static bool is_page(const ifd *d)
+{
+    return !(ifd_integer(d, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) &&
+           ifd_integer(d, TIFFTAG_IMAGEWIDTH) && !ifd_integer(d, TIFFTAG_JPEGIFOFFSET);
+}
+
+static bool is_among(const ifd *list, int count, const ifd *d)
+{
+    while (count && list[count - 1].offset != d->offset)
+        count--;
+    return count > 0;
+}
+
+/* Pictures besides the first are in its chain of directories, or in SubIFDs at any level. */
 static bool check_pages(const ifd *first, losses *lost, lg_error *error)
 {
-    ifd d = ifd_next(first);
-    for (int i = 0; d.count && i < MOST_DIRECTORIES; i++, d = ifd_next(&d)) {
-        if (!(ifd_integer(&d, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) &&
-            ifd_integer(&d, TIFFTAG_IMAGEWIDTH) && !ifd_integer(&d, TIFFTAG_JPEGIFOFFSET))
-            return fail(error, "it has several pages; split them first, as with tiffsplit");
-        note_loss(lost, "its reduced copies would stay ungraded, and are dropped");
+    ifd found[MOST_DIRECTORIES + 1] = {*first};
+    for (int done = 0, count = 1; done < count; done++) {
+        const ifd *d = &found[done];
+        const int children =
+            (int)fmin((double)ifd_entry_count(ifd_find(d, TIFFTAG_SUBIFD)), COUNT(found));
+        for (int i = 0; i <= children; i++) {
+            const ifd next =
+                i < children ? ifd_at(d, ifd_integer_at(d, TIFFTAG_SUBIFD, i)) : ifd_next(d);
+            if (next.is_damaged || next.is_oversized)
+                note_loss(lost, LOSS_OF_DAMAGED_PICTURES);
+            if (!next.count || is_among(found, count, &next))
+                continue;
+            if (is_page(&next))
+                return fail(error, "it has several pages; split them first, as with tiffsplit");
+            if (count == COUNT(found))
+                return fail(error, "it has over %d reduced copies, which is the limit",
+                            MOST_DIRECTORIES);
+            note_loss(lost, "its reduced copies would stay ungraded, and are dropped");
+            found[count++] = next;
+        }
     }
     if (ifd_find(first, TAG_LAYERS).value.size)
         note_loss(lost, "its Photoshop layers would stay ungraded, and are dropped");
     return true;
 }
 
+static bool fail_too_many_tags(lg_error *error)
+{
+    return fail(error, "it has over %d tags in a directory, which is the limit", IFD_MOST_ENTRIES);
+}
+
 bool tiff_tags_read(span file, metadata *m, losses *lost, lg_error *error)
 {
     const ifd first = ifd_first(file);
+    if (first.is_oversized)
+        return fail_too_many_tags(error);
     if (is_raw(&first))
         return fail(error, "it is a camera raw file; develop it into a TIFF or a JPEG first");
     if (!check_pages(&first, lost, error))
         return false;
-    m->exif = exif_extract(file, true);
+    bool is_whole;
+    m->exif = exif_extract(file, &is_whole);
+    if (!is_whole)
+        note_loss(lost, "a directory of its EXIF is damaged or has over %d tags, and is dropped",
+                  IFD_MOST_ENTRIES);
     buffer_add(&m->xmp, ifd_find(&first, TIFFTAG_XMLPACKET).value);
     buffer_add(&m->icc, ifd_find(&first, TIFFTAG_ICCPROFILE).value);
     buffer_add(&m->resources, ifd_find(&first, TIFFTAG_PHOTOSHOP).value);
@@ -102,7 +141,7 @@ static void add_density(ifd_builder *builder, const double dpi[2], uint8_t value
     }
 }
 
-void tiff_tags_write(const metadata *m, buffer *file, losses *lost)
+bool tiff_tags_write(const metadata *m, buffer *file, losses *lost, lg_error *error)
 {
     buffer_pad_to_even(file);
     const ifd pixels = ifd_first(span_of(file)), exif = ifd_first(span_of(&m->exif));
@@ -131,4 +170,5 @@ void tiff_tags_write(const metadata *m, buffer *file, losses *lost)
     buffer_free(&tail);
     for (int i = 0; i < COUNT(texts); i++)
         buffer_free(&texts[i]);
+    return builder.count <= IFD_MOST_ENTRIES || fail_too_many_tags(error);
 }

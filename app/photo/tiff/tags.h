@@ -12,6 +12,6 @@ bool tiff_tags_read(span file, metadata *m, losses *lost, lg_error *error);
 
 /* Gives a finished classic TIFF a new first directory, with `m` added. The body of m->exif must
  * already follow the file's header, so that the offsets in it are valid in the file. */
-void tiff_tags_write(const metadata *m, buffer *file, losses *lost);
+bool tiff_tags_write(const metadata *m, buffer *file, losses *lost, lg_error *error);
 
 #endif

@@ -4,9 +4,14 @@
 
 #include "photo/codec/still.h"
 
+enum {
+    TIFF_MOST_SAMPLES = 64
+};
+
 /* A TIFF's storage.params. */
 typedef struct tiff_params {
     int compression;
+    uint16_t extra_kinds[TIFF_MOST_SAMPLES]; /* an EXTRASAMPLE value for each extra channel */
 } tiff_params;
 
 bool tiff_decode(still *s, span file, decode_options how, lg_error *error);

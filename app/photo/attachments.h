@@ -1,0 +1,11 @@
+/* Grades the pictures and clips that follow a JPEG's main picture. */
+#ifndef APP_PHOTO_ATTACHMENTS_H
+#define APP_PHOTO_ATTACHMENTS_H
+
+#include "photo/codec/still.h"
+#include "photo/photo.h"
+
+/* Fails the job. A damaged picture is dropped with a warning. */
+bool grade_attachments(job *j, still *s, const resolved_look *look, clip_grader *grade_clip);
+
+#endif

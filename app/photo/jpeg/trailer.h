@@ -1,0 +1,25 @@
+/* What follows a JPEG's picture: the further pictures of its MPF index (CIPA DC-007), a motion
+ * photo's clip, and the records of Samsung's trailer, which may hold either. */
+#ifndef APP_PHOTO_JPEG_TRAILER_H
+#define APP_PHOTO_JPEG_TRAILER_H
+
+#include "photo/metadata/metadata.h"
+
+/* Where Samsung's trailer begins, or file.size if there is none. */
+size_t samsung_trailer_start(span file);
+
+/* Whether the body of an MPF segment lists pictures. Those of the listed pictures do not. */
+bool lists_pictures(span mpf);
+
+/* Fills m->attachments from all that follows byte `end`. `index` is the body of the file's MPF
+ * segment, and may be empty. What is not kept is named, and erased from the XMP. */
+void trailer_read(span file, size_t end, span index, bool has_gain_map, metadata *m, losses *lost);
+
+/* Appends the attachments to `trailer`, which is empty, and makes `xmp` say where the clip is. */
+void trailer_write(const metadata *m, buffer *trailer, buffer *xmp);
+
+/* Corrects a copy of m->picture_index, given the size of the main picture and where in it the copy
+ * lies. */
+void trailer_update_index(const metadata *m, uint8_t *picture, size_t size, size_t index_offset);
+
+#endif
