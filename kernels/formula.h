@@ -4,8 +4,10 @@
 
 #include <stdbool.h>
 
-/* A formula takes NaN as 0, and any greater magnitude as this, which leaves a matrix room to work.
- * Powers and exponentials stop here too. */
+#include "polynomial.h"
+
+/* A program with formulas reads a float that is NaN as 0, and any greater magnitude as this. Powers
+ * and exponentials stop here too, which leaves the stages between them room to work. */
 #define LG_LARGEST_LOG2 64
 #define LG_LARGEST 0x1p64f
 
@@ -27,7 +29,8 @@ typedef struct lg_curve_channel {
 typedef struct lg_curve_stage {
     lg_curve_channel channels[3];
     lg_curve_function function;
-    bool mirror; /* y(-x) = -y(x) */
+    bool mirror;                     /* y(-x) = -y(x) */
+    const lg_polynomial *polynomial; /* if set, the vector kernels follow it */
 } lg_curve_stage;
 
 /* The transfer functions that an lg_curve_stage cannot hold. */

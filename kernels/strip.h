@@ -18,8 +18,8 @@ typedef struct lg_strip {
 
 /* An lg_carried for each pixel of a strip. */
 typedef struct lg_carry_strip {
-    _Alignas(64) float brightness[LG_STRIP_PIXELS];
-    float saturation[LG_STRIP_PIXELS], low[LG_STRIP_PIXELS], high[LG_STRIP_PIXELS];
+    _Alignas(64) float gain[LG_STRIP_PIXELS];
+    float whiteness[LG_STRIP_PIXELS], low[LG_STRIP_PIXELS], high[LG_STRIP_PIXELS];
 } lg_carry_strip;
 
 /* `pitch` is a multiple of LG_STRIP_BLOCK. Subsampled chroma begins where its luma row does. */

@@ -204,6 +204,7 @@ static void repeat_last_column(const walk *w, lg_strip *rgb)
 
 static void grade_strip(walk *w)
 {
+    static const lg_stage finite = {.type = LG_STAGE_CLAMP, .clamp = {-LG_LARGEST, LG_LARGEST}};
     const lg_program *program = w->program;
     const int count = w->shape.rows * w->shape.pitch;
     lg_strip *rgb = &w->strips[0], *spare = &w->strips[1];
@@ -213,6 +214,8 @@ static void grade_strip(walk *w)
         w->kernels->to_rgb(&program->in, spare, rgb, w->shape);
     if (program->in.premultiplied)
         divide_by_alpha(rgb, w->alpha, count);
+    if (program->has_formulas && program->in.storage >= LG_STORAGE_F16)
+        w->kernels->formula(&finite, rgb, w->carry, count);
 
     apply_stages(w, rgb, spare, count);
 
@@ -240,8 +243,8 @@ static void carry_nothing(lg_carry_strip *carry)
 {
     const lg_carried nothing = lg_nothing_carried();
     for (int i = 0; i < LG_STRIP_PIXELS; i++) {
-        carry->brightness[i] = nothing.brightness;
-        carry->saturation[i] = nothing.saturation;
+        carry->gain[i] = nothing.gain;
+        carry->whiteness[i] = nothing.whiteness;
         carry->low[i] = nothing.low;
         carry->high[i] = nothing.high;
     }

@@ -6,9 +6,10 @@
 #include "math/tone.h"
 #include "program.h"
 
-LG_INLINE real_rgb lg_finite(real_rgb x)
+/* NaN counts as 0. */
+LG_INLINE real lg_clamp(const lg_clamp_stage *clamp, real x)
 {
-    return lg_colors(real_finite(x.r), real_finite(x.g), real_finite(x.b));
+    return real_min(real_max(real_or_zero(x), clamp->low), clamp->high);
 }
 
 LG_INLINE real_rgb lg_cdl_saturate(real_rgb x, float saturation)
@@ -66,57 +67,56 @@ LG_INLINE real_rgb lg_cdl_reverse(const lg_cdl_stage *cdl, real_rgb x)
 
 /* Runs a formula stage. Each choice is made outside the caller's two loops, which are macros of one
  * expression. EACH_CHANNEL's gives the new value of channel `c` from `v`. EACH_COLOR's gives the
- * new colour from `x`, and may use the pixel's `lg_carried *carried`. `v` and `x` must be finite.
- */
-#define LG_SWITCH_FORMULA(stage, EACH_CHANNEL, EACH_COLOR)                            \
-    switch ((stage)->type) {                                                          \
-    case LG_STAGE_CURVE:                                                              \
-        switch ((stage)->curve.function) {                                            \
-            LG_CURVE_CASE(stage, EACH_CHANNEL, LG_CURVE_LOG2);                        \
-            LG_CURVE_CASE(stage, EACH_CHANNEL, LG_CURVE_EXP2);                        \
-            LG_CURVE_CASE(stage, EACH_CHANNEL, LG_CURVE_POWER);                       \
-        }                                                                             \
-        break;                                                                        \
-    case LG_STAGE_TRANSFER:                                                           \
-        switch ((stage)->transfer.curve) {                                            \
-            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_PQ, lg_pq);                \
-            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_HLG, lg_hlg);              \
-            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_APPLE_LOG, lg_apple_log);  \
-            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_NLOG, lg_nlog);            \
-            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_ACESCC, lg_acescc);        \
-        }                                                                             \
-        break;                                                                        \
-    case LG_STAGE_CLAMP:                                                              \
-        EACH_CHANNEL(real_min(real_max(v, (stage)->clamp.low), (stage)->clamp.high)); \
-        break;                                                                        \
-    case LG_STAGE_CDL:                                                                \
-        if ((stage)->cdl.reverse) {                                                   \
-            EACH_COLOR(lg_cdl_reverse(&(stage)->cdl, x));                             \
-        } else {                                                                      \
-            EACH_COLOR(lg_cdl_forward(&(stage)->cdl, x));                             \
-        }                                                                             \
-        break;                                                                        \
-    case LG_STAGE_OOTF:                                                               \
-        EACH_COLOR(lg_ootf(&(stage)->ootf, x));                                       \
-        break;                                                                        \
-    case LG_STAGE_RENDER:                                                             \
-        if ((stage)->tone.reverse) {                                                  \
-            EACH_COLOR(lg_unrender(&(stage)->tone, x));                               \
-        } else {                                                                      \
-            EACH_COLOR(lg_render(&(stage)->tone, x));                                 \
-        }                                                                             \
-        break;                                                                        \
-    case LG_STAGE_TONE_MAP:                                                           \
-        EACH_COLOR(lg_tone_map(&(stage)->tone, x));                                   \
-        break;                                                                        \
-    case LG_STAGE_CARRY:                                                              \
-        EACH_COLOR(lg_carry(&(stage)->carry, x, carried));                            \
-        break;                                                                        \
-    case LG_STAGE_RESTORE:                                                            \
-        EACH_COLOR(lg_restore(&(stage)->carry, x, carried));                          \
-        break;                                                                        \
-    default:                                                                          \
-        break;                                                                        \
+ * new colour from `x`, and may use the pixel's `lg_carried *carried`. */
+#define LG_SWITCH_FORMULA(stage, EACH_CHANNEL, EACH_COLOR)                           \
+    switch ((stage)->type) {                                                         \
+    case LG_STAGE_CURVE:                                                             \
+        switch ((stage)->curve.function) {                                           \
+            LG_CURVE_CASE(stage, EACH_CHANNEL, LG_CURVE_LOG2);                       \
+            LG_CURVE_CASE(stage, EACH_CHANNEL, LG_CURVE_EXP2);                       \
+            LG_CURVE_CASE(stage, EACH_CHANNEL, LG_CURVE_POWER);                      \
+        }                                                                            \
+        break;                                                                       \
+    case LG_STAGE_TRANSFER:                                                          \
+        switch ((stage)->transfer.curve) {                                           \
+            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_PQ, lg_pq);               \
+            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_HLG, lg_hlg);             \
+            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_APPLE_LOG, lg_apple_log); \
+            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_NLOG, lg_nlog);           \
+            LG_TRANSFER_CASE(stage, EACH_CHANNEL, LG_FIXED_ACESCC, lg_acescc);       \
+        }                                                                            \
+        break;                                                                       \
+    case LG_STAGE_CLAMP:                                                             \
+        EACH_CHANNEL(lg_clamp(&(stage)->clamp, v));                                  \
+        break;                                                                       \
+    case LG_STAGE_CDL:                                                               \
+        if ((stage)->cdl.reverse) {                                                  \
+            EACH_COLOR(lg_cdl_reverse(&(stage)->cdl, x));                            \
+        } else {                                                                     \
+            EACH_COLOR(lg_cdl_forward(&(stage)->cdl, x));                            \
+        }                                                                            \
+        break;                                                                       \
+    case LG_STAGE_OOTF:                                                              \
+        EACH_COLOR(lg_ootf(&(stage)->ootf, x));                                      \
+        break;                                                                       \
+    case LG_STAGE_RENDER:                                                            \
+        if ((stage)->tone.reverse) {                                                 \
+            EACH_COLOR(lg_unrender(&(stage)->tone, x));                              \
+        } else {                                                                     \
+            EACH_COLOR(lg_render(&(stage)->tone, x));                                \
+        }                                                                            \
+        break;                                                                       \
+    case LG_STAGE_TONE_MAP:                                                          \
+        EACH_COLOR(lg_tone_map(&(stage)->tone, x));                                  \
+        break;                                                                       \
+    case LG_STAGE_CARRY:                                                             \
+        EACH_COLOR(lg_carry(&(stage)->carry, x, carried));                           \
+        break;                                                                       \
+    case LG_STAGE_RESTORE:                                                           \
+        EACH_COLOR(lg_restore(&(stage)->carry, x, carried));                         \
+        break;                                                                       \
+    default:                                                                         \
+        break;                                                                       \
     }
 
 #endif

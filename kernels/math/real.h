@@ -8,6 +8,8 @@
 #include "math/half.h"
 #include "math/rgb.h"
 
+#define REAL_PIXELS 1
+
 typedef float real;
 typedef uint32_t real_bits;
 typedef lg_rgb real_rgb;
@@ -27,10 +29,10 @@ LG_INLINE float real_select(bool condition, float yes, float no)
     return condition ? yes : no;
 }
 
-/* NaN becomes 0, and no magnitude exceeds LG_LARGEST. */
-LG_INLINE float real_finite(float x)
+/* NaN becomes 0. */
+LG_INLINE float real_or_zero(float x)
 {
-    return real_select(isnan(x), 0, lg_min(lg_max(x, -LG_LARGEST), LG_LARGEST));
+    return real_select(isnan(x), 0, x);
 }
 
 #ifdef __CUDACC__

@@ -1,8 +1,6 @@
-#include "x86/real.h"
-
-#include "strip_formulas.h"
+#include "x86/formulas.h"
 
 void lg_formula_avx512(const lg_stage *stage, lg_strip *rgb, lg_carry_strip *carry, int count)
 {
-    apply_formula(stage, rgb, carry, count);
+    apply_vector_formula(stage, rgb, carry, count);
 }

@@ -5,6 +5,8 @@
 #include "formula.h"
 #include "x86/simd.h"
 
+#define REAL_PIXELS LANES
+
 typedef vfloat real;
 typedef uint32_t real_bits __attribute__((vector_size(sizeof(real))));
 typedef int32_t real_ints __attribute__((vector_size(sizeof(real))));
@@ -23,20 +25,7 @@ typedef struct real_rgb {
 #define real_from_int(bits) __builtin_convertvector((real_ints)(bits), real)
 #define real_reciprocal(x) (1 / (x))
 #define real_sqrt SIMD(sqrt_ps)
-
-LG_INLINE real real_finite(real x)
-{
-#ifdef __AVX512F__
-    enum {
-        LESSER_MAGNITUDE = 2
-    }; /* with the sign of x */
-    return _mm512_maskz_range_ps(vcompare(x, x, _CMP_ORD_Q), x, vsplat(LG_LARGEST),
-                                 LESSER_MAGNITUDE);
-#else
-    return _mm256_and_ps(vcompare(x, x, _CMP_ORD_Q),
-                         vclamp(x, vsplat(-LG_LARGEST), vsplat(LG_LARGEST)));
-#endif
-}
+#define real_or_zero(x) vselect(vcompare(x, x, _CMP_ORD_Q), x, real_of(0))
 
 #include "math/logarithm.h"
 

@@ -47,6 +47,8 @@ typedef __m256 vmask;
 
 #define vfloor(a) _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC)
 #define vcompare _mm512_cmp_ps_mask
+#define vless_int _mm512_cmplt_epi32_mask
+#define vany(mask) ((mask) != 0)
 #define vselect(mask, yes, no) _mm512_mask_blend_ps(mask, no, yes)
 #define vblend_words(even, odd) _mm512_mask_blend_epi16(0xaaaaaaaa, even, odd)
 #define vif_greater_words(a, b, yes, no) \
@@ -73,6 +75,8 @@ typedef __m256 vmask;
 
 #define vfloor _mm256_floor_ps
 #define vcompare _mm256_cmp_ps
+#define vless_int(a, b) _mm256_castsi256_ps(_mm256_cmpgt_epi32(b, a))
+#define vany(mask) (_mm256_movemask_ps(mask) != 0)
 #define vselect(mask, yes, no) _mm256_blendv_ps(no, yes, mask)
 #define vblend_words(even, odd) _mm256_blend_epi16(even, odd, 0xaa)
 #define vif_greater_words(a, b, yes, no) _mm256_blendv_epi8(no, yes, _mm256_cmpgt_epi16(a, b))

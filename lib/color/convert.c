@@ -33,13 +33,10 @@ static lg_chain keep_colors(const lg_color_space *from, const lg_color_space *to
     return chain;
 }
 
-/* Gives linear light in the primaries of `to`, times `gain`. With no curve to tame it, an infinite
- * highlight would leave the matrix as NaN, and come out black. */
+/* Gives linear light in the primaries of `to`, times `gain`. */
 static lg_chain light_to_fit(const lg_color_space *from, const lg_color_space *to, double gain)
 {
     lg_chain chain = lg_decoding(from);
-    if (chain.count == 0)
-        lg_chain_add(&chain, lg_clamp_stage_of(-LG_LARGEST, LG_LARGEST));
     lg_chain_add_matrix(&chain, lg_mat3_scaled(matrix_between(from, to), gain));
     return chain;
 }
@@ -53,8 +50,8 @@ static lg_chain render(const lg_color_space *scene, const lg_color_space *displa
         display->kind == LG_COLOR_HDR ? LG_GREY_NITS / LG_SDR_WHITE_NITS / LG_GREY / white : 1;
     const float peak = (float)fmax(lg_peak_light(scene) * gain, 1);
     lg_chain chain = light_to_fit(scene, display, gain);
-    lg_chain_add(&chain,
-                 (lg_stage){.type = LG_STAGE_RENDER, .tone = {(float)LG_RENDER_KNEE, peak}});
+    lg_chain_add(
+        &chain, (lg_stage){.type = LG_STAGE_RENDER, .tone = {(float)LG_RENDER_KNEE, .peak = peak}});
     lg_chain_add_gain(&chain, white / lg_light_unit(display));
     if (display->transfer == LG_TRANSFER_BT1886)
         lg_chain_add(&chain, lg_bt709_oetf());
@@ -69,7 +66,7 @@ static lg_chain tone_map(const lg_color_space *from, const lg_color_space *to, d
     const lg_gamut gamut = lg_gamut_of(to);
     const lg_mat3 to_xyz = lg_gamut_to_xyz(&gamut);
     lg_stage stage = {.type = LG_STAGE_TONE_MAP,
-                      .tone = {TONE_MAP_KNEE, (float)fmax(lg_peak_light(from) / white, 1)}};
+                      .tone = {TONE_MAP_KNEE, .peak = (float)fmax(lg_peak_light(from) / white, 1)}};
     for (int c = 0; c < 3; c++)
         stage.tone.weights[c] = (float)to_xyz.at[1][c];
     lg_chain chain = light_to_fit(from, to, 1 / white);

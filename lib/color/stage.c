@@ -76,7 +76,7 @@ lg_stage lg_exponent_stage(lg_exponent_style style, const double exponent[3],
 lg_stage lg_uniform_curve_stage(lg_curve_function function, lg_curve_channel channel, bool mirror)
 {
     return (lg_stage){.type = LG_STAGE_CURVE,
-                      .curve = {{channel, channel, channel}, function, mirror}};
+                      .curve = {{channel, channel, channel}, function, .mirror = mirror}};
 }
 
 lg_stage lg_scale_stage(double scale, double offset)

@@ -4,12 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
-
-enum {
-    FINEST_OUTPUT = 4095 /* above 12 bits, 16-bit nodes are not precise enough */
-};
-
 /* The largest error in a position within a cell, once it is rounded to a weight. */
 #define WEIGHT_ERROR (0.75f / LG_EDGE_FULL_WEIGHT)
 
@@ -134,8 +128,7 @@ static lg_edge_table *make_table(const lg_lattice *table)
     return made;
 }
 
-/* Returns the table's cached edges, making them if need be. If threads race, the first one wins. */
-static const lg_edge_table *table_of(lg_stored_table *stored, const lg_lattice *table)
+const lg_edge_table *lg_edges_of(lg_stored_table *stored, const lg_lattice *table)
 {
     lg_edge_table *kept = atomic_load(&stored->edges);
     if (kept)
@@ -145,37 +138,4 @@ static const lg_edge_table *table_of(lg_stored_table *stored, const lg_lattice *
         return made;
     free(made);
     return kept;
-}
-
-/* Walks back from the output, until the budget is spent or a stage's gain is unknown. */
-lg_status lg_plan_use_edges(lg_plan *plan, lg_error *error)
-{
-    const lg_coding *out = &plan->program.out;
-    if (out->storage > LG_STORAGE_U16 || out->levels[0].top > FINEST_OUTPUT)
-        return LG_OK;
-    float budget = plan->program.dither ? 0.5f - LG_DITHER_REACH : LG_ERROR_BUDGET;
-    float codes = out->levels[0].top; /* how far an error of 1 at this point moves the output */
-    float saved_codes = 0;            /* the same for the colour that a MIX blends back in */
-    for (int s = plan->lowered.count - 1; s >= 0 && isfinite(codes); s--) {
-        lg_stage *stage = &plan->lowered.stages[s];
-        const lg_stage_info *info = &plan->lowered.infos[s];
-        if (stage->type == LG_STAGE_MIX) {
-            saved_codes = codes * (1 - stage->strength);
-            codes *= stage->strength;
-        } else if (stage->type == LG_STAGE_SAVE) {
-            codes += saved_codes;
-        } else if (stage->type == LG_STAGE_TABLE && lg_edges_supported(&stage->table.lattice)) {
-            const lg_edge_table *edges = table_of(info->table, &stage->table.lattice);
-            if (!edges)
-                return lg_fail_memory(error);
-            budget -= edges->error * codes;
-            if (!(budget >= 0))
-                break;
-            stage->table.edges = edges;
-            codes *= edges->gain;
-        } else {
-            codes *= info->gain;
-        }
-    }
-    return LG_OK;
 }

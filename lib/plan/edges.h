@@ -1,12 +1,10 @@
-/* Makes the tables of kernels/edges.h, and decides where they are exact enough. */
+/* Makes the tables of kernels/edges.h. */
 #ifndef LG_PLAN_EDGES_H
 #define LG_PLAN_EDGES_H
 
-#include "plan/plan.h"
-
-/* The largest error that a shortcut may add, in output codes. Being under one code, it keeps the
- * result within one code of the rounded reference. */
-#define LG_ERROR_BUDGET 0.5f
+#include "lut/lut.h"
+#include "math/node_map.h"
+#include "program.h"
 
 /* The extremes of a table's mapped nodes. */
 typedef struct lg_table_extremes {
@@ -21,8 +19,8 @@ size_t lg_edges_bytes(const lg_lattice *table);
 lg_table_extremes lg_edges_extremes(const lg_lattice *table, const lg_node_map *map);
 void lg_edges_fill(const lg_lattice *table, const lg_node_map *map, lg_edge *edges);
 
-/* Gives edges to each table stage whose error fits the budget. A table keeps its edges, so that a
- * new plan after a change of strength is cheap. */
-lg_status lg_plan_use_edges(lg_plan *plan, lg_error *error);
+/* A table keeps its edges, so that a new plan after a change of strength is cheap. If threads race
+ * to make them, the first one wins. NULL if there is no memory. */
+const lg_edge_table *lg_edges_of(lg_stored_table *stored, const lg_lattice *table);
 
 #endif

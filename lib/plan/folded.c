@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "device/cuda.h"
 #include "plan/edges.h"
+#include "plan/shortcuts.h"
 
 /* The largest error from rounding a position: of the whole domain on the CPU, of a cell on CUDA. */
 #define CPU_COORDINATE_ERROR (2.125f / LG_EDGE_FULL_WEIGHT)

@@ -8,9 +8,9 @@
 #include "base/sized.h"
 #include "device/cpu.h"
 #include "device/cuda.h"
-#include "plan/edges.h"
 #include "plan/folded.h"
 #include "plan/format.h"
+#include "plan/shortcuts.h"
 #include "plan/simplify.h"
 
 static lg_status choose_kernels(lg_plan *plan, const lg_plan_options *options, lg_error *error)
@@ -71,7 +71,7 @@ static lg_status prepare_for_cuda(lg_plan *plan, lg_error *error)
     const lg_stage *stages = plan->lowered.stages;
     const size_t bytes = program->stage_count * sizeof *stages;
     LG_TRY(upload_tables(plan, error));
-    if (program->model_count || bytes > sizeof program->inline_stages) {
+    if (program->model_count || program->has_formulas || bytes > sizeof program->inline_stages) {
         LG_TRY(lg_cuda_upload(stages, bytes, &plan->cuda_stages, error));
         program->stages = plan->cuda_stages;
     } else if (bytes) {
@@ -86,7 +86,7 @@ static lg_status prepare_for_cpu(lg_plan *plan, lg_error *error)
     if (plan->kernels.grade_folded)
         LG_TRY(lg_plan_fold(plan, error));
     if (plan->kernels.look_up_edges && !plan->program.folded.table)
-        return lg_plan_use_edges(plan, error);
+        return lg_plan_use_shortcuts(plan, error);
     return LG_OK;
 }
 
@@ -135,6 +135,7 @@ void lg_plan_destroy(lg_plan *plan)
 {
     if (!plan)
         return;
+    free(plan->polynomials);
     free(plan->folded_edges);
     lg_cuda_free(plan->folded_cells);
     lg_cuda_free(plan->cuda_stages);

@@ -12,7 +12,8 @@ struct lg_plan {
     /* The rest owns what the program points to. */
     lg_look *look;
     lg_stage_list lowered;
-    void **cuda_tables; /* by stage */
+    lg_polynomial *polynomials; /* by stage */
+    void **cuda_tables;         /* by stage */
     void *cuda_stages, *folded_edges, *folded_cells;
 };
 
