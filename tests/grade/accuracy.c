@@ -1,5 +1,6 @@
 /* The kernels against the float64 oracle. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "grade/cases.h"
 #include "support/grade_cases.h"
@@ -12,12 +13,25 @@ static comparison assert_matches(const recipe *look, const picture *in, const pi
     return v;
 }
 
+/* A conversion takes most random codes to the corners of a table, where their rounding is alike. */
+static void paint_midtones(picture *p, rng *r)
+{
+    const int count = 3 * p->width * p->height;
+    float *planes = must_alloc(count, sizeof *planes);
+    for (int i = 0; i < count; i++)
+        planes[i] = (float)rng_uniform(r, 0.15, 0.7);
+    picture_paint(p, planes);
+    free(planes);
+}
+
 START_TEST(usual_jobs_are_exact_and_unbiased)
 {
     rng r = rng_start(_i);
     recipe look = grade_case_recipe(&grade_cases[_i], &r);
     picture in = picture_create(&grade_cases[_i].format, 272, 66, NULL), out = picture_clone(&in);
     picture_randomize(&in, &r);
+    if (grade_cases[_i].look == DAILIES)
+        paint_midtones(&in, &r);
     grade(&look, &in, &out);
     ck_assert_double_le(assert_matches(&look, &in, &out).bias, 0.05);
     picture_free(&in);
@@ -40,9 +54,7 @@ static void assert_gaps_untouched(picture *before, picture *after)
     ck_assert_mem_eq(before->memory, after->memory, after->bytes);
 }
 
-/* Grades random pixels with random strides, and frees the look. */
-static void assert_grades(recipe *look, const lg_format *from, const lg_format *to, int width,
-                          rng *r)
+void assert_grades(recipe *look, const lg_format *from, const lg_format *to, int width, rng *r)
 {
     const int height = rng_int(r, 1, 11);
     picture in = picture_create(from, width, height, r), out = picture_create(to, width, height, r);

@@ -70,6 +70,7 @@ Suite *make_suite(void)
     add_accuracy_tests(suite);
     add_color_tests(suite);
     add_contract_tests(suite);
+    add_formula_tests(suite);
     add_shortcut_tests(suite);
     add_window_tests(suite);
     return suite;

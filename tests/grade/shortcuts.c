@@ -1,4 +1,4 @@
-/* The integer shortcuts change no result by enough to show, so these tests look inside the plan. */
+/* The shortcuts change no result by enough to show, so these tests look inside the plan. */
 #include "grade/cases.h"
 #include "plan/plan.h"
 
@@ -64,9 +64,38 @@ START_TEST(later_steps_limit_the_error_of_edges)
 }
 END_TEST
 
+static void assert_polynomials(const recipe *look, const lg_format *format, int polynomials)
+{
+    lg_plan *plan = recipe_plan(look, &test_target, format, format);
+    int found = 0;
+    for (int s = 0; s < plan->lowered.count; s++) {
+        const lg_stage *stage = &plan->lowered.stages[s];
+        found += stage->type == LG_STAGE_CURVE && stage->curve.polynomial;
+    }
+    ck_assert_int_eq(found, is_simd() ? polynomials : 0);
+    lg_plan_destroy(plan);
+}
+
+START_TEST(curves_take_polynomials_unless_something_steep_follows)
+{
+    rng r = rng_start(0);
+    recipe look = {.within = formula_conversion("display-p3", "srgb")};
+    recipe_add(&look, table_random(&r, 3, 33, 33, 33), 1);
+    assert_polynomials(&look, &nv12, 4);
+    assert_shortcuts(&look, &nv12, false, 1);
+    assert_polynomials(&look, &rgb16, 0);
+    recipe_add_formula(&look, formula_correction(CONTRAST, "srgb", 50, 0), 1);
+    assert_polynomials(&look, &rgb8, 2);
+    look.within = formula_conversion("adobe-rgb", "srgb");
+    assert_polynomials(&look, &rgb8, 0);
+    recipe_free(&look);
+}
+END_TEST
+
 void add_shortcut_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "shortcuts");
     tcase_add_loop_test(tests, one_table_takes_the_shortcut_that_its_format_allows, 0, 3);
     tcase_add_test(tests, later_steps_limit_the_error_of_edges);
+    tcase_add_test(tests, curves_take_polynomials_unless_something_steep_follows);
 }

@@ -11,9 +11,15 @@ typedef struct grade_case {
         ONE_TABLE,
         TRILINEAR,
         WITH_SHAPER,
-        CHAIN,     /* the table, then a 33-node look at 60% */
-        MATRIX,    /* no table */
-        CONVERTED, /* the table between two conversions, each of curves, a matrix and curves */
+        CHAIN,       /* the table, then a 33-node look at 60% */
+        MATRIX,      /* no table */
+        CONVERTED,   /* the table between two conversions, each of curves, a matrix and curves */
+        DAILIES,     /* S-Log3 to ACEScct, a CDL and the table */
+        RENDERED,    /* S-Log3 to BT.709, with no table */
+        TONE_MAPPED, /* HLG to BT.709, likewise */
+        WITHIN_P3,   /* the table within Display P3 */
+        WITHIN_HLG,
+        WITHIN_PQ
     } look;
     int size;
     bool noise; /* for timing: noise in place of a photograph */

@@ -81,7 +81,7 @@ static void multiply(const float matrix[12], double rgb[3])
         rgb[i / 4] += matrix[i] * x[i % 4];
 }
 
-void oracle_look(const recipe *look, double rgb[3])
+static void apply_steps(const recipe *look, double rgb[3])
 {
     for (const recipe_step *step = look->steps; step < look->steps + look->step_count; step++) {
         double y[3] = {rgb[0], rgb[1], rgb[2]};
@@ -90,11 +90,34 @@ void oracle_look(const recipe *look, double rgb[3])
         if (step->table.values)
             look_up(&step->table,
                     step->has_interpolation ? step->interpolation : look->interpolation, y);
+        else if (step->formula.kind)
+            oracle_formula(&step->formula, y);
         else
             multiply(step->matrix, y);
         for (int c = 0; c < 3; c++)
             rgb[c] = step->strength == 1 ? y[c] : rgb[c] + step->strength * (y[c] - rgb[c]);
     }
+}
+
+/* Adds `nudge` to the input, and again before the way back. */
+static void apply_nudged(const recipe *look, const double nudge[3], double rgb[3])
+{
+    for (int c = 0; c < 3; c++)
+        rgb[c] += nudge[c];
+    if (!look->within.kind) {
+        apply_steps(look, rgb);
+        return;
+    }
+    const oracle_carry carry = oracle_enter(&look->within, rgb);
+    apply_steps(look, rgb);
+    for (int c = 0; c < 3; c++)
+        rgb[c] += nudge[c];
+    oracle_leave(&look->within, carry, rgb);
+}
+
+void oracle_look(const recipe *look, double rgb[3])
+{
+    apply_nudged(look, (double[3]){0}, rgb);
 }
 
 static const double luma_weights[][3] = {
@@ -163,7 +186,7 @@ static int row_of(const picture *p, int channel, int y)
 }
 
 static void grade_pixel(const recipe *look, const picture *in, const picture *out, int x, int y,
-                        double codes[4])
+                        const double nudge[3], double codes[4])
 {
     double rgb[3];
     const double alpha = in->channels == 4 ? picture_get(in, 3, x, y) / format_top(&in->format) : 1;
@@ -172,17 +195,42 @@ static void grade_pixel(const recipe *look, const picture *in, const picture *ou
     decode(&in->format, codes, rgb);
     for (int c = 0; c < 3 && in->format.premultiplied && alpha > 0; c++)
         rgb[c] /= alpha;
-    oracle_look(look, rgb);
+    apply_nudged(look, nudge, rgb);
     for (int c = 0; c < 3 && out->format.premultiplied && out->channels == 4; c++)
         rgb[c] *= alpha;
     oracle_encode(&out->format, rgb, codes);
     codes[3] = alpha * format_top(&out->format);
 }
 
+/* How far each of `codes` can move with the look's input_error. */
+static void find_slack(const recipe *look, const picture *in, const picture *out, int x, int y,
+                       const double codes[4], double slack[4])
+{
+    for (int axis = 0; axis < 3 && look->input_error > 0; axis++) {
+        double nudge[3] = {0}, up[4], down[4];
+        nudge[axis] = look->input_error;
+        grade_pixel(look, in, out, x, y, nudge, up);
+        nudge[axis] = -look->input_error;
+        grade_pixel(look, in, out, x, y, nudge, down);
+        for (int c = 0; c < 4; c++)
+            slack[c] += fmax(fabs(up[c] - codes[c]), fabs(down[c] - codes[c]));
+    }
+}
+
+static bool has_formulas(const recipe *look)
+{
+    bool found = look->within.kind != NO_FORMULA;
+    for (int s = 0; s < look->step_count; s++)
+        found |= look->steps[s].formula.kind != NO_FORMULA;
+    return found;
+}
+
 /* Integers are held to the rounding itself plus what arithmetic may add, which is tighter than the
  * one code that the manual promises. */
 static double allowance(const recipe *look, const lg_format *format, double want)
 {
+    if (has_formulas(look))
+        return format_is_float(format) ? 0.002 * fmax(0.1, fabs(want)) : look->dither ? 1.48 : 1;
     if (format_is_float(format))
         return fmax(1, fabs(want)) * 1e-5 +
                (format->sample == LG_SAMPLE_F16 ? fabs(want) * 0x1p-11 : 0);
@@ -190,8 +238,15 @@ static double allowance(const recipe *look, const lg_format *format, double want
            (format_top(format) < 4096 ? 0.25 : 4e-6 * format_top(format));
 }
 
+/* Beyond the largest half, infinity is right. */
+static double error_of(const lg_format *format, double got, double want)
+{
+    const double top = format->sample == LG_SAMPLE_F16 ? 65504 : INFINITY;
+    return isnan(got) ? got : clamp(got, -top, top) - clamp(want, -top, top);
+}
+
 typedef struct running_sum {
-    double sum, count;
+    double sum, count, slack;
 } running_sum;
 
 static void compare_band(const recipe *look, const picture *in, const picture *out, int top,
@@ -202,11 +257,12 @@ static void compare_band(const recipe *look, const picture *in, const picture *o
     const int bottom = top + 4 < in->height ? top + 4 : in->height;
     for (int y = top; y < bottom; y++) {
         for (int x = 0; x < in->width; x++) {
-            double codes[4];
-            grade_pixel(look, in, out, x, y, codes);
+            double codes[4], slack[4] = {0};
+            grade_pixel(look, in, out, x, y, (double[3]){0}, codes);
+            find_slack(look, in, out, x, y, codes, slack);
             for (int c = 0; c < 4; c++) {
                 running_sum *t = &WANTED(c, column_of(out, c, x), row_of(out, c, y));
-                *t = (running_sum){t->sum + codes[c], t->count + 1};
+                *t = (running_sum){t->sum + codes[c], t->count + 1, t->slack + slack[c]};
             }
         }
     }
@@ -217,9 +273,11 @@ static void compare_band(const recipe *look, const picture *in, const picture *o
                 double want = WANTED(c, x, y).sum / WANTED(c, x, y).count;
                 if (!format_is_float(&out->format))
                     want = clamp(want, 0, format_top(&out->format));
-                const double error = picture_get(out, c, x, y) - want;
-                const double share = fabs(error) / allowance(look, &out->format, want);
-                errors[c] = (running_sum){errors[c].sum + error, errors[c].count + 1};
+                const double error = error_of(&out->format, picture_get(out, c, x, y), want);
+                const double share = fabs(error) / (allowance(look, &out->format, want) +
+                                                    WANTED(c, x, y).slack / WANTED(c, x, y).count);
+                errors[c].sum += error;
+                errors[c].count++;
                 if (!(share <= v->worst) && !isnan(v->worst))
                     *v = (comparison){.worst = share, .channel = c, .x = x, .y = y};
             }

@@ -59,6 +59,11 @@ recipe_step *recipe_add_matrix(recipe *look, rng *r, float strength)
     return step;
 }
 
+void recipe_add_formula(recipe *look, formula f, float strength)
+{
+    recipe_add(look, (lg_table){0}, strength)->formula = f;
+}
+
 void recipe_free(recipe *look)
 {
     for (recipe_step *step = look->steps; step < look->steps + look->step_count; step++) {
@@ -81,12 +86,25 @@ static lg_look *look_of_step(const recipe_step *step)
             &error);
         must_succeed(lg_look_add_lut(look, lut, step->strength, &error), &error);
         lg_lut_destroy(lut);
+    } else if (step->formula.kind) {
+        formula_add(look, &step->formula, step->strength);
     } else {
         must_succeed(lg_look_add_matrix(look, step->matrix, step->strength, &error), &error);
     }
     if (step->has_interpolation)
         must_succeed(lg_look_set_interpolation(look, 0, step->interpolation, &error), &error);
     return look;
+}
+
+static lg_look *wrap(lg_look *inner, const formula *within)
+{
+    lg_error error;
+    lg_look *wrapped;
+    const lg_color_space current = space_named(within->from->name, within->peak_nits),
+                         expected = space_named(within->to->name, 0);
+    must_succeed(lg_look_within(inner, &expected, &current, &wrapped, &error), &error);
+    lg_look_destroy(inner);
+    return wrapped;
 }
 
 lg_plan *recipe_plan(const recipe *look, const target *t, const lg_format *in, const lg_format *out)
@@ -98,6 +116,8 @@ lg_plan *recipe_plan(const recipe *look, const target *t, const lg_format *in, c
     must_succeed(lg_look_join((const lg_look **)parts, look->step_count, &made, &error), &error);
     for (int s = 0; s < look->step_count; s++)
         lg_look_destroy(parts[s]);
+    if (look->within.kind)
+        made = wrap(made, &look->within);
     const lg_plan_options options = {sizeof options, t->device, t->cpu_level, look->interpolation,
                                      look->dither};
     lg_plan *plan;
