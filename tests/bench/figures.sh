@@ -79,7 +79,7 @@ race_opencolorio() {
     footage 1920 1080 -frames 1 -pix_fmt rgba -f rawvideo frame.rgba
     c++ -O2 "$root/tests/bench/ocio.cpp" -o ocio -I"$root/lib/include" -L"$build/lib" -llutgrade \
         -I"$peers/include" -L"$peers/lib" -lOpenColorIO -Wl,-rpath,"$build/lib:$peers/lib"
-    ./ocio 33.cube frame.rgba 1920 1080 | while read -r sample ours theirs; do
+    ./ocio 33.cube frame.rgba 1920 1080 | while read -r ours theirs sample; do
         row "RGBA, $sample, one thread" Mpx/s "$ours" OpenColorIO "$theirs"
     done
 }

@@ -1,6 +1,6 @@
 /* Times lutgrade beside OpenColorIO on one thread, in turn, on the same RGBA frames in place:
  *     ocio LOOK.cube FRAME.rgba WIDTH HEIGHT
- * Prints the sample type and both speeds in Mpx/s. figures.sh builds and runs it. */
+ * Prints both speeds in Mpx/s, and the race's name. figures.sh builds and runs it. */
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <OpenColorIO/OpenColorIO.h>
-#include <lutgrade/lutgrade.h>
+#include <lutgrade/color.h>
 
 namespace ocio = OCIO_NAMESPACE;
 
@@ -21,22 +21,57 @@ namespace
 
 constexpr int rounds = 31;
 
+/* Dailies go from S-Log3 to ACEScct, and through this CDL, before the look. */
+constexpr lg_cdl cdl = {{1.1f, 1, 0.9f}, {-0.02f, 0, 0.03f}, {0.95f, 1.05f, 1.1f}, 1.2f};
+
 struct job {
     const char *look;
     std::vector<unsigned char> pixels;
     int width, height;
+    bool dailies;
 };
 
-ocio::ConstCPUProcessorRcPtr make_processor(const char *look, ocio::BitDepth depth)
+void append_dailies(ocio::GroupTransform &group)
 {
-    const auto file = ocio::FileTransform::Create();
-    file->setSrc(look);
-    file->setInterpolation(ocio::INTERP_TETRAHEDRAL);
-    return ocio::Config::CreateRaw()->getProcessor(file)->getOptimizedCPUProcessor(
-        depth, depth, ocio::OPTIMIZATION_DEFAULT);
+    const auto conversion = ocio::ColorSpaceTransform::Create();
+    conversion->setSrc("S-Log3 S-Gamut3.Cine");
+    conversion->setDst("ACEScct");
+    group.appendTransform(conversion);
+    double sop[9];
+    std::copy_n(cdl.slope, 3, sop);
+    std::copy_n(cdl.offset, 3, sop + 3);
+    std::copy_n(cdl.power, 3, sop + 6);
+    const auto correction = ocio::CDLTransform::Create();
+    correction->setSOP(sop);
+    correction->setSat(cdl.saturation);
+    group.appendTransform(correction);
 }
 
-lg_plan *make_plan(const char *path, lg_sample sample)
+ocio::ConstCPUProcessorRcPtr make_processor(const job &j, ocio::BitDepth depth)
+{
+    const auto group = ocio::GroupTransform::Create();
+    if (j.dailies)
+        append_dailies(*group);
+    const auto file = ocio::FileTransform::Create();
+    file->setSrc(j.look);
+    file->setInterpolation(ocio::INTERP_TETRAHEDRAL);
+    group->appendTransform(file);
+    return ocio::Config::CreateFromFile("ocio://studio-config-latest")
+        ->getProcessor(group)
+        ->getOptimizedCPUProcessor(depth, depth, ocio::OPTIMIZATION_DEFAULT);
+}
+
+bool add_dailies(lg_look *look, lg_error *error)
+{
+    lg_color_space slog3 = {}, acescct = {};
+    slog3.struct_size = acescct.struct_size = sizeof slog3;
+    return !lg_color_space_from_name("slog3", &slog3, error) &&
+           !lg_color_space_from_name("acescct", &acescct, error) &&
+           !lg_look_add_conversion(look, &slog3, &acescct, error) &&
+           !lg_look_add_cdl(look, &cdl, 0, 1, error);
+}
+
+lg_plan *make_plan(const job &j, lg_sample sample)
 {
     lg_format format = {};
     format.struct_size = sizeof format;
@@ -46,8 +81,8 @@ lg_plan *make_plan(const char *path, lg_sample sample)
     lg_look *look = nullptr;
     lg_plan *plan = nullptr;
     lg_error error;
-    if (lg_lut_read_file(path, nullptr, &lut, &error) || lg_look_create(&look, &error) ||
-        lg_look_add_lut(look, lut, 1, &error) ||
+    if (lg_lut_read_file(j.look, nullptr, &lut, &error) || lg_look_create(&look, &error) ||
+        (j.dailies && !add_dailies(look, &error)) || lg_look_add_lut(look, lut, 1, &error) ||
         lg_plan_create(look, &format, &format, nullptr, &plan, &error))
         throw std::runtime_error(error.message);
     lg_look_destroy(look);
@@ -75,8 +110,8 @@ void race(const job &j, const char *name, lg_sample sample, ocio::BitDepth depth
     std::vector<T> source, ours, theirs;
     for (const unsigned char value : j.pixels)
         source.push_back(static_cast<T>(value * code));
-    const auto processor = make_processor(j.look, depth);
-    lg_plan *plan = make_plan(j.look, sample);
+    const auto processor = make_processor(j, depth);
+    lg_plan *plan = make_plan(j, sample);
     std::vector<double> our_times, their_times;
     for (int round = 0; round < rounds; round++) {
         ours = source;
@@ -94,8 +129,8 @@ void race(const job &j, const char *name, lg_sample sample, ocio::BitDepth depth
         if (!(std::fabs(float(ours[i]) - float(theirs[i])) <= code))
             throw std::runtime_error("the two libraries disagree");
     const double megapixels = j.width * 1e-6 * j.height;
-    std::printf("%s %.0f %.0f\n", name, megapixels / median(our_times),
-                megapixels / median(their_times));
+    std::printf("%.0f %.0f %s\n", megapixels / median(our_times), megapixels / median(their_times),
+                name);
 }
 
 } // namespace
@@ -105,14 +140,18 @@ try {
     if (argc != 5)
         throw std::runtime_error("usage: ocio LOOK.cube FRAME.rgba WIDTH HEIGHT");
     std::ifstream file(argv[2], std::ios::binary);
-    const job j = {argv[1],
-                   {std::istreambuf_iterator<char>(file), {}},
-                   std::stoi(argv[3]),
-                   std::stoi(argv[4])};
+    job j = {argv[1],
+             {std::istreambuf_iterator<char>(file), {}},
+             std::stoi(argv[3]),
+             std::stoi(argv[4]),
+             false};
     if (j.pixels.size() != size_t(4) * j.width * j.height)
         throw std::runtime_error("the frame is not 8-bit RGBA of that size");
     race<unsigned char>(j, "8-bit", LG_SAMPLE_U8, ocio::BIT_DEPTH_UINT8, 1);
     race<float>(j, "float", LG_SAMPLE_F32, ocio::BIT_DEPTH_F32, 1 / 255.0f);
+    j.dailies = true;
+    race<float>(j, "float, S-Log3 to ACEScct, a CDL and the look", LG_SAMPLE_F32,
+                ocio::BIT_DEPTH_F32, 1 / 255.0f);
 } catch (const std::exception &failure) {
     std::fprintf(stderr, "%s\n", failure.what());
     return 1;
