@@ -6,6 +6,8 @@
 #include "device/cuda.h"
 #include "plan/format.h"
 #include "plan/plan.h"
+#include "plan/ramps.h"
+#include "ramp_cache.h"
 
 static lg_status take_image(const lg_image *image, const lg_coding *coding, const char *side,
                             lg_frame *frame, lg_error *error)
@@ -87,7 +89,10 @@ static lg_status run(const lg_plan *plan, const lg_program *program, const lg_jo
         return lg_cuda_check(lg_grade_cuda(program, job, stream), "grade the image", error);
 #endif
     (void)stream, (void)error;
-    lg_grade_cpu(&plan->kernels, program, job);
+    if (plan->ramps && program == &plan->program && job->height >= LG_RAMPS_LEAST_HEIGHT)
+        lg_grade_ramps(&plan->kernels, program, plan->ramps, job);
+    else
+        lg_grade_cpu(&plan->kernels, program, job);
     return LG_OK;
 }
 

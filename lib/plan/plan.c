@@ -10,6 +10,7 @@
 #include "device/cuda.h"
 #include "plan/folded.h"
 #include "plan/format.h"
+#include "plan/ramps.h"
 #include "plan/shortcuts.h"
 #include "plan/simplify.h"
 
@@ -86,8 +87,8 @@ static lg_status prepare_for_cpu(lg_plan *plan, lg_error *error)
     if (plan->kernels.grade_folded)
         LG_TRY(lg_plan_fold(plan, error));
     if (plan->kernels.look_up_edges && !plan->program.folded.table)
-        return lg_plan_use_shortcuts(plan, error);
-    return LG_OK;
+        LG_TRY(lg_plan_use_shortcuts(plan, error));
+    return lg_plan_use_ramps(plan, error);
 }
 
 static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in,
@@ -135,6 +136,7 @@ void lg_plan_destroy(lg_plan *plan)
 {
     if (!plan)
         return;
+    free(plan->ramps);
     free(plan->polynomials);
     free(plan->folded_edges);
     lg_cuda_free(plan->folded_cells);

@@ -12,6 +12,7 @@ struct lg_plan {
     /* The rest owns what the program points to. */
     lg_look *look;
     lg_stage_list lowered;
+    struct lg_ramps *ramps;     /* the one part that grading writes to */
     lg_polynomial *polynomials; /* by stage */
     void **cuda_tables;         /* by stage */
     void *cuda_stages, *folded_edges, *folded_cells;

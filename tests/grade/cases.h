@@ -8,6 +8,7 @@ void add_accuracy_tests(Suite *suite);
 void add_color_tests(Suite *suite);
 void add_contract_tests(Suite *suite);
 void add_formula_tests(Suite *suite);
+void add_ramp_tests(Suite *suite);
 void add_shortcut_tests(Suite *suite);
 void add_window_tests(Suite *suite);
 

@@ -71,6 +71,7 @@ Suite *make_suite(void)
     add_color_tests(suite);
     add_contract_tests(suite);
     add_formula_tests(suite);
+    add_ramp_tests(suite);
     add_shortcut_tests(suite);
     add_window_tests(suite);
     return suite;

@@ -50,17 +50,21 @@ static void *grade_band(void *argument)
     return NULL;
 }
 
+/* The second time, the threads race to fill the plan's cache of ramps. */
 START_TEST(threads_share_a_plan_and_a_frame)
 {
     enum {
-        THREADS = 8
+        THREADS = 8,
+        ROWS = 136
     };
     const lg_format format = {sizeof format, LG_LAYOUT_Y_CBCR, LG_SAMPLE_U8,
                               .chroma = LG_CHROMA_420, .matrix = LG_MATRIX_BT709};
     rng r = rng_start(0);
     recipe look = {0};
     recipe_add(&look, table_random(&r, 3, 17, 17, 17), 1);
-    picture in = picture_create(&format, 320, 16 * THREADS, NULL), out = picture_clone(&in);
+    if (_i)
+        look.within = formula_conversion("display-p3", "srgb");
+    picture in = picture_create(&format, 40, ROWS * THREADS, NULL), out = picture_clone(&in);
     picture_randomize(&in, &r);
     void *memory = target_clone(&test_target, in.memory, in.bytes);
     lg_plan *plan = recipe_plan(&look, &test_target, &format, &format);
@@ -68,7 +72,7 @@ START_TEST(threads_share_a_plan_and_a_frame)
     pthread_t threads[THREADS];
     band bands[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        bands[i] = (band){plan, picture_image(&in, memory), {0, 16 * i, 320, 16}, LG_OK};
+        bands[i] = (band){plan, picture_image(&in, memory), {0, ROWS * i, 40, ROWS}, LG_OK};
         ck_assert_int_eq(pthread_create(&threads[i], NULL, grade_band, &bands[i]), 0);
     }
     for (int i = 0; i < THREADS; i++) {
@@ -90,5 +94,5 @@ void add_window_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "windows");
     tcase_add_loop_test(tests, tiles_in_place_equal_the_whole, 0, 60);
-    tcase_add_test(tests, threads_share_a_plan_and_a_frame);
+    tcase_add_loop_test(tests, threads_share_a_plan_and_a_frame, 0, 2);
 }
