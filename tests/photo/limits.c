@@ -161,6 +161,8 @@ START_TEST(a_photo_past_a_limit_is_refused)
     assert_photo_graded(tiff_of(4000, 62, 64));
     assert_photo_refused(tiff_of(7, 65, 0), "65 channels; the limit is 64");
     assert_photo_refused(tiff_of(7, 1, 65), "over 64 reduced copies");
+    write_whole("in", jpeg_of(segment_of(0xfe, none, LITERAL("a")), 1001));
+    assert_fails(sh(CAPS GRADE "out.png"), 1, "would have over 1000 chunks");
 
     buffer wide = {0};
     buffer_add(&wide, jpeg_of(none, 0));

@@ -191,7 +191,7 @@ static unsigned edit(buffer *xmp, unsigned topics, const char *new_value)
 {
     editor e = {span_of(xmp), topics, .new_value = new_value, .result.failed = xmp->failed};
     find_prefixes(&e);
-    for (size_t at = 0; next_tag(e.text, &at);) {
+    for (size_t at = 0; (e.binding_count || topics & XMP_PICTURE) && next_tag(e.text, &at);) {
         const span name = name_at(e.text, at);
         const size_t content = attributes_end(e.text, at) + 1;
         if (name.size && is_wanted(&e, name, span_from(e.text, content))) {

@@ -4,8 +4,7 @@
 #include <zlib.h>
 
 enum {
-    SIGNATURE_BYTES = 8,
-    MOST_CHUNKS = 1000 /* other than those of pixels; libpng's time grows with their square */
+    SIGNATURE_BYTES = 8
 };
 
 static span after_string(span s)
@@ -57,9 +56,9 @@ bool check_png_outline(span file, losses *lost, lg_error *error)
         }
         if (span_equals(type, LITERAL("acTL")))
             return fail(error, "it is an animated PNG; convert it to a clip first");
-        if (!span_equals(type, LITERAL("IHDR")) && ++count > MOST_CHUNKS)
+        if (!span_equals(type, LITERAL("IHDR")) && ++count > PNG_MOST_CHUNKS)
             return fail(error, "it has over %d chunks of metadata, which is the limit",
-                        MOST_CHUNKS);
+                        PNG_MOST_CHUNKS);
         const span packed = packed_part(type, data);
         total += data.size - packed.size;
         if ((packed.size && !add_unpacked_size(packed, &total, error)) ||

@@ -5,6 +5,10 @@
 
 #include "photo/metadata/metadata.h"
 
+enum {
+    PNG_MOST_CHUNKS = 1000 /* other than those of pixels; libpng's time grows with their square */
+};
+
 /* Refuses an animation, and metadata beyond the limits. Damage is left for libpng to find. */
 bool check_png_outline(span file, losses *lost, lg_error *error);
 

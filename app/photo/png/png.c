@@ -200,6 +200,13 @@ static bool encode(context *s)
 
 static bool encode_file(still *from, buffer *file, lg_error *error)
 {
+    int count = 0;
+    span texts = span_of(&from->metadata.texts);
+    for (text t; text_next(&texts, &t);)
+        if (++count > PNG_MOST_CHUNKS)
+            return fail(error,
+                        "as a PNG it would have over %d chunks of metadata, which is the limit",
+                        PNG_MOST_CHUNKS);
     context s = {.still = from, .file = file, .error = error};
     s.png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, &s, on_error, on_warning, &s, allocate,
                                       release);
