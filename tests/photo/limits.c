@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <lutgrade/lutgrade.h>
 #include <zlib.h>
 
 #include "photo/fixtures.h"
@@ -33,7 +34,6 @@ static const char *const commands[][2] = {
     {CLF("yes '<ASC_CDL" DEPTHS " style=\"Fwd\"/>' | head -n 257"), "256"},
     {CLF("yes '<Info>' | head -n 64"), "64 deep"},
     {CLF("yes '<Info/>' | head -n 1000000"), "1000000 elements"},
-    {"echo '<a>' >a.clf; truncate -s 536870913 a.clf;" EVAL "a.clf", "512 MiB"},
     {"truncate -s 67108865 a.cdl; lutgrade eval --cdl a.cdl", "limit of 64 MiB"},
     {"{ printf 'Heading\\nColumn\\nName\\tASC_SAT\\nData\\n'; seq -f '%.0f\t1' 100001; } >a.ale;"
      "lutgrade info a.ale",
@@ -54,6 +54,22 @@ START_TEST(a_command_past_a_limit_is_refused)
     const outcome run = sh(CAPS "%s", commands[_i][0]);
     assert_contains(run.err, commands[_i][1]);
     ck_assert(run.status == 1 || run.status == 2);
+}
+END_TEST
+
+/* Through the library, since a command would spend seconds on reading the file. */
+START_TEST(xml_past_its_limit_is_refused)
+{
+    char *xml = must_alloc(LG_MAX_XML_BYTES + 1, 1);
+    xml[0] = '<';
+    lg_look *look;
+    lg_error error;
+    assert_ok(lg_look_create(&look, &error));
+    assert_refused(
+        lg_look_add_memory(look, xml, LG_MAX_XML_BYTES + 1, "a.clf", NULL, 1, NULL, &error),
+        LG_ERROR_LIMIT, "512 MiB");
+    lg_look_destroy(look);
+    free(xml);
 }
 END_TEST
 
@@ -200,6 +216,7 @@ void add_limit_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "limits");
     tcase_add_loop_test(tests, a_command_past_a_limit_is_refused, 0, COUNT(commands));
+    tcase_add_test(tests, xml_past_its_limit_is_refused);
     tcase_add_test(tests, a_photo_past_a_limit_is_refused);
 #ifdef CAN_INJECT_FAULTS
     tcase_add_loop_test(tests, running_out_of_memory_is_not_called_damage, 0, 2);
