@@ -18,20 +18,20 @@ LG_INLINE real_rgb lg_cdl_saturate(real_rgb x, float saturation)
     return lg_saturated(x, lg_weigh(bt709, x), real_of(saturation));
 }
 
-LG_INLINE real_rgb lg_cdl_clamp(const lg_cdl_stage *cdl, real_rgb x)
+LG_INLINE real_rgb lg_cdl_clamp(bool clamp, real_rgb x)
 {
-    return cdl->clamp ? lg_clamped(x, real_of(0), real_of(1)) : x;
+    return clamp ? lg_clamped(x, real_of(0), real_of(1)) : x;
 }
 
 /* Negative values skip the power. */
-LG_INLINE real_rgb lg_cdl_forward(const lg_cdl_stage *cdl, real_rgb x)
+LG_INLINE real_rgb lg_cdl_forward(const lg_cdl_stage *cdl, bool clamp, real_rgb x)
 {
-    x = lg_cdl_clamp(cdl, lg_colors(x.r * cdl->slope[0] + cdl->offset[0],
-                                    x.g * cdl->slope[1] + cdl->offset[1],
-                                    x.b * cdl->slope[2] + cdl->offset[2]));
+    x = lg_cdl_clamp(clamp, lg_colors(x.r * cdl->slope[0] + cdl->offset[0],
+                                      x.g * cdl->slope[1] + cdl->offset[1],
+                                      x.b * cdl->slope[2] + cdl->offset[2]));
     x = lg_colors(lg_power_or(x.r, cdl->power[0], x.r), lg_power_or(x.g, cdl->power[1], x.g),
                   lg_power_or(x.b, cdl->power[2], x.b));
-    return lg_cdl_clamp(cdl, lg_cdl_saturate(x, cdl->saturation));
+    return lg_cdl_clamp(clamp, lg_cdl_saturate(x, cdl->saturation));
 }
 
 LG_INLINE real lg_cdl_undo_channel(const lg_cdl_stage *cdl, int c, real x)
@@ -41,10 +41,11 @@ LG_INLINE real lg_cdl_undo_channel(const lg_cdl_stage *cdl, int c, real x)
 
 LG_INLINE real_rgb lg_cdl_reverse(const lg_cdl_stage *cdl, real_rgb x)
 {
-    x = lg_cdl_clamp(cdl, lg_cdl_saturate(lg_cdl_clamp(cdl, x), 1 / cdl->saturation));
-    return lg_cdl_clamp(cdl, lg_colors(lg_cdl_undo_channel(cdl, 0, x.r),
-                                       lg_cdl_undo_channel(cdl, 1, x.g),
-                                       lg_cdl_undo_channel(cdl, 2, x.b)));
+    const bool clamp = cdl->clamp;
+    x = lg_cdl_clamp(clamp, lg_cdl_saturate(lg_cdl_clamp(clamp, x), 1 / cdl->saturation));
+    return lg_cdl_clamp(clamp, lg_colors(lg_cdl_undo_channel(cdl, 0, x.r),
+                                         lg_cdl_undo_channel(cdl, 1, x.g),
+                                         lg_cdl_undo_channel(cdl, 2, x.b)));
 }
 
 #define LG_CURVE_CASE(stage, EACH_CHANNEL, which)                                       \
@@ -92,8 +93,10 @@ LG_INLINE real_rgb lg_cdl_reverse(const lg_cdl_stage *cdl, real_rgb x)
     case LG_STAGE_CDL:                                                               \
         if ((stage)->cdl.reverse) {                                                  \
             EACH_COLOR(lg_cdl_reverse(&(stage)->cdl, x));                            \
+        } else if ((stage)->cdl.clamp) {                                             \
+            EACH_COLOR(lg_cdl_forward(&(stage)->cdl, true, x));                      \
         } else {                                                                     \
-            EACH_COLOR(lg_cdl_forward(&(stage)->cdl, x));                            \
+            EACH_COLOR(lg_cdl_forward(&(stage)->cdl, false, x));                     \
         }                                                                            \
         break;                                                                       \
     case LG_STAGE_OOTF:                                                              \

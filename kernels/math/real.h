@@ -23,10 +23,16 @@ typedef lg_rgb real_rgb;
 #define real_from_bits lg_float_from_bits
 #define real_from_int(bits) ((float)(int32_t)(bits))
 
-/* Both values are computed first, so that there is no branch. */
+/* A compiler would turn ?: into a branch round the work for either value, and then not vectorise.
+ */
 LG_INLINE float real_select(bool condition, float yes, float no)
 {
+#ifdef __CUDACC__
     return condition ? yes : no;
+#else
+    const uint32_t mask = -(uint32_t)condition;
+    return real_from_bits((real_to_bits(yes) & mask) | (real_to_bits(no) & ~mask));
+#endif
 }
 
 /* NaN becomes 0. */
