@@ -100,8 +100,7 @@ typedef struct lg_program {
     bool has_formulas;
     int stage_count, model_count;
     const lg_stage *stages; /* NULL on CUDA if they are all in `inline_stages` */
-    /* CUDA: a short program with no model or formula. Kernel arguments are quicker to read than
-     * memory. */
+    /* CUDA: a short program with no model. Kernel arguments are quicker to read than memory. */
     lg_stage inline_stages[LG_INLINE_STAGES];
     lg_model_slot models[LG_MODEL_SLOTS];
     lg_folded folded; /* if it has a table, that can replace the stages and the Y'CbCr matrices */

@@ -73,7 +73,7 @@ LG_INLINE void write_sample(const lg_program &program, int channel, site s, floa
 
 /* A thread takes one pixel, or 2x2 if either format has subsampled chroma. At the picture's edge a
  * block repeats its last row or column, which keeps the chroma mean right. */
-template <int SIDE, ability ABILITY>
+template <int SIDE, int NEEDS>
 static __global__ void grade_samples(const __grid_constant__ lg_program program,
                                      const __grid_constant__ lg_job job)
 {
@@ -102,14 +102,14 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
             const float coverage = lg_coverage(alpha[i]);
             x[i] = {x[i].r / coverage, x[i].g / coverage, x[i].b / coverage};
         }
-        if (ABILITY == FORMULAS && in.storage >= LG_STORAGE_F16) {
+        if (NEEDS & FORMULAS && in.storage >= LG_STORAGE_F16) {
             const lg_clamp_stage finite = {-LG_LARGEST, LG_LARGEST};
             x[i] = {lg_clamp(&finite, x[i].r), lg_clamp(&finite, x[i].g),
                     lg_clamp(&finite, x[i].b)};
         }
     }
 
-    apply_stages<ABILITY>(program, job, columns, rows, x);
+    apply_stages<NEEDS>(program, job, columns, rows, x);
 
     LG_UNROLL
     for (int i = 0; i < SIDE * SIDE; i++)
@@ -141,9 +141,9 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
 
 template <int SIDE> static grade_kernel *choose_kernel(const lg_program *program)
 {
-    grade_kernel *const kernels[] = {grade_samples<SIDE, INLINE_STAGES>,
-                                     grade_samples<SIDE, ANY_LOOKUPS>,
-                                     grade_samples<SIDE, FORMULAS>};
+    grade_kernel *const kernels[] = {grade_samples<SIDE, 0>, grade_samples<SIDE, GENERAL>,
+                                     grade_samples<SIDE, FORMULAS>,
+                                     grade_samples<SIDE, GENERAL | FORMULAS>};
     return kernels[needs_of(program)];
 }
 

@@ -66,21 +66,20 @@ LG_INLINE void apply_formula(const lg_stage &stage, lg_rgb (&colors)[COUNT],
     LG_SWITCH_FORMULA(&stage, EACH_CHANNEL, EACH_COLOR)
 }
 
-/* Each kernel is compiled for each of these, since what it could do costs registers even when it is
- * not used. Each can run what those before it can. */
-enum ability {
-    INLINE_STAGES, /* tables and matrices among the kernel's arguments */
-    ANY_LOOKUPS,   /* stages in device memory, and models */
-    FORMULAS
+/* Each kernel is compiled for what a program needs, since what it could do costs registers even
+ * when unused. */
+enum {
+    GENERAL = 1, /* stages in device memory, and models. Without it, only inline stages */
+    FORMULAS = 2
 };
 
-static inline ability needs_of(const lg_program *program)
+static inline int needs_of(const lg_program *program)
 {
-    return program->has_formulas ? FORMULAS : program->stages ? ANY_LOOKUPS : INLINE_STAGES;
+    return (program->stages ? GENERAL : 0) | (program->has_formulas ? FORMULAS : 0);
 }
 
 /* The pixels are a block, row by row. */
-template <ability ABILITY, int WIDTH, int COUNT>
+template <int NEEDS, int WIDTH, int COUNT>
 LG_INLINE void apply_stages(const lg_program &program, const lg_job &job,
                             const int (&columns)[WIDTH], const int rows[2], lg_rgb (&x)[COUNT])
 {
@@ -89,20 +88,19 @@ LG_INLINE void apply_stages(const lg_program &program, const lg_job &job,
     EACH_PIXEL (i)
         carried[i] = lg_nothing_carried();
     for (int s = 0; s < program.stage_count; s++) {
-        const lg_stage &stage =
-            ABILITY >= ANY_LOOKUPS ? program.stages[s] : program.inline_stages[s];
+        const lg_stage &stage = NEEDS & GENERAL ? program.stages[s] : program.inline_stages[s];
         if (stage.type == LG_STAGE_TABLE) {
             EACH_PIXEL (i)
                 x[i] = look_up(&stage.table.lattice, x[i]);
         } else if (stage.type == LG_STAGE_MATRIX) {
             EACH_PIXEL (i)
                 x[i] = lg_affine_apply(&stage.matrix, x[i]);
-        } else if (ABILITY >= ANY_LOOKUPS && stage.type == LG_STAGE_MODEL) {
+        } else if (NEEDS & GENERAL && stage.type == LG_STAGE_MODEL) {
             EACH_PIXEL (i)
                 x[i] = apply_model(program.models[stage.model.slot], stage.model.size,
                                    lg_place(job.across, columns[i % WIDTH]),
                                    lg_place(job.down, rows[i / WIDTH]), x[i]);
-        } else if (ABILITY == FORMULAS && stage.type >= LG_FIRST_FORMULA) {
+        } else if (NEEDS & FORMULAS && stage.type >= LG_FIRST_FORMULA) {
             apply_formula(stage, x, carried);
         } else if (stage.type == LG_STAGE_SAVE) {
             EACH_PIXEL (i)

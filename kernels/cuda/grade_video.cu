@@ -54,7 +54,7 @@ template <typename T> LG_INLINE lg_levels levels_of(const lg_coding &coding, int
 }
 
 /* Grades the COLUMNS columns of the words that begin at `first`. */
-template <ability ABILITY, int COLUMNS, typename T, int WIDTH, int ROWS>
+template <int NEEDS, int COLUMNS, typename T, int WIDTH, int ROWS>
 LG_INLINE void grade_block(const lg_program &program, const lg_job &job, int left, int first,
                            const int rows[2], word<T, WIDTH> (&luma)[ROWS], word<T, WIDTH> &chroma)
 {
@@ -76,7 +76,7 @@ LG_INLINE void grade_block(const lg_program &program, const lg_job &job, int lef
             columns[column] = left + first + column;
         }
     }
-    apply_stages<ABILITY>(program, job, columns, rows, x);
+    apply_stages<NEEDS>(program, job, columns, rows, x);
     LG_UNROLL
     for (int pair = 0; pair < COLUMNS; pair += 2) {
         lg_rgb mean = {0, 0, 0};
@@ -96,18 +96,18 @@ LG_INLINE void grade_block(const lg_program &program, const lg_job &job, int lef
 /* The pixels of a row that a thread takes. Tables are limited by memory, so they take whole words,
  * a pair of columns at a time. Formulas are limited by arithmetic and are too long to unroll, so
  * they take one block of four pixels, which share the reading of each stage. */
-static constexpr __host__ __device__ int width_of(ability a, int rows)
+static constexpr __host__ __device__ int width_of(int needs, int rows)
 {
-    return a == FORMULAS ? 4 / rows : WORD_PIXELS;
+    return needs & FORMULAS ? 4 / rows : WORD_PIXELS;
 }
 
 /* ROWS is 2 for 4:2:0 and 1 for 4:2:2. */
-template <typename T, int ROWS, ability ABILITY>
-static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
-                                    8) void grade_words(const __grid_constant__ lg_program program,
-                                                        const __grid_constant__ lg_job job)
+template <typename T, int ROWS, int NEEDS>
+static __global__
+__launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT, NEEDS == FORMULAS ? 6 : 8) void grade_words(
+    const __grid_constant__ lg_program program, const __grid_constant__ lg_job job)
 {
-    constexpr int WIDTH = width_of(ABILITY, ROWS), COLUMNS = ABILITY == FORMULAS ? WIDTH : 2;
+    constexpr int WIDTH = width_of(NEEDS, ROWS), COLUMNS = NEEDS & FORMULAS ? WIDTH : 2;
     const int left = job.left + WIDTH * (blockIdx.x * BLOCK_WIDTH + threadIdx.x);
     int rows[2];
     if (!find_rows(program, job, ROWS == 2, rows) || left >= job.right)
@@ -122,7 +122,7 @@ static __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT,
 
     LG_UNROLL
     for (int first = 0; first < WIDTH; first += COLUMNS)
-        grade_block<ABILITY, COLUMNS>(program, job, left, first, rows, luma, chroma);
+        grade_block<NEEDS, COLUMNS>(program, job, left, first, rows, luma, chroma);
 
     LG_UNROLL
     for (int row = 0; row < ROWS; row++)
@@ -146,9 +146,9 @@ static bool holds_words(const lg_coding *coding, const lg_frame *frame)
 
 template <typename T, int ROWS> static grade_kernel *choose_kind(const lg_program *program)
 {
-    grade_kernel *const kernels[] = {grade_words<T, ROWS, INLINE_STAGES>,
-                                     grade_words<T, ROWS, ANY_LOOKUPS>,
-                                     grade_words<T, ROWS, FORMULAS>};
+    grade_kernel *const kernels[] = {grade_words<T, ROWS, 0>, grade_words<T, ROWS, GENERAL>,
+                                     grade_words<T, ROWS, FORMULAS>,
+                                     grade_words<T, ROWS, GENERAL | FORMULAS>};
     return kernels[needs_of(program)];
 }
 

@@ -72,7 +72,7 @@ static lg_status prepare_for_cuda(lg_plan *plan, lg_error *error)
     const lg_stage *stages = plan->lowered.stages;
     const size_t bytes = program->stage_count * sizeof *stages;
     LG_TRY(upload_tables(plan, error));
-    if (program->model_count || program->has_formulas || bytes > sizeof program->inline_stages) {
+    if (program->model_count || bytes > sizeof program->inline_stages) {
         LG_TRY(lg_cuda_upload(stages, bytes, &plan->cuda_stages, error));
         program->stages = plan->cuda_stages;
     } else if (bytes) {
