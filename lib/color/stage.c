@@ -24,7 +24,7 @@ static lg_curve_channel log_channel(const lg_log_params *p)
     return c;
 }
 
-lg_stage lg_log_stage(const lg_log_params channels[3])
+lg_stage lg_log_stage(const lg_log_params *channels)
 {
     lg_stage stage = {.type = LG_STAGE_CURVE, .curve = {.function = LG_CURVE_LOG2}};
     for (int c = 0; c < 3; c++)

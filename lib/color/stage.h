@@ -16,8 +16,9 @@ typedef struct lg_log_params {
     double linear_slope; /* 0 for the logarithm's own slope at the break */
 } lg_log_params;
 
-/* From linear to log. The parameters may make no curve; see lg_stage_is_finite. */
-lg_stage lg_log_stage(const lg_log_params channels[3]);
+/* From linear to log, for three channels. The parameters may make no curve; see lg_stage_is_finite.
+ */
+lg_stage lg_log_stage(const lg_log_params *channels);
 
 typedef enum lg_exponent_style {
     LG_EXPONENT_BASIC, /* negative values become 0 */
