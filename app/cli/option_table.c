@@ -131,6 +131,12 @@ static const option photo_options[] = {
     {0},
 };
 
+static const option media_options[] = {
+    {"--strip", "location|gain-map|all", MEDIA, AFFECTS_ALL, parse_strip, FIELD(photo.strip),
+     .help = "leave that out; colour tags and orientation stay"},
+    {0},
+};
+
 static const option folder_options[] = {
     {"--dry-run", NULL, COMMAND_GRADE, AFFECTS_NONE, parse_switch, FIELD(batch.dry_run),
      .help = "list the work, and write nothing"},
@@ -171,6 +177,7 @@ const option_group option_groups[] = {
     {"The look", look_options},
     {"LUT files", lut_options},
     {"Learning", learn_options},
+    {"Clips and photos", media_options},
     {"Video", video_options},
     {"Photos", photo_options},
     {"Folders", folder_options},

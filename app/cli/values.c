@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cli/options.h"
+#include "run/strip.h"
 
 const char *scan_number(const char *text, double *number)
 {
@@ -92,6 +93,16 @@ bool parse_flag(const option *o, const char *text, void *field, lg_error *error)
     if (!parse_choice(o, text, &choice, error))
         return false;
     *(unsigned *)field |= 1U << (choice - 1);
+    return true;
+}
+
+bool parse_strip(const option *o, const char *text, void *field, lg_error *error)
+{
+    static const unsigned sets[] = {STRIP_LOCATION, STRIP_GAIN_MAP, STRIP_ALL};
+    int choice;
+    if (!parse_choice(o, text, &choice, error))
+        return false;
+    *(unsigned *)field |= sets[choice - 1];
     return true;
 }
 

@@ -13,6 +13,7 @@ option_parser parse_size;   /* double bytes, from "500M" or "4GiB"; low to high 
 option_parser parse_choice; /* int: 1 for the first of the choices */
 option_parser parse_flag;   /* unsigned: sets bit 0 for the first of the choices */
 
+option_parser parse_strip;          /* unsigned: adds STRIP_ bits */
 option_parser parse_device;         /* device_choice */
 option_parser parse_shard;          /* shard */
 option_parser parse_bitrate;        /* double bits a second */

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "run/strip.h"
 #include "video/video.h"
 
 typedef struct clip_job {
@@ -50,8 +51,13 @@ static bool grade_file(job *photo, const char *input, buffer *clip)
     return ok;
 }
 
-bool grade_motion_clip(job *photo, buffer *clip)
+bool grade_motion_clip(job *photo, unsigned strip, buffer *clip)
 {
+    if (strip & STRIP_LOCATION)
+        return job_fail(photo,
+                        "%s: the location cannot be taken out of its motion clip; --strip all "
+                        "leaves the clip out",
+                        photo->input);
     const int file = memfd_create("motion clip", MFD_CLOEXEC);
     if (file < 0)
         return job_fail(photo, "%s: cannot open its motion clip: %s", photo->input,

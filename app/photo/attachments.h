@@ -5,7 +5,8 @@
 #include "photo/codec/still.h"
 #include "photo/photo.h"
 
-/* Fails the job. A damaged picture is dropped with a warning. */
-bool grade_attachments(job *j, still *s, const resolved_look *look, clip_grader *grade_clip);
+/* Fails the job. `strip` applies within each. A damaged picture is dropped with a warning. */
+bool grade_attachments(job *j, still *s, const resolved_look *look, unsigned strip,
+                       clip_grader *grade_clip);
 
 #endif

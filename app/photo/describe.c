@@ -55,13 +55,10 @@ static void add_metadata(cJSON *info, const metadata *m)
         const char *name;
         size_t size;
     } kinds[] = {
-        {"EXIF", m->exif.size},
-        {"thumbnail", exif_thumbnail(span_of(&m->exif)).size},
-        {"XMP", m->xmp.size},
-        {"IPTC", resources_iptc(span_of(&m->resources)).size},
-        {"ICC", m->icc.size},
-        {"text", m->texts.size},
-        {"motion clip", metadata_has_attachment(m, ATTACHED_CLIP)},
+        {"EXIF", m->exif.size},        {"thumbnail", exif_thumbnail(span_of(&m->exif)).size},
+        {"XMP", m->xmp.size},          {"IPTC", resources_iptc(span_of(&m->resources)).size},
+        {"ICC", m->icc.size},          {"text", m->texts.size},
+        {"gain map", m->has_gain_map}, {"motion clip", metadata_has_attachment(m, ATTACHED_CLIP)},
     };
     cJSON *list = cJSON_AddArrayToObject(info, "metadata");
     for (int i = 0; list && i < COUNT(kinds); i++)
@@ -90,7 +87,7 @@ static bool describe(cJSON *info, job *j, still *s, const photo_format *output,
         add_source(info, s);
         add_space(info, s, &look);
         add_metadata(info, &s->metadata);
-        ok = prepare_output(s, output, settings, error);
+        ok = prepare_output(s, &look, output, settings, error);
     }
     if (ok)
         add_output(info, s);

@@ -1,11 +1,12 @@
 /* The choices that come before grading: the device, and the output's format. */
 #include "photo/grader.h"
-#include "photo/metadata/exif.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/hash.h"
+#include "photo/codec/strip.h"
+#include "photo/metadata/exif.h"
 
 void gpu_workload_add(gpu_workload *w, const photo_format *input, const photo_format *output,
                       double bytes)
@@ -115,9 +116,16 @@ bool may_keep_planes(span file, const photo_format *output, const photo_settings
     return (!output || output == photo_format_of_bytes(file)) && !settings->sampling;
 }
 
-bool prepare_output(still *s, const photo_format *output, const photo_settings *settings,
-                    lg_error *error)
+bool prepare_output(still *s, const resolved_look *look, const photo_format *output,
+                    const photo_settings *settings, lg_error *error)
 {
+    still_strip(s, settings->strip);
+    /* A gain map leads from SDR to HDR, or the other way, and is as true of a graded picture. */
+    if (s->metadata.has_gain_map && look->output.formula.kind != s->picture.space.formula.kind) {
+        note_loss(&s->lost, "its gain map does not hold for a picture in %s, and is dropped",
+                  color_space_label(&look->output).text);
+        still_strip(s, STRIP_GAIN_MAP);
+    }
     if (output && !still_set_format(s, output, error))
         return false;
     if (s->format->apply_settings)
@@ -136,6 +144,8 @@ static void add_to_recipe(job *j, const still *s, const photo_format *output)
         hash_text(&j->look_additions, "extra channels");
     if (output == s->format && metadata_has_attachment(&s->metadata, ATTACHED_CLIP))
         hash_text(&j->look_additions, "motion clip");
+    if (s->metadata.has_gain_map && format_stores(output, STORES_MAPS))
+        hash_text(&j->look_additions, "gain map");
 }
 
 bool resolve_for_still(job *j, const still *s, const photo_format *output, resolved_look *look)

@@ -22,8 +22,8 @@ bool may_keep_planes(span file, const photo_format *output, const photo_settings
 
 /* Gives a decoded still the output's format, unless that is NULL, and the user's settings. The
  * pixels are left alone. */
-bool prepare_output(still *s, const photo_format *output, const photo_settings *settings,
-                    lg_error *error);
+bool prepare_output(still *s, const resolved_look *look, const photo_format *output,
+                    const photo_settings *settings, lg_error *error);
 
 /* Resolves the job's look for a still that is to be written in `output`, or in its own format if
  * that is NULL. Fails the job. Free the look even then. */

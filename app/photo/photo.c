@@ -76,10 +76,11 @@ static bool prepare(photo_task *p)
 {
     resolved_look_free(&p->look);
     if (!resolve_for_still(p->job, &p->still, p->output_format, &p->look) ||
-        !prepare_output(&p->still, p->output_format, p->grader->settings, &p->error))
+        !prepare_output(&p->still, &p->look, p->output_format, p->grader->settings, &p->error))
         return false;
     grade_previews(&p->still, p->job->run, &p->look);
-    return grade_attachments(p->job, &p->still, &p->look, p->grader->grade_clip);
+    return grade_attachments(p->job, &p->still, &p->look, p->grader->settings->strip,
+                             p->grader->grade_clip);
 }
 
 static void tag_output(photo_task *p, const photo_format *source_format, bool is_neutral)

@@ -17,8 +17,8 @@ void gpu_workload_add(gpu_workload *w, const photo_format *input, const photo_fo
                       double bytes);
 
 /* Replaces a motion photo's clip, an MP4 or QuickTime file, with a graded one, or fails the photo's
- * job. Any thread may call it. */
-typedef bool clip_grader(job *photo, buffer *clip);
+ * job. `strip` is as in the settings. Any thread may call it. */
+typedef bool clip_grader(job *photo, unsigned strip, buffer *clip);
 
 /* What the photos of one run share: their settings, and any streams and codecs on the GPU. */
 typedef struct photo_grader photo_grader;

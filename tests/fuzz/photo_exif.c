@@ -8,6 +8,8 @@ static void edit(span exif, span thumbnail)
     buffer_add(&copy, exif);
     exif_reset_color_space(&copy, thumbnail.size);
     exif_replace_thumbnail(&copy, thumbnail);
+    exif_set_orientation(&copy, 1 + (int)(exif.size % 8));
+    exif_erase_location(&copy);
     buffer_free(&copy);
 }
 

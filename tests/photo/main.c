@@ -10,6 +10,8 @@ Suite *make_suite(void)
     if (test_target.device == LG_DEVICE_CPU) {
         add_metadata_tests(suite);
         add_exif_tests(suite);
+        add_gain_map_tests(suite);
+        add_strip_tests(suite);
         add_folder_tests(suite);
         add_disk_tests(suite);
         add_limit_tests(suite);

@@ -45,7 +45,7 @@ START_TEST(xmp_iptc_icc_comments_and_the_date_survive_any_route)
 }
 END_TEST
 
-START_TEST(a_gain_map_goes_with_its_xmp)
+START_TEST(a_gain_map_that_is_missing_goes_with_its_xmp)
 {
     buffer segments = {0};
     add_segment(&segments, MARKER_APP1, XMP_SIGNATURE,
@@ -206,7 +206,7 @@ void add_metadata_tests(Suite *suite)
     TCase *tests = add_photo_case(suite, "metadata");
     tcase_add_loop_test(tests, xmp_iptc_icc_comments_and_the_date_survive_any_route, 0,
                         COUNT(routes));
-    tcase_add_test(tests, a_gain_map_goes_with_its_xmp);
+    tcase_add_test(tests, a_gain_map_that_is_missing_goes_with_its_xmp);
     tcase_add_test(tests, xmp_too_large_for_a_segment_survives);
     tcase_add_loop_test(tests, only_the_extended_xmp_that_is_linked_and_whole_is_kept, 0, 3);
     tcase_add_test(tests, png_keeps_its_texts_and_color_chunks);

@@ -24,7 +24,8 @@ enum {
     STORES_DATA_CHANNEL = 1 << 7, /* a fourth channel that is not transparency */
     STORES_HDR_TAGS = 1 << 8,
     STORES_EXIF_THUMBNAIL = 1 << 9,
-    STORES_EXTENDED_XMP = 1 << 10 /* otherwise it is merged into the main packet */
+    STORES_EXTENDED_XMP = 1 << 10, /* otherwise it is merged into the main packet */
+    STORES_MAPS = 1 << 11          /* gain maps, depth maps and mattes; and a motion clip */
 };
 
 typedef struct photo_format {
@@ -43,6 +44,8 @@ typedef struct photo_format {
 
     /* The rest is optional. */
     void (*apply_settings)(struct storage *how, const photo_settings *settings);
+    /* Removes a set of STRIP_ bits from metadata.native. */
+    void (*strip_native)(buffer *native, unsigned what);
     void (*describe)(const struct storage *how,
                      cJSON *info);         /* adds its own keys for `lutgrade info` */
     const char *cpu_library, *gpu_library; /* of a format with a transcoder */

@@ -10,6 +10,7 @@ typedef struct photo_settings {
         SAMPLING_422,
         SAMPLING_420
     } sampling;
+    unsigned strip; /* see run/strip.h */
 } photo_settings;
 
 #endif

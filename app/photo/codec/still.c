@@ -42,12 +42,15 @@ static void drop_what_is_private(still *s, const photo_format *next)
     metadata *m = &s->metadata;
     if (metadata_has_attachment(m, ATTACHED_CLIP))
         note_loss(&s->lost, "%s has no place for its motion clip, which is dropped", next->noun);
-    if (metadata_has_attachment(m, ATTACHED_PICTURE))
+    if (m->has_gain_map)
+        note_loss(&s->lost, "%s has no place for its HDR gain map, which is dropped", next->noun);
+    if (metadata_has_attachment(m, ATTACHED_PICTURE) || metadata_has_attachment(m, ATTACHED_MAP))
         note_loss(&s->lost, "%s has no place for its further pictures, which are dropped",
                   next->noun);
     if (s->storage.alpha_is_data || s->extra_channels > has_alpha(&s->picture.format))
         note_loss(&s->lost, "%s has no place for its extra channels, which are dropped",
                   next->noun);
+    metadata_drop_gain_map(m);
     xmp_erase(&m->xmp, XMP_OF_CLIP);
     metadata_drop_attachments(m, true);
     buffer_free(&m->native);

@@ -1,4 +1,5 @@
 #include "photo/jpeg/jpeg.h"
+#include "photo/jpeg/segments.h"
 
 static bool recognize(span head)
 {
@@ -31,12 +32,13 @@ const photo_format jpeg_format = {
     .name = "JPEG",
     .noun = "a JPEG",
     .extensions = {"jpg", "jpeg", "jpe", "jfif"},
-    .stores = STORES_U8 | STORES_EXIF_THUMBNAIL | STORES_EXTENDED_XMP,
+    .stores = STORES_U8 | STORES_EXIF_THUMBNAIL | STORES_EXTENDED_XMP | STORES_MAPS,
     .params_size = sizeof(jpeg_params),
     .recognize = recognize,
     .decode = jpeg_decode,
     .encode = jpeg_encode,
     .apply_settings = apply_settings,
+    .strip_native = segments_strip,
     .describe = describe,
     .cpu_library = "libjpeg-turbo",
     .gpu_library = "nvJPEG",

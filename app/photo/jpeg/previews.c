@@ -176,7 +176,7 @@ void grade_previews(still *s, run *r, const resolved_look *look)
     preview_grader g = {s, r, .look = look};
     metadata *m = &s->metadata;
     const unsigned topics = XMP_THUMBNAIL | XMP_PICTURE;
-    if ((xmp_erase(&m->xmp, topics) | xmp_erase(&m->extended_xmp, topics)) & XMP_PICTURE)
+    if (metadata_erase_xmp(m, topics) & XMP_PICTURE)
         note_loss(&s->lost, "the ungraded picture in its XMP is dropped");
     resources_drop_thumbnails(&m->resources);
     grade_exif_thumbnail(&g);

@@ -39,6 +39,7 @@ enum {
 #define EXTENDED_XMP_SIGNATURE LITERAL("http://ns.adobe.com/xmp/extension/\0")
 #define ICC_SIGNATURE LITERAL("ICC_PROFILE\0")
 #define FLIR_SIGNATURE LITERAL("FLIR\0") /* thermal data, with a picture from another lens */
+#define GAIN_MAP_SIGNATURE LITERAL("urn:iso:std:iso:ts:21496:-1\0")
 #define MPF_SIGNATURE LITERAL("MPF\0")
 #define PHOTOSHOP_SIGNATURE LITERAL("Photoshop 3.0\0")
 
@@ -51,6 +52,12 @@ typedef struct segment {
 bool segment_next(span *rest, segment *s);
 bool segment_is_metadata(const segment *s);
 
+/* ISO 21496-1's segment, or Apple's curve. */
+bool segment_is_of_gain_map(const segment *s);
+
+/* What follows the signature in the first such segment of a JPEG's header, or nothing. */
+span find_segment(span jpeg, int marker, span signature);
+
 /* The offset in `s` of the first bytes that look like the start of a JPEG, or s.size. */
 size_t find_jpeg(span s);
 
@@ -62,7 +69,13 @@ size_t jpeg_length(span s);
  * end marker. */
 bool segments_read(span file, metadata *m, losses *lost, size_t *size, lg_error *error);
 
+/* Appends as many segments as the body needs, each with the signature. */
+void add_segments(buffer *out, int marker, span signature, span body);
+
 /* Appends the JPEG `encoded`, with its metadata replaced by `m`. The profile must fit. */
 void segments_write(const metadata *m, span encoded, buffer *out);
+
+/* See photo_format.strip_native. */
+void segments_strip(buffer *native, unsigned what);
 
 #endif

@@ -6,6 +6,7 @@
 #include "photo/jpeg/segments.h"
 #include "photo/jpeg/trailer.h"
 #include "photo/metadata/xmp.h"
+#include "run/strip.h"
 
 enum {
     MOST_SCANS = 500, /* each costs a pass over the picture; encoders write about ten */
@@ -19,7 +20,7 @@ typedef struct reader {
     span icc_parts[MOST_ICC_PARTS + 1];
     span picture_index;
     int packets;
-    bool has_gain_map;
+    bool claims_gain_map;
     bool follows_exif, is_within_preview; /* of the next segment */
 } reader;
 
@@ -48,6 +49,21 @@ bool segment_is_metadata(const segment *s)
 {
     return s->body.data && /* none if its length does not even cover itself */
            (s->marker == MARKER_COM || (s->marker >= MARKER_APP0 && s->marker <= MARKER_APP15));
+}
+
+bool segment_is_of_gain_map(const segment *s)
+{
+    return (s->marker == MARKER_APP2 && span_starts(s->body, GAIN_MAP_SIGNATURE)) ||
+           ((s->marker == MARKER_APP2 || s->marker == MARKER_APP10) &&
+            span_starts(s->body, LITERAL("AROT\0")));
+}
+
+span find_segment(span jpeg, int marker, span signature)
+{
+    for (segment s; segment_next(&jpeg, &s) && s.marker != MARKER_SOS;)
+        if (s.marker == marker && span_take(&s.body, signature))
+            return s.body;
+    return (span){0};
 }
 
 size_t find_jpeg(span s)
@@ -114,16 +130,11 @@ static bool take_signature(segment *s, int marker, span signature)
 /* Whether to drop a segment, because it describes the ungraded picture or its encoding. */
 static bool is_stale_after_grading(reader *r, segment s)
 {
-    if (take_signature(&s, MARKER_APP2, LITERAL("urn:iso:std:iso:ts:21496")) ||
-        take_signature(&s, MARKER_APP2, LITERAL("AROT\0")) ||
-        take_signature(&s, MARKER_APP10, LITERAL("AROT\0")))
-        r->has_gain_map = true;
-    else if (take_signature(&s, MARKER_APP11, LITERAL("JP")))
-        note_loss(r->lost, "its content credentials or JPEG XT layers hold only for the ungraded "
-                           "picture, and are dropped");
-    else
+    if (!take_signature(&s, MARKER_APP11, LITERAL("JP")))
         return take_signature(&s, MARKER_APP14, LITERAL("Adobe")) ||
                take_signature(&s, MARKER_APP0, LITERAL("JFXX\0"));
+    note_loss(r->lost, "its content credentials or JPEG XT layers hold only for the ungraded "
+                       "picture, and are dropped");
     return true;
 }
 
@@ -170,6 +181,7 @@ static bool take_picture_index(reader *r, segment s)
 static void take_segment(reader *r, segment s)
 {
     metadata *m = r->metadata;
+    r->claims_gain_map |= s.marker == MARKER_APP2 && span_starts(s.body, GAIN_MAP_SIGNATURE);
     if (take_exif(r, s) || take_picture_index(r, s) ||
         take_signature(&s, MARKER_APP1, EXTENDED_XMP_SIGNATURE))
         return;
@@ -247,6 +259,11 @@ bool segments_read(span file, metadata *m, losses *lost, size_t *size, lg_error 
     for (int i = 0; i <= MOST_ICC_PARTS; i++)
         buffer_add(&m->icc, r.icc_parts[i]);
     read_extended_xmp(span_part(file, 0, *size), m, lost);
-    trailer_read(file, *size, r.picture_index, r.has_gain_map, m, lost);
+    trailer_read(file, *size, r.picture_index, m, lost);
+    if (m->has_gain_map)
+        return true;
+    if (metadata_erase_xmp(m, XMP_GAIN_MAP) || r.claims_gain_map)
+        note_loss(lost, LOSS_OF_DAMAGED_GAIN_MAP);
+    segments_strip(&m->native, STRIP_GAIN_MAP);
     return true;
 }

@@ -8,6 +8,7 @@
 #include "photo/jpeg/trailer.h"
 #include "photo/metadata/exif.h"
 #include "photo/metadata/xmp.h"
+#include "run/strip.h"
 
 static void begin_segment(buffer *out, int marker, span signature, size_t more)
 {
@@ -25,7 +26,7 @@ static span take_part(span *rest, size_t header)
     return part;
 }
 
-static void add_segments(buffer *out, int marker, span signature, span body)
+void add_segments(buffer *out, int marker, span signature, span body)
 {
     while (body.size) {
         const span part = take_part(&body, signature.size);
@@ -153,7 +154,7 @@ static void add_kept_segments(buffer *out, span kept, bool leading)
 
 void segments_write(const metadata *m, span encoded, buffer *out)
 {
-    buffer xmp = {0}, trailer = {0};
+    buffer xmp = {0}, trailer = {0}, index = trailer_index(m);
     buffer_add(&xmp, span_of(&m->xmp));
     trailer_write(m, &trailer, &xmp);
 
@@ -166,8 +167,8 @@ void segments_write(const metadata *m, span encoded, buffer *out)
     add_exif(out, span_of(&m->exif));
     add_xmp(out, span_of(&xmp), span_of(&m->extended_xmp));
     add_icc(out, span_of(&m->icc));
-    add_segments(out, MARKER_APP2, MPF_SIGNATURE, span_of(&m->picture_index));
-    const size_t index_offset = out->size - origin - m->picture_index.size;
+    add_segments(out, MARKER_APP2, MPF_SIGNATURE, span_of(&index));
+    const size_t index_offset = out->size - origin - index.size;
     add_segments(out, MARKER_APP13, PHOTOSHOP_SIGNATURE, span_of(&m->resources));
     add_kept_segments(out, span_of(&m->native), false);
     add_comments(out, span_of(&m->texts));
@@ -178,10 +179,33 @@ void segments_write(const metadata *m, span encoded, buffer *out)
     buffer_add(out, s.whole);
     buffer_add(out, encoded);
 
-    if (m->picture_index.size && !out->failed)
-        trailer_update_index(m, out->data + origin, out->size - origin, index_offset);
+    if (index.size && !out->failed && !index.failed)
+        trailer_update_index(m, span_of(&index), out->data + origin, out->size - origin,
+                             index_offset);
     buffer_add(out, span_of(&trailer));
-    out->failed |= xmp.failed || trailer.failed;
+    out->failed |= xmp.failed || trailer.failed || index.failed;
+    buffer_free(&index);
     buffer_free(&xmp);
     buffer_free(&trailer);
+}
+
+/* A maker's own segment may say anything; those of GoPro, DJI and FLIR hold the place. */
+static bool is_stripped(const segment *s, unsigned what)
+{
+    if (segment_is_of_gain_map(s))
+        return what & STRIP_GAIN_MAP;
+    if (s->marker == MARKER_COM)
+        return what & STRIP_OTHER;
+    return what & (STRIP_LOCATION | STRIP_OTHER) && !span_starts(s->body, JFIF_SIGNATURE) &&
+           !span_starts(s->body, MPF_SIGNATURE);
+}
+
+void segments_strip(buffer *native, unsigned what)
+{
+    buffer kept = {.failed = native->failed};
+    span rest = span_of(native);
+    for (segment s; segment_next(&rest, &s);)
+        if (!is_stripped(&s, what))
+            buffer_add(&kept, s.whole);
+    buffer_replace(native, kept);
 }

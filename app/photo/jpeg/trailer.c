@@ -1,30 +1,21 @@
 #include "photo/jpeg/trailer.h"
 
 #include "base/ifd.h"
+#include "photo/jpeg/segments.h"
+#include "photo/metadata/directory.h"
 #include "photo/metadata/xmp.h"
 
 enum {
     TAG_PICTURES = 0xb002,
     PICTURE_ENTRY_BYTES = 16, /* its type, size and offset, and two links */
-    CLASS_PREVIEW = 1,        /* the second byte of a type */
+    TYPE_PRIMARY = 0x030000,
+    CLASS_PREVIEW = 1, /* the second byte of a type */
     SAMSUNG_HEADER_BYTES = 12,
     SAMSUNG_ENTRY_BYTES = 12, /* its type, how far before the directory it lies, and its size */
     MOST_SAMSUNG_RECORDS = 4096
 };
 
 #define JPEG_SIGNATURE LITERAL("\xff\xd8\xff")
-
-static void attach(metadata *m, enum attachment_kind kind, bool is_indexed, span label,
-                   span content)
-{
-    attachment *a = (void *)buffer_reserve(&m->attachments, sizeof *a);
-    if (!a)
-        return;
-    m->attachments.size += sizeof *a;
-    *a = (attachment){kind, .is_indexed = is_indexed};
-    buffer_add(&a->label, label);
-    buffer_add(&a->content, content);
-}
 
 static size_t count_padding(span s)
 {
@@ -107,11 +98,13 @@ static void read_samsung_records(span file, metadata *m)
     for (size_t i = 0; (record = samsung_record(file, directory, i)).data; i++) {
         const span label = span_part(record, 0, 8 + span_number(record, 4, 4, !BIG)),
                    content = span_from(record, label.size);
-        attach(m,
-               span_starts(content, JPEG_SIGNATURE) ? ATTACHED_PICTURE
-               : leading_clip(content).size         ? ATTACHED_CLIP
-                                                    : ATTACHED_DATA,
-               false, label, content);
+        attachment *a = metadata_attach(m,
+                                        span_starts(content, JPEG_SIGNATURE) ? ATTACHED_PICTURE
+                                        : leading_clip(content).size         ? ATTACHED_CLIP
+                                                                             : ATTACHED_DATA,
+                                        false, content);
+        if (a)
+            buffer_add(&a->label, label);
     }
 }
 
@@ -119,6 +112,16 @@ bool lists_pictures(span mpf)
 {
     const ifd index = ifd_first(mpf);
     return !index.count || ifd_find(&index, TAG_PICTURES).value.data;
+}
+
+/* A map says what it is in its own metadata. */
+static enum attachment_kind kind_of_picture(span jpeg)
+{
+    const span xmp = find_segment(jpeg, MARKER_APP1, XMP_SIGNATURE);
+    if (contains(xmp, LITERAL("GainMapMax")) || contains(xmp, LITERAL("aux:hdrgainmap")) ||
+        find_segment(jpeg, MARKER_APP2, GAIN_MAP_SIGNATURE).size > 4)
+        return ATTACHED_GAIN_MAP;
+    return contains(xmp, LITERAL("AuxiliaryImageType")) ? ATTACHED_MAP : ATTACHED_PICTURE;
 }
 
 /* Takes the listed pictures from the start of `rest`. Their offsets count from the index. Returns
@@ -139,8 +142,11 @@ static long read_indexed_pictures(span mpf, span *rest, metadata *m)
         const span gap = {rest->data, jpeg.data - rest->data};
         skipped += (long)(gap.size - count_padding(gap));
         *rest = span_from(*rest, gap.size + jpeg.size);
-        attach(m, (type >> 16 & 0xff) == CLASS_PREVIEW ? ATTACHED_PREVIEW : ATTACHED_PICTURE, true,
-               (span){0}, jpeg);
+        const bool is_preview = (type >> 16 & 0xff) == CLASS_PREVIEW;
+        attachment *a =
+            metadata_attach(m, is_preview ? ATTACHED_PREVIEW : kind_of_picture(jpeg), true, jpeg);
+        if (a)
+            a->index_type = type;
     }
     if (entries.size >= PICTURE_ENTRY_BYTES)
         buffer_add(&m->picture_index, mpf);
@@ -163,27 +169,40 @@ static span find_clip(span s)
     return (span){0};
 }
 
-static unsigned erase_from_xmp(metadata *m, unsigned topics)
+/* Programs that edit the metadata often drop the index, or leave its offsets wrong. */
+static void take_unlisted_gain_map(span *rest, metadata *m)
 {
-    return xmp_erase(&m->xmp, topics) | xmp_erase(&m->extended_xmp, topics);
+    const size_t start = find_jpeg(*rest);
+    const span next = span_from(*rest, start),
+               jpeg = span_part(next, 0, start <= count_padding(*rest) ? jpeg_length(next) : 0);
+    if (kind_of_picture(jpeg) != ATTACHED_GAIN_MAP)
+        return;
+    buffer_free(&m->picture_index);
+    metadata_attach(m, ATTACHED_GAIN_MAP, true, jpeg);
+    *rest = span_from(next, jpeg.size);
 }
 
-void trailer_read(span file, size_t end, span index, bool has_gain_map, metadata *m, losses *lost)
+void trailer_read(span file, size_t end, span index, metadata *m, losses *lost)
 {
     const span trailer = span_from(file, end);
     span rest = span_part(trailer, 0, samsung_trailer_start(trailer));
     const bool has_records = rest.size < trailer.size;
-    has_gain_map |= (erase_from_xmp(m, XMP_GAIN_MAP | XMP_DEVICE) & XMP_GAIN_MAP) != 0 ||
-                    contains(rest, LITERAL("hdrgainmap")) ||
-                    contains(rest, LITERAL("hdr-gain-map"));
-    const long skipped = index.data && !has_gain_map ? read_indexed_pictures(index, &rest, m) : 0;
-    if (skipped < 0)
+    metadata_erase_xmp(m, XMP_DEVICE);
+    const span whole = rest;
+    long skipped = index.data ? read_indexed_pictures(index, &rest, m) : 0;
+    if (skipped < 0) {
         metadata_drop_attachments(m, false);
+        rest = whole;
+    }
+    if (!m->has_gain_map)
+        take_unlisted_gain_map(&rest, m);
+    if (skipped < 0 && m->has_gain_map)
+        skipped = 0; /* any other picture is now among the unknown data */
 
     const span clip = find_clip(rest);
     bool has_unknown = count_padding(rest) < rest.size;
     if (clip.size) {
-        attach(m, ATTACHED_CLIP, false, (span){0}, clip);
+        metadata_attach(m, ATTACHED_CLIP, false, clip);
         const size_t start = clip.data - rest.data;
         const span after = span_from(rest, start + clip.size);
         has_unknown = count_padding(rest) < start || count_padding(after) < after.size;
@@ -191,32 +210,12 @@ void trailer_read(span file, size_t end, span index, bool has_gain_map, metadata
     if (has_records)
         read_samsung_records(trailer, m);
     if (!metadata_has_attachment(m, ATTACHED_CLIP))
-        erase_from_xmp(m, XMP_OF_CLIP);
+        metadata_erase_xmp(m, m->has_gain_map ? XMP_OF_CLIP & ~XMP_CONTAINER : XMP_OF_CLIP);
 
-    if (has_gain_map)
-        note_loss(lost, "its HDR gain map fits only the ungraded picture, and is dropped");
-    else if (skipped < 0)
+    if (skipped < 0)
         note_loss(lost, LOSS_OF_DAMAGED_PICTURES);
     else if (skipped > 0 || has_unknown)
         note_loss(lost, LOSS_OF_UNKNOWN_DATA);
-}
-
-/* Android's Motion Photo format, and the offset that came before it. */
-static void describe_clip(buffer *xmp, size_t offset, size_t length)
-{
-    char value[1024];
-    snprintf(value, sizeof value, "%zu", length);
-    xmp_set(xmp, XMP_CLIP_LENGTH, value);
-    snprintf(value, sizeof value,
-             "<rdf:Seq xmlns:Container=\"http://ns.google.com/photos/1.0/container/\" "
-             "xmlns:Item=\"http://ns.google.com/photos/1.0/container/item/\">"
-             "<rdf:li rdf:parseType=\"Resource\"><Container:Item Item:Mime=\"image/jpeg\" "
-             "Item:Semantic=\"Primary\" Item:Length=\"0\" Item:Padding=\"%zu\"/></rdf:li>"
-             "<rdf:li rdf:parseType=\"Resource\"><Container:Item Item:Mime=\"video/mp4\" "
-             "Item:Semantic=\"MotionPhoto\" Item:Length=\"%zu\" Item:Padding=\"0\"/></rdf:li>"
-             "</rdf:Seq>",
-             offset, length);
-    xmp_set(xmp, XMP_CONTAINER, value);
 }
 
 /* The records are the last of the attachments, and have just been written. */
@@ -247,22 +246,53 @@ static void write_samsung_directory(const metadata *m, buffer *out)
 
 void trailer_write(const metadata *m, buffer *trailer, buffer *xmp)
 {
-    size_t clip_offset = SIZE_MAX;
+    extent gain_map = {0}, clip = {0};
     const attachment *a;
     for (size_t i = 0; (a = metadata_attachment(m, i)); i++) {
         buffer_add(trailer, span_of(&a->label));
-        if (a->kind == ATTACHED_CLIP && clip_offset == SIZE_MAX)
-            clip_offset = trailer->size;
+        extent *place = a->kind == ATTACHED_GAIN_MAP ? &gain_map
+                        : a->kind == ATTACHED_CLIP   ? &clip
+                                                     : NULL;
+        if (place && !place->size)
+            *place = (extent){trailer->size, a->content.size};
         buffer_add(trailer, span_of(&a->content));
     }
     write_samsung_directory(m, trailer);
-    if (clip_offset != SIZE_MAX)
-        describe_clip(xmp, clip_offset, trailer->size - clip_offset);
+    if (clip.size) /* readers count back from the end of the file */
+        clip.size = trailer->size - clip.offset;
+    directory_update(xmp, "image/jpeg", gain_map, clip);
 }
 
-void trailer_update_index(const metadata *m, uint8_t *picture, size_t size, size_t index_offset)
+buffer trailer_index(const metadata *m)
 {
-    const ifd index = ifd_first(span_of(&m->picture_index));
+    buffer index = {0};
+    size_t count = 0;
+    const attachment *a;
+    while ((a = metadata_attachment(m, count)) && a->is_indexed)
+        count++;
+    buffer_add(&index, span_of(&m->picture_index));
+    if (index.size || !count)
+        return index;
+    /* A directory of three tags: the version, the count, and the entries, which follow it at 50. */
+    buffer_add(&index, LITERAL("MM\0*\0\0\0\x08\0\3\xb0\0\0\7\0\0\0\4"
+                               "0100\xb0\1\0\4\0\0\0\1"));
+    buffer_add_number(&index, count + 1, 4, BIG);
+    buffer_add(&index, LITERAL("\xb0\2\0\7"));
+    buffer_add_number(&index, (count + 1) * PICTURE_ENTRY_BYTES, 4, BIG);
+    buffer_add(&index, LITERAL("\0\0\0\x32\0\0\0\0"));
+    for (size_t i = 0; i <= count; i++) {
+        buffer_add_number(&index, i ? metadata_attachment(m, i - 1)->index_type : TYPE_PRIMARY, 4,
+                          BIG);
+        buffer_add(&index,
+                   (span){(const uint8_t[PICTURE_ENTRY_BYTES - 4]){0}, PICTURE_ENTRY_BYTES - 4});
+    }
+    return index;
+}
+
+void trailer_update_index(const metadata *m, span mpf, uint8_t *picture, size_t size,
+                          size_t index_offset)
+{
+    const ifd index = ifd_first(mpf);
     uint8_t *entry =
         picture + index_offset + (ifd_find(&index, TAG_PICTURES).value.data - index.file.data);
     store_number(entry + 4, size, 4, index.big_endian);

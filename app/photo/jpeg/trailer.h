@@ -13,13 +13,18 @@ bool lists_pictures(span mpf);
 
 /* Fills m->attachments from all that follows byte `end`. `index` is the body of the file's MPF
  * segment, and may be empty. What is not kept is named, and erased from the XMP. */
-void trailer_read(span file, size_t end, span index, bool has_gain_map, metadata *m, losses *lost);
+void trailer_read(span file, size_t end, span index, metadata *m, losses *lost);
 
-/* Appends the attachments to `trailer`, which is empty, and makes `xmp` say where the clip is. */
+/* Appends the attachments to `trailer`, which is empty, and makes `xmp` say where they are. */
 void trailer_write(const metadata *m, buffer *trailer, buffer *xmp);
 
-/* Corrects a copy of m->picture_index, given the size of the main picture and where in it the copy
- * lies. */
-void trailer_update_index(const metadata *m, uint8_t *picture, size_t size, size_t index_offset);
+/* The body of the MPF segment, with its sizes and offsets still to be corrected. The caller frees
+ * it. Empty if no attachment is indexed. */
+buffer trailer_index(const metadata *m);
+
+/* Corrects a copy of that body, given the size of the main picture and where in it the copy lies.
+ */
+void trailer_update_index(const metadata *m, span mpf, uint8_t *picture, size_t size,
+                          size_t index_offset);
 
 #endif

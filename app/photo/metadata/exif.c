@@ -95,6 +95,97 @@ void exif_reset_color_space(buffer *exif, bool is_srgb)
     remove_tag(exif, &first, TAG_PRIMARIES);
 }
 
+/* A directory cannot grow where it lies, so a longer copy goes at the end of the block. */
+static void add_orientation(buffer *exif, const ifd *first, int orientation)
+{
+    int before = 0;
+    while (before < first->count && ifd_get(first, before).tag < TAG_ORIENTATION)
+        before++;
+    const uint64_t start = ifd_entry_offset(first, 0), split = ifd_entry_offset(first, before),
+                   end = ifd_entry_offset(first, first->count);
+    const bool order = first->big_endian;
+    buffer copy = {0};
+    buffer_add_number(&copy, first->count + 1, 2, order);
+    buffer_add(&copy, span_part(first->file, start, split - start));
+    buffer_add_number(&copy, TAG_ORIENTATION, 2, order);
+    buffer_add_number(&copy, IFD_SHORT, 2, order);
+    buffer_add_number(&copy, 1, 4, order);
+    buffer_add_number(&copy, orientation, 2, order);
+    buffer_add_number(&copy, 0, 2, order);
+    buffer_add(&copy, span_part(first->file, split, end - split));
+    buffer_add_number(&copy, span_number(first->file, end, 4, order), 4, order);
+    memset(exif->data + first->offset, 0, end - first->offset);
+    buffer_pad_to_even(exif);
+    store_number(exif->data + 4, exif->size, 4, order);
+    buffer_add(exif, span_of(&copy));
+    exif->failed |= copy.failed;
+    buffer_free(&copy);
+}
+
+void exif_set_orientation(buffer *exif, int orientation)
+{
+    if (exif_orientation(span_of(exif)) == orientation)
+        return;
+    ifd first = ifd_first(span_of(exif));
+    const span value = ifd_find(&first, TAG_ORIENTATION).value;
+    if (!first.count || first.big_tiff) {
+        buffer_replace(exif, exif_minimal(orientation, false));
+    } else if (value.size == 2) {
+        store_number(writable(exif, value), orientation, 2, first.big_endian);
+    } else {
+        remove_tag(exif, &first, TAG_ORIENTATION);
+        add_orientation(exif, &first, orientation);
+    }
+}
+
+buffer exif_minimal(int orientation, bool is_srgb)
+{
+    buffer exif = {0};
+    if (is_srgb) /* a link to a directory at 26, which has the one tag */
+        buffer_add(&exif, LITERAL("MM\0*\0\0\0\x08\0\1\x87\x69\0\4\0\0\0\1\0\0\0\x1a\0\0\0\0"
+                                  "\0\1\xa0\1\0\3\0\0\0\1\0\1\0\0\0\0\0\0"));
+    else if (orientation > 1) /* an empty directory */
+        buffer_add(&exif, LITERAL("MM\0*\0\0\0\x08\0\0\0\0\0\0"));
+    const ifd first = ifd_first(span_of(&exif));
+    if (orientation > 1 && exif.size)
+        add_orientation(&exif, &first, orientation);
+    return exif;
+}
+
+/* Zeroes the values of the directory's tags from `first` to `last`, and removes the tags. */
+static void erase_tags(buffer *exif, ifd *d, unsigned first, unsigned last)
+{
+    for (int i = d->count - 1; i >= 0; i--) {
+        const ifd_entry e = ifd_get(d, i);
+        if (e.tag < first || e.tag > last)
+            continue;
+        if (e.value.size)
+            memset(writable(exif, e.value), 0, e.value.size);
+        remove_tag(exif, d, e.tag);
+    }
+}
+
+void exif_erase_location(buffer *exif)
+{
+    static const unsigned ranges[][2] = {{700, 700},     {33550, 33550},    {33723, 33723},
+                                         {33922, 33922}, {34264, 34264},    {34377, 34377},
+                                         {34735, 34737}, {TAG_GPS, TAG_GPS}};
+    const ifd first = ifd_first(span_of(exif));
+    if (!first.count || first.big_tiff) { /* nothing can be said of what it holds */
+        exif->size = 0;
+        return;
+    }
+    ifd directories[] = {first, ifd_child(&first, TAG_EXIF), ifd_next(&first)};
+    for (ifd *d = directories; d < directories + COUNT(directories); d++) {
+        ifd gps = ifd_child(d, TAG_GPS);
+        erase_tags(exif, &gps, 0, UINT16_MAX);
+        for (int i = 0; i < COUNT(ranges); i++)
+            erase_tags(exif, d, ranges[i][0], ranges[i][1]);
+        if (!span_starts(ifd_find(d, TAG_MAKER_NOTE).value, LITERAL("Apple iOS")))
+            erase_tags(exif, d, TAG_MAKER_NOTE, TAG_MAKER_NOTE);
+    }
+}
+
 void exif_camera(span exif, char *name, size_t size)
 {
     const ifd first = ifd_first(exif);

@@ -8,6 +8,17 @@
 /* 1 to 8; 1 if it is not given. */
 int exif_orientation(span exif);
 
+/* Adds the tag if need be, and the block too. */
+void exif_set_orientation(buffer *exif, int orientation);
+
+/* A block that says only this much; empty if that is nothing. */
+buffer exif_minimal(int orientation, bool is_srgb);
+
+/* Erases the GPS and GeoTIFF tags, any XMP or IPTC, and a maker note that is not Apple's. Many
+ * makers' name the place, each in its own way. Apple's does not, and HDR and Live Photos need it.
+ */
+void exif_erase_location(buffer *exif);
+
 /* Cameras state these two spaces in EXIF, and embed no profile. */
 typedef enum exif_space {
     EXIF_OTHER_SPACE,

@@ -7,6 +7,7 @@
 #include <glib.h>
 
 #include "base/ifd.h"
+#include "photo/metadata/xmp.h"
 
 void note_loss(losses *l, const char *format, ...)
 {
@@ -57,6 +58,25 @@ bool metadata_check_limits(const metadata *m, lg_error *error)
     return check_metadata_size(m->exif.size + m->xmp.size + m->resources.size + m->icc.size, error);
 }
 
+unsigned metadata_erase_xmp(metadata *m, unsigned topics)
+{
+    return xmp_erase(&m->xmp, topics) | xmp_erase(&m->extended_xmp, topics);
+}
+
+attachment *metadata_attach(metadata *m, enum attachment_kind kind, bool is_indexed, span content)
+{
+    attachment *a = (void *)buffer_reserve(&m->attachments, sizeof *a);
+    if (!a)
+        return NULL;
+    m->attachments.size += sizeof *a;
+    for (; is_indexed && a > metadata_attachment(m, 0) && !a[-1].is_indexed; a--)
+        *a = a[-1];
+    *a = (attachment){kind, .is_indexed = is_indexed};
+    buffer_add(&a->content, content);
+    m->has_gain_map |= kind == ATTACHED_GAIN_MAP;
+    return a;
+}
+
 attachment *metadata_attachment(const metadata *m, size_t index)
 {
     attachment *all = (void *)m->attachments.data;
@@ -72,20 +92,42 @@ bool metadata_has_attachment(const metadata *m, enum attachment_kind kind)
     return false;
 }
 
-void metadata_drop_attachments(metadata *m, bool all)
+/* Removes those that are of one of the kinds, which are bits, and with `indexed` those too. */
+static void remove_attachments(metadata *m, unsigned kinds, bool indexed)
 {
     size_t kept = 0;
     attachment *list = metadata_attachment(m, 0), *a;
     for (size_t i = 0; (a = metadata_attachment(m, i)); i++) {
-        if (all || a->is_indexed) {
-            buffer_free(&a->label);
-            buffer_free(&a->content);
-        } else {
+        if (!(kinds >> a->kind & 1) && !(indexed && a->is_indexed)) {
             list[kept++] = *a;
+            continue;
         }
+        if (a->is_indexed)
+            buffer_free(&m->picture_index);
+        m->has_gain_map &= a->kind != ATTACHED_GAIN_MAP;
+        buffer_free(&a->label);
+        buffer_free(&a->content);
     }
     m->attachments.size = kept * sizeof *a;
+}
+
+void metadata_drop_attachments(metadata *m, bool all)
+{
+    remove_attachments(m, all ? ~0U : 0, true);
     buffer_free(&m->picture_index);
+}
+
+void metadata_remove_attachments(metadata *m, enum attachment_kind kind)
+{
+    remove_attachments(m, 1U << kind, false);
+}
+
+void metadata_drop_gain_map(metadata *m)
+{
+    metadata_remove_attachments(m, ATTACHED_GAIN_MAP);
+    m->has_gain_map = false;
+    metadata_erase_xmp(m, metadata_has_attachment(m, ATTACHED_CLIP) ? XMP_GAIN_MAP
+                                                                    : XMP_GAIN_MAP | XMP_CONTAINER);
 }
 
 /* Each text in the list is a byte of flags, then four terminated strings. */
@@ -126,7 +168,9 @@ void add_as_utf8(buffer *out, const char *string, bool is_utf8)
 enum {
     RESOURCE_IPTC = 0x404,
     RESOURCE_OLD_THUMBNAIL = 0x409,
-    RESOURCE_THUMBNAIL = 0x40c
+    RESOURCE_THUMBNAIL = 0x40c,
+    RESOURCE_FIRST_COPY = 0x422, /* EXIF twice, XMP, and a digest of the IPTC record */
+    RESOURCE_LAST_COPY = 0x425
 };
 
 typedef struct resource {
@@ -177,5 +221,37 @@ void resources_drop_thumbnails(buffer *resources)
         buffer_pad_to_even(&kept);
     }
     buffer_add(&kept, rest);
+    buffer_replace(resources, kept);
+}
+
+/* A data set is 0x1c, its record, its number, a size and the data. What follows one that cannot be
+ * read is left out. */
+static buffer iptc_without_location(span iptc)
+{
+    /* In record 2: the content's location as a code and a name, the city, the place within it, the
+     * province, and the country as a code and a name. */
+    static const uint8_t places[] = {26, 27, 90, 92, 95, 100, 101};
+    buffer kept = {0};
+    for (span set; (set = span_part(iptc, 0, 5 + span_number(iptc, 3, 2, BIG))).data &&
+                   set.data[0] == 0x1c && set.data[3] < 0x80;
+         iptc = span_from(iptc, set.size))
+        if (set.data[1] != 2 || !memchr(places, set.data[2], sizeof places))
+            buffer_add(&kept, set);
+    return kept;
+}
+
+void resources_erase_location(buffer *resources)
+{
+    span rest = span_of(resources);
+    buffer iptc = iptc_without_location(resources_iptc(rest));
+    buffer kept = {.failed = resources->failed || iptc.failed};
+    for (resource r; resource_next(&rest, &r);) {
+        if (r.id == RESOURCE_IPTC)
+            resources_add_iptc(&kept, span_of(&iptc));
+        else if (r.id < RESOURCE_FIRST_COPY || r.id > RESOURCE_LAST_COPY)
+            buffer_add(&kept, r.whole);
+        buffer_pad_to_even(&kept);
+    }
+    buffer_free(&iptc);
     buffer_replace(resources, kept);
 }

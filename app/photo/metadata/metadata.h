@@ -20,6 +20,7 @@ typedef struct losses {
 #define LOSS_OF_DAMAGED_METADATA "some of its metadata is damaged, and is dropped"
 #define LOSS_OF_DAMAGED_PICTURES \
     "it lists further pictures that are missing or damaged, and are dropped"
+#define LOSS_OF_DAMAGED_GAIN_MAP "its HDR gain map is missing or damaged, so the result is SDR"
 #define LOSS_OF_PREVIEW "a preview in it could not be graded, and is dropped"
 #define LOSS_OF_UNKNOWN_DATA \
     "it has unknown data that may be true only of the ungraded picture, and is dropped"
@@ -42,12 +43,15 @@ typedef struct color_tags {
 typedef struct attachment {
     enum attachment_kind {
         ATTACHED_DATA,
-        ATTACHED_PREVIEW, /* a JPEG */
-        ATTACHED_PICTURE, /* any other JPEG, such as a second eye or a depth map */
-        ATTACHED_CLIP     /* an MP4 or QuickTime file */
+        ATTACHED_PREVIEW,  /* a JPEG */
+        ATTACHED_GAIN_MAP, /* a JPEG, which says in its own metadata how it is applied */
+        ATTACHED_MAP,      /* a JPEG whose XMP says that it is a depth map or a matte */
+        ATTACHED_PICTURE,  /* any other JPEG, such as a second eye */
+        ATTACHED_CLIP      /* an MP4 or QuickTime file */
     } kind;
-    bool is_indexed; /* by metadata.picture_index */
-    buffer label;    /* what comes before it, if it is one of Samsung's records */
+    bool is_indexed;     /* by a JPEG's MPF segment */
+    uint32_t index_type; /* what that calls it */
+    buffer label;        /* what comes before it, if it is one of Samsung's records */
     buffer content;
 } attachment;
 
@@ -58,9 +62,10 @@ typedef struct metadata {
     buffer icc;
     buffer texts;         /* see text_next */
     buffer native;        /* what only the source's format can store, in that format's own syntax */
-    buffer picture_index; /* a JPEG's MPF segment, from its TIFF header on */
+    buffer picture_index; /* that segment, from its TIFF header on; empty if it is out of date */
     buffer attachments;   /* an array of attachment */
     uint32_t samsung_version;
+    bool has_gain_map; /* attached, or in `native` */
     color_tags color;
     double dpi[2]; /* 0 if not given */
 } metadata;
@@ -72,12 +77,22 @@ void metadata_free(metadata *m);
 bool check_metadata_size(size_t size, lg_error *error);
 bool metadata_check_limits(const metadata *m, lg_error *error);
 
+/* Of both packets; see xmp_erase. */
+unsigned metadata_erase_xmp(metadata *m, unsigned topics);
+
+/* Copies the content. Indexed attachments come before the others. NULL if memory has run out. */
+attachment *metadata_attach(metadata *m, enum attachment_kind kind, bool is_indexed, span content);
+
 /* NULL past the last. */
 attachment *metadata_attachment(const metadata *m, size_t index);
 bool metadata_has_attachment(const metadata *m, enum attachment_kind kind);
 
 /* Drops the indexed pictures with their index, and the others too if `all`. */
 void metadata_drop_attachments(metadata *m, bool all);
+void metadata_remove_attachments(metadata *m, enum attachment_kind kind);
+
+/* With all that the XMP says of it. `native` is left to its format. */
+void metadata_drop_gain_map(metadata *m);
 
 /* A named text, such as a title or a comment. */
 typedef struct text {
@@ -98,5 +113,6 @@ void add_as_utf8(buffer *out, const char *string, bool is_utf8);
 span resources_iptc(span resources);
 void resources_add_iptc(buffer *resources, span iptc);
 void resources_drop_thumbnails(buffer *resources);
+void resources_erase_location(buffer *resources);
 
 #endif

@@ -1,6 +1,9 @@
 #include "photo/metadata/xmp.h"
 
+#include <stdio.h>
 #include <string.h>
+
+#include "base/macros.h"
 
 /* The properties of a namespace whose names begin with `name_start`. */
 static const struct property_set {
@@ -118,6 +121,23 @@ static void find_prefixes(editor *e)
                 bind_prefix(e, a.name, a.value);
 }
 
+bool names_a_place(span name)
+{
+    /* A word matches anywhere, unless it is held between the prefix's colon and a closing one. */
+    static const char *const words[] = {
+        ":GPS",       "Latitude",        "Longitude",     "Longtitude" /* DJI's */,
+        "Altitude",   "Location",        ":City:",        ":State:",
+        ":Country",   ":ProvinceState:", ":WorldRegion:", ":coverage:",
+        "TargetLat:", "TargetLon:"};
+    char text[128];
+    snprintf(text, sizeof text, ":%.*s:", name.size < 100 ? (int)name.size : 100,
+             (const char *)name.data);
+    bool found = false;
+    for (int i = 0; i < COUNT(words); i++)
+        found |= strcasestr(text, words[i]) != NULL;
+    return found && !span_starts(name, LITERAL("xmlns:"));
+}
+
 /* Whether the property is of one of the topics. `value` may run on past its end. */
 static bool is_wanted(editor *e, span name, span value)
 {
@@ -131,6 +151,8 @@ static bool is_wanted(editor *e, span name, span value)
     const span jpeg_in_base64 = LITERAL("/9j/");
     if (!topics && span_starts(span_from(value, skip(value, 0, SPACE, true)), jpeg_in_base64))
         topics = XMP_PICTURE;
+    if (e->topics & XMP_LOCATION && names_a_place(name))
+        topics |= XMP_LOCATION;
     e->found |= topics & e->topics;
     return topics & e->topics;
 }
@@ -191,7 +213,8 @@ static unsigned edit(buffer *xmp, unsigned topics, const char *new_value)
 {
     editor e = {span_of(xmp), topics, .new_value = new_value, .result.failed = xmp->failed};
     find_prefixes(&e);
-    for (size_t at = 0; (e.binding_count || topics & XMP_PICTURE) && next_tag(e.text, &at);) {
+    const bool may_match = e.binding_count || topics & (XMP_PICTURE | XMP_LOCATION);
+    for (size_t at = 0; may_match && next_tag(e.text, &at);) {
         const span name = name_at(e.text, at);
         const size_t content = attributes_end(e.text, at) + 1;
         if (name.size && is_wanted(&e, name, span_from(e.text, content))) {

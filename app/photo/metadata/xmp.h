@@ -15,8 +15,13 @@ typedef enum xmp_topic {
     XMP_PICTURE = 1 << 7, /* any other embedded picture, such as a portrait's unblurred original */
     XMP_EXTENSION = 1 << 8, /* the link to a JPEG's extended packet */
     XMP_COLOR_SPACE = 1 << 9,
+    XMP_LOCATION = 1 << 10, /* in any namespace; see names_a_place */
     XMP_OF_CLIP = XMP_MOTION | XMP_CLIP_LENGTH | XMP_CONTAINER
 } xmp_topic;
+
+/* Whether a property, with or without a prefix, states a place. Makers have their own namespaces.
+ */
+bool names_a_place(span name);
 
 /* Removes the properties of these topics. Returns the topics that it found. */
 unsigned xmp_erase(buffer *xmp, unsigned topics);

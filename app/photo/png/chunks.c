@@ -1,4 +1,5 @@
 #include "photo/png/chunks.h"
+#include "run/strip.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -236,6 +237,21 @@ static bool describes_color(span type)
 {
     const span types = LITERAL("cHRM gAMA sRGB cICP mDCV");
     return span_find(types, type) < types.size;
+}
+
+/* Chunks that are not known may say anything. */
+void strip_png_chunks(buffer *native, unsigned what)
+{
+    if (!(what & (STRIP_LOCATION | STRIP_OTHER)))
+        return;
+    const span plain =
+        what & STRIP_OTHER ? LITERAL("pHYs bKGD") : LITERAL("pHYs bKGD oFFs sCAL tIME sTER");
+    buffer kept = {.failed = native->failed};
+    span chunks = span_of(native), type, data;
+    while (chunk_next(&chunks, &type, &data))
+        if (describes_color(type) || span_find(plain, type) < plain.size)
+            add_chunk(&kept, type.data, data);
+    buffer_replace(native, kept);
 }
 
 static void write_chunks(png_structp png, const still *s)

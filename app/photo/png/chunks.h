@@ -13,4 +13,6 @@ void take_png_metadata(png_structp png, png_infop info, still *s);
 /* Writes everything that comes before the pixels. `scratch` is the caller's to free. */
 void write_png_header(png_structp png, png_infop info, const still *s, buffer *scratch);
 
+void strip_png_chunks(buffer *native, unsigned what);
+
 #endif

@@ -231,4 +231,5 @@ const photo_format png_format = {
     .recognize = recognize,
     .decode = decode_file,
     .encode = encode_file,
+    .strip_native = strip_png_chunks,
 };
