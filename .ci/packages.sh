@@ -2,7 +2,7 @@
 # The Debian and Ubuntu packages that build.sh and .ci/run need.
 
 build_packages=(build-essential cmake pkg-config libcairo2-dev libcjson-dev libglib2.0-dev
-    libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
+    libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev libffmpeg-nvenc-dev
     libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev libexpat1-dev frei0r-plugins-dev)
 test_packages=(check ffmpeg zlib1g-dev locales melt git dpkg-dev file groff-base
     libimage-exiftool-perl)

@@ -37,10 +37,12 @@ set_target_properties(lutgrade_command PROPERTIES OUTPUT_NAME lutgrade)
 target_include_directories(lutgrade_app PUBLIC .)
 target_compile_definitions(lutgrade_app PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(lutgrade_app PUBLIC
-                      lg_archive PkgConfig::libav PkgConfig::text PkgConfig::pictures PkgConfig::cairo
+                      lg_archive prores PkgConfig::libav PkgConfig::text PkgConfig::pictures PkgConfig::cairo
                       Threads::Threads m)
 if(LG_HAVE_CUDA)
-    target_link_libraries(lutgrade_app PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+    pkg_check_modules(ffnvcodec REQUIRED IMPORTED_TARGET ffnvcodec>=9.1) # NVDEC's headers
+    target_link_libraries(lutgrade_app PRIVATE CUDA::cudart_static PkgConfig::ffnvcodec
+                          ${CMAKE_DL_LIBS})
 endif()
 
 if(NOT CMAKE_CROSSCOMPILING)

@@ -54,6 +54,19 @@ uint64_t span_number(span s, uint64_t offset, int size, bool big_endian)
     return number;
 }
 
+uint64_t span_take_varint(span *s)
+{
+    uint64_t value = 0;
+    for (int shift = 0; s->size && shift < 64; shift += 7) {
+        const uint8_t byte = *s->data;
+        *s = span_from(*s, 1);
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        if (!(byte & 0x80))
+            break;
+    }
+    return value;
+}
+
 void store_number(uint8_t *at, uint64_t number, int size, bool big_endian)
 {
     for (int i = 0; i < size; i++, number >>= 8)

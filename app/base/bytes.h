@@ -34,6 +34,9 @@ uint64_t span_number(span s, uint64_t offset, int size, bool big_endian);
 void store_number(uint8_t *at, uint64_t number, int size, bool big_endian);
 #define BIG true
 
+/* Removes a number of 7 bits a byte, lowest first, as in LEB128 and protocol buffers. */
+uint64_t span_take_varint(span *s);
+
 /* Starts as {0}. Once memory has run out it stays `failed`, so one check at the end is enough. */
 typedef struct buffer {
     uint8_t *data;

@@ -11,7 +11,8 @@
 #include "media/motion_clip.h"
 
 enum {
-    OUTPUT_PATH_BYTES = 3 * PATH_MAX
+    OUTPUT_PATH_BYTES = 3 * PATH_MAX,
+    CLIPS_AT_ONCE = 4 /* on the GPU, so that some work while others start and finish */
 };
 
 typedef struct batch_state {
@@ -26,6 +27,9 @@ typedef struct batch_state {
     progress progress;
     long finished;
     bool has_written;
+
+    int clips_left, next_item; /* of those that are graded one at a time */
+    bool clips_share_gpu;
 } batch_state;
 
 typedef struct batch_job {
@@ -219,7 +223,8 @@ static void report_result(batch_state *s, const job *j, outcome reached, bool is
     pthread_mutex_unlock(&s->lock);
 }
 
-static void process_file(batch_state *s, const work_item *item)
+/* Returns whether the GPU did all of its work. */
+static bool process_file(batch_state *s, const work_item *item)
 {
     const batch *b = s->batch;
     batch_job bj = {.state = s,
@@ -231,6 +236,8 @@ static void process_file(batch_state *s, const work_item *item)
     job_init(&bj.job, s->run, b->look, item->input, &output);
     bj.job.name = item->input + item->prefix;
     bj.job.range = b->range;
+    bj.job.jobs_to_come = s->clips_left;
+    bj.job.sharers = s->clips_share_gpu ? CLIPS_AT_ONCE : 1;
     outcome reached = OUTCOME_UP_TO_DATE;
     if (needs_grading(&bj, item))
         reached = b->settings->dry_run ? OUTCOME_PLANNED : OUTCOME_GRADED;
@@ -238,14 +245,17 @@ static void process_file(batch_state *s, const work_item *item)
         grade(&bj, item);
     report_result(s, &bj.job, reached, item->is_clip);
     job_destroy(&bj.job);
+    return bj.job.leaves_cores_idle;
 }
 
 /* Namesakes take turns, so that each can see what those before it wrote. */
-static void process_item(batch_state *s, const work_item *item)
+static bool process_item(batch_state *s, const work_item *item)
 {
+    bool on_gpu = false;
     if (!item->previous_namesake)
         for (; item; item = item->next_namesake)
-            process_file(s, item);
+            on_gpu = process_file(s, item);
+    return on_gpu;
 }
 
 static void process_if_photo(void *context, int index)
@@ -282,12 +292,26 @@ static bool process_photos(batch_state *s, lg_error *error)
     return true;
 }
 
-/* Clips are graded one at a time, each on all the cores. */
+static void process_if_later_clip(void *context, int index)
+{
+    batch_state *s = context;
+    if (index >= s->next_item && s->work.items[index]->is_clip)
+        process_item(s, s->work.items[index]);
+}
+
+/* Clips are graded one at a time on all the cores, until one shows that they need none. */
 static void process_clips(batch_state *s)
 {
     for (int i = 0; i < s->work.count; i++)
-        if (s->work.items[i]->is_clip)
-            process_item(s, s->work.items[i]);
+        s->clips_left += s->work.items[i]->is_clip;
+    while (s->next_item < s->work.count && !s->clips_share_gpu) {
+        const work_item *item = s->work.items[s->next_item++];
+        if (item->is_clip)
+            s->clips_share_gpu = process_item(s, item) && s->clips_left > 2;
+        s->clips_left -= item->is_clip;
+    }
+    if (s->clips_share_gpu)
+        thread_pool_run(&s->run->pool, CLIPS_AT_ONCE, process_if_later_clip, s, s->work.count);
 }
 
 static bool prepare_output(batch_state *s, lg_error *error)

@@ -158,6 +158,17 @@ gpu_buffer *gpu_buffer_take(gpu *g, gpu_memory kind, size_t size, lg_error *erro
     return allocate_buffer(g, kind, size, error);
 }
 
+double gpu_free_memory(gpu *g)
+{
+    size_t bytes = 0, total;
+    cudaMemGetInfo(&bytes, &total);
+    pthread_mutex_lock(&g->lock);
+    for (const gpu_buffer *b = g->spares[GPU_DEVICE_MEMORY]; b; b = b->next)
+        bytes += b->size;
+    pthread_mutex_unlock(&g->lock);
+    return (double)bytes;
+}
+
 void gpu_buffer_release(gpu_buffer *b)
 {
     if (!b)

@@ -59,6 +59,9 @@ typedef struct gpu_buffer {
  * may be larger than was asked, and may hold an earlier picture. NULL on failure. */
 gpu_buffer *gpu_buffer_take(gpu *g, gpu_memory kind, size_t size, lg_error *error);
 
+/* The bytes of device memory that are free or in the pool. */
+double gpu_free_memory(gpu *g);
+
 /* Waits for its event, and returns it to the pool. Accepts NULL. Any thread may call it. */
 void gpu_buffer_release(gpu_buffer *b);
 

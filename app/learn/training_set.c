@@ -12,7 +12,7 @@ static void run_for_library(void *opaque, loop_body *body, void *context, int co
 static bool choose_device(training_set *s, lg_error *error)
 {
     lg_error why;
-    if (run_wants_gpu(s->run, s->settings->seconds_saved_by_gpu)) {
+    if (run_wants_gpu(s->run, s->settings->seconds_saved_by_gpu, 1)) {
         const gpu *g = run_gpu(s->run, &why);
         if (LG_HAVE_CUDA && g && gpu_favor_latency(g, &why))
             s->device = LG_DEVICE_CUDA;

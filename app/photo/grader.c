@@ -59,7 +59,7 @@ static bool choose_device(photo_grader *g, gpu_workload w, lg_error *error)
 {
     const transcoder *t = w.format ? w.format->transcoder : NULL;
     const double saved = t ? w.bytes * (t->cpu_cost / g->run->settings.threads - t->gpu_cost) : 0;
-    if (!run_wants_gpu(g->run, saved))
+    if (!run_wants_gpu(g->run, saved, 1))
         return true;
     lg_error why;
     g->uses_gpu = start_gpu(g, w.format, &why);

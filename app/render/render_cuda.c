@@ -52,6 +52,13 @@ static bool copy_image(const renderer *r, const lg_image *to, const lg_image *fr
     return ok;
 }
 
+bool renderer_copy(renderer *r, const picture *from, const picture *to, lg_error *error)
+{
+    const bool ok =
+        picture_wait(from, error) && copy_image(r, &to->image, &from->image, &from->format, error);
+    return gpu_stream_wait(r->stream, ok ? error : &(lg_error){0}) && ok;
+}
+
 /* Shows models the whole of a picture that is rendered in several bands. */
 static bool predict_in_place(renderer *r, const picture *in, lg_error *error)
 {

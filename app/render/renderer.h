@@ -35,6 +35,9 @@ void renderer_close(renderer *r);
 bool render(renderer *r, const resolved_look *look, const picture *in, picture *out,
             lg_error *error);
 
+/* CUDA only: copies a picture between memories, and waits for that. */
+bool renderer_copy(renderer *r, const picture *from, const picture *to, lg_error *error);
+
 /* Models steady their prediction over the pictures before. This makes the next one stand alone. */
 void renderer_reset(renderer *r);
 

@@ -13,6 +13,8 @@ void job_init(job *j, run *r, const loaded_look *l, const char *input, const des
                .input = input,
                .name = input + folder_length(input),
                .output = *output,
+               .jobs_to_come = 1,
+               .sharers = 1,
                .started = seconds_now(),
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .warnings = cJSON_CreateArray()};

@@ -32,6 +32,8 @@ typedef struct job {
     time_range range;
     destination output;
     bool is_probe;        /* it only finds out what grading would do, and says nothing */
+    int jobs_to_come;     /* like it in the run, itself included, which share any start-up */
+    int sharers;          /* clips that are being graded at once, itself included */
     bool defers_warnings; /* they are only collected, for the caller to report */
     /* If set, gets the finished output before it has its name. False drops it. */
     bool (*before_commit)(struct job *j, const char *path);
@@ -42,6 +44,7 @@ typedef struct job {
     long frames;
     int width, height;
     char device[DEVICE_NAME_BYTES];
+    bool leaves_cores_idle; /* the GPU does all of its work */
     double started;
 
     atomic_bool failed;

@@ -8,6 +8,7 @@
 
 /* Loading the driver, making a context and a decoder, and taking them down again. */
 #define GPU_START_UP_SECONDS 1.0
+#define GPU_JOB_SECONDS 0.2 /* the part of that which each job pays again */
 
 /* glibc returns a freed block to the system if it is larger than `threshold`. */
 static void tune_heap(int threshold, int padding)
@@ -64,10 +65,12 @@ bool run_is_first_note(run *r, const char *text)
     return false;
 }
 
-bool run_wants_gpu(const run *r, double seconds_saved)
+bool run_wants_gpu(const run *r, double seconds_saved, int jobs)
 {
+    const double start_up = r->gpu ? 0 : GPU_START_UP_SECONDS - GPU_JOB_SECONDS;
     return r->settings.device.kind == DEVICE_CUDA ||
-           (r->settings.device.kind == DEVICE_AUTO && seconds_saved > GPU_START_UP_SECONDS);
+           (r->settings.device.kind == DEVICE_AUTO &&
+            (seconds_saved - GPU_JOB_SECONDS) * jobs > start_up);
 }
 
 gpu *run_gpu(run *r, lg_error *why)

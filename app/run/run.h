@@ -40,7 +40,7 @@ typedef struct run {
 
     pthread_mutex_t gpu_lock;
     bool gpu_tried;
-    gpu *gpu;
+    gpu *_Atomic gpu; /* once it has started */
     lg_error gpu_failure;
 } run;
 
@@ -54,8 +54,9 @@ void run_parallel(run *r, loop_body *body, void *context, int count);
 /* True only the first time that it is given this text. */
 bool run_is_first_note(run *r, const char *text);
 
-/* Whether to try the GPU for work that it should shorten by `seconds_saved`, start-up aside. */
-bool run_wants_gpu(const run *r, double seconds_saved);
+/* Whether to try the GPU for `jobs` that it should each shorten by `seconds_saved`, start-up aside.
+ */
+bool run_wants_gpu(const run *r, double seconds_saved, int jobs);
 
 /* Starts the GPU if need be, and binds the calling thread to it. NULL, with the reason, if there is
  * none to use. */

@@ -47,7 +47,7 @@ bool video_read_frames(run *r, const video_settings *settings, const loaded_look
 /* Whether the extension is that of a format in which clips are written. */
 bool video_writes(const char *name);
 
-/* Whether FFmpeg can reach the decoder of the run's GPU. */
+/* Whether the driver's video decoder can be reached. */
 bool video_can_use_nvdec(run *r, lg_error *why);
 
 #endif

@@ -1,17 +1,22 @@
 /* On CUDA, NVDEC decodes what it can and software the rest. Either way the frames are the same. */
 #include "video/clips.h"
 
-/* More frames than NVDEC has surfaces, at a size that it takes in every codec. */
-#define LONG_CLIP FFMPEG "-f lavfi -i testsrc2=s=320x240:d=2 "
+/* Several groups of pictures, at a size that it takes in every codec. */
+#define LONG_CLIP FFMPEG "-f lavfi -i testsrc2=s=320x240:d=3 "
 #define X265 "-c:v libx265 -preset ultrafast -x265-params log-level=error "
 
 static const struct {
     const char *encoding, *options;
     bool nvdec;
 } clips[] = {
-    {"-c:v libx264", "", true},
+    {"-c:v libx264 -g 20", "", true},
+    {"-c:v libx264 -s 320x238 -bsf:v h264_metadata=crop_left=6:crop_top=2", "", true},
+    {X265 "-g 20 -pix_fmt yuv444p12le", "--start 1", true},
+    {"-c:v libvpx-vp9 -deadline realtime -g 20", "", true},
+    {"-c:v libaom-av1 -cpu-used 8 -usage realtime -g 20", "", true},
+    {"-c:v libx264 -flags +ildct", "", false},
     {"-c:v libx264 -refs 16", "--start 0.5", true},
-    {X265 "-pix_fmt yuv420p10le", "", true},
+    {X265 "-g 20 -pix_fmt yuv420p10le", "", true},
     {"-c:v libx264rgb", "", false},
     {"-c:v libvpx-vp9 -deadline realtime -s 321x241", "", false},
     {"-c:v ffv1", "", false},

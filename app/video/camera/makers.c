@@ -94,19 +94,6 @@ static void read_canon_exif(span movie, camera_statement *s)
 
 /* ---- DJI: protocol buffers, laid out differently by each model ---- */
 
-static uint64_t take_varint(span *data)
-{
-    uint64_t value = 0;
-    for (int shift = 0; data->size && shift < 64; shift += 7) {
-        const uint8_t byte = *data->data;
-        *data = span_from(*data, 1);
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (!(byte & 0x80))
-            break;
-    }
-    return value;
-}
-
 /* The bytes of the field at a path of field numbers, which ends with 0. */
 static span protobuf_field(span message, const int *path)
 {
@@ -116,10 +103,12 @@ static span protobuf_field(span message, const int *path)
         SIZED
     };
     while (*path && message.size) {
-        const uint64_t key = take_varint(&message), type = key & 7;
-        const uint64_t stated = type == SIZED ? take_varint(&message) : type == FIXED_64 ? 8 : 4;
+        const uint64_t key = span_take_varint(&message), type = key & 7;
+        const uint64_t stated = type == SIZED      ? span_take_varint(&message)
+                                : type == FIXED_64 ? 8
+                                                   : 4;
         span rest = message;
-        take_varint(&rest);
+        span_take_varint(&rest);
         const uint64_t size = type == VARINT ? message.size - rest.size : stated;
         const bool found = key >> 3 == (uint64_t)*path;
         message = found ? span_part(message, 0, size) : span_from(message, size);
@@ -143,7 +132,7 @@ static void read_dji(span sample, camera_statement *s)
         if (!from(protocol, span_of_text(layouts[i].protocol)).size)
             continue;
         span field = protobuf_field(sample, layouts[i].color_mode);
-        const uint64_t mode = take_varint(&field);
+        const uint64_t mode = span_take_varint(&field);
         set_word(s->curve, span_of_text(mode == 2    ? "D-Log"
                                         : mode == 19 ? "D-Log M"
                                         : mode == 22 ? "D-Log2"

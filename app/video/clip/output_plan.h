@@ -10,6 +10,7 @@
 typedef struct frame_spec {
     enum AVPixelFormat format;
     int width, height;
+    enum AVFieldOrder fields; /* as in clip_info */
     video_color color;
     bool keeps_space; /* so the source's HDR metadata, profile and words for its curve still hold */
 } frame_spec;

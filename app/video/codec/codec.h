@@ -20,15 +20,18 @@ typedef struct decoder_config {
     bool salvage; /* conceal damage where possible, instead of failing */
     int threads;
 
-    /* NULL unless the clip is graded on the GPU, which is when frames may be in its memory. */
+    int64_t end; /* of the job's range, in the track's time base */
+
+    /* For decoders on the GPU. The first frame has been decoded in software already. */
     gpu *gpu;
-    void *stream;        /* the renderer's: a frame that is written on it needs no ready event */
-    int gpu_frames_held; /* the most frames in GPU memory that the later stages hold at once */
+    const AVFrame *first; /* without its pixels */
+    int sharers;          /* how many clips are using the GPU at once */
+    int most_engines;
 } decoder_config;
 
 typedef struct decoder_ops {
-    bool needs_gpu;       /* otherwise it may use config->gpu or not; each frame says where it is */
     const char *hardware; /* if set, the job's device is reported "with" this */
+    double cpu_cost;      /* seconds of one core that the GPU saves on each pixel */
 
     bool (*takes)(const AVCodecParameters *video);
     bool (*open)(void **state, const decoder_config *config, lg_error *why);
@@ -36,21 +39,20 @@ typedef struct decoder_ops {
 
     /* Sets `frame` only on success. It needs best_effort_timestamp, colour tags and field order,
      * and decode_error_flags if it is damaged. In GPU memory it needs a direct pixel format.
-     * AVERROR_EXTERNAL, AVERROR_PATCHWELCOME, ENOSYS and ENOMEM end the job; any other failure
-     * counts as damage. Frames may outlive the decoder. */
+     * AVERROR_EXTERNAL, ENOSYS and ENOMEM end the job, and so does AVERROR_PATCHWELCOME, unless
+     * software can take over. Any other failure counts as damage. Frames may outlive the decoder.
+     */
     int (*receive)(void *state, clip_frame *frame);
-
-    /* Optional, for a decoder that stores samples in a format of its own. Returns the format that
-     * software would have given for the first frame, or AV_PIX_FMT_NONE to give up the clip. */
-    enum AVPixelFormat (*confirm)(void *state, const AVFrame *first);
     void (*close)(void *state);
 } decoder_ops;
 
 /* In order of preference, ending with NULL. One that fails before its first frame is passed over
  * for the next, so only the last one's failure is an error. */
-extern const decoder_ops *const decoders[];
+extern const decoder_ops *const cpu_decoders[];
+extern const decoder_ops libav_decoder;
 
-bool decoder_applies(const decoder_ops *ops, const AVCodecParameters *video, bool has_gpu);
+/* NULL if there is none for this codec. */
+const decoder_ops *find_gpu_decoder(const AVCodecParameters *video);
 
 /* One of the encoders, or profiles, that a table offers. */
 typedef struct encoder_info {
@@ -58,11 +60,13 @@ typedef struct encoder_info {
     const void *variant; /* for the table's own use */
     const char *name;
     enum AVCodecID id;
-    const enum AVPixelFormat *formats; /* ending with AV_PIX_FMT_NONE; NULL if any will do */
+    const struct codec_profile *profile; /* the one that was asked for, or NULL */
+    const enum AVPixelFormat *formats;   /* ending with AV_PIX_FMT_NONE; NULL if any will do */
 
     /* Every encoder takes frames in host memory. With this, frames that are graded on the GPU stay
      * there, unless they need libswscale afterwards. Each frame says where it is. */
     bool takes_gpu_frames;
+    double cpu_cost;        /* as for decoders */
     bool has_quality_scale; /* --crf applies */
     bool keeps_captions;
     bool keeps_hdr_metadata; /* in its own bitstream */
@@ -89,6 +93,8 @@ typedef struct encoder_ops {
     int (*receive)(void *state, AVPacket *packet);
     void (*close)(void *state);
 } encoder_ops;
+
+extern const encoder_ops libav_encoder;
 
 /* The encoders of every table for `name`, the best first. */
 encoder_list find_encoders(const char *name, const video_settings *settings);

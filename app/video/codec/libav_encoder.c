@@ -1,10 +1,9 @@
 /* libavcodec's video encoders. The state is an AVCodecContext. */
 #include <libavutil/hwcontext.h>
 
+#include "video/codec/profiles.h"
 #include "video/codec/tuning.h"
 #include "video/libav/log.h"
-
-extern const encoder_ops libav_encoder;
 
 /* Software encoders only, the best first. Hardware is used only when asked for by name. */
 static const struct family {
@@ -34,7 +33,7 @@ static bool needs_upload(const AVCodec *codec)
     return format && *format == AV_PIX_FMT_NONE;
 }
 
-static void offer(const char *name, encoder_list *list)
+static void offer(const char *name, const codec_profile *profile, encoder_list *list)
 {
     static const enum AVPixelFormat uploadable[] = {AV_PIX_FMT_NV12, AV_PIX_FMT_P010,
                                                     AV_PIX_FMT_NONE};
@@ -46,7 +45,10 @@ static void offer(const char *name, encoder_list *list)
         .variant = codec,
         .name = codec->name,
         .id = codec->id,
-        .formats = needs_upload(codec) ? uploadable : CODEC_PIXEL_FORMATS(codec),
+        .profile = profile,
+        .formats = profile               ? profile->formats
+                   : needs_upload(codec) ? uploadable
+                                         : CODEC_PIXEL_FORMATS(codec),
         .has_quality_scale = has_quality_scale(codec),
         .keeps_captions = codec->priv_class && av_opt_find((void *)&codec->priv_class, "a53cc",
                                                            NULL, 0, AV_OPT_SEARCH_FAKE_OBJ),
@@ -56,15 +58,17 @@ static void offer(const char *name, encoder_list *list)
 
 static void find(const char *name, const video_settings *settings, encoder_list *list)
 {
-    (void)settings;
+    const codec_profile *profile = find_profile(name, settings);
+    if (profile && strchr(name, '-'))
+        name = avcodec_get_name(profile->codec);
     for (const struct family *f = families; f < families + COUNT(families); f++) {
         if (av_match_name(name, f->names)) {
             for (const char *const *encoder = f->encoders; *encoder; encoder++)
-                offer(*encoder, list);
+                offer(*encoder, profile, list);
             return;
         }
     }
-    offer(name, list);
+    offer(name, profile, list);
 }
 
 static int attach_hardware(AVCodecContext *codec)
@@ -128,7 +132,7 @@ static bool open_encoder(void **state, const encoder_info *info, const output_pl
     codec->framerate = plan->clip->rate;
     codec->time_base = stream->time_base;
     codec->thread_count = codec_threads(plan->threads);
-    if (plan->clip->fields != AV_FIELD_PROGRESSIVE &&
+    if (plan->frames.fields != AV_FIELD_PROGRESSIVE &&
         codec_is(info->id, "h264,mpeg2video,mpeg4,prores,dnxhd"))
         codec->flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
     if (container_has_global_header(plan->container))

@@ -1,10 +1,13 @@
-/* NVIDIA's hardware decoder, through libavcodec. Compiled only with CUDA; see gpu/gpu.h. */
+/* NVIDIA's hardware decoders, through the driver's own interface. Unlike libavcodec's wrapper, that
+ * tells when a picture was damaged. */
 #ifndef APP_VIDEO_CODEC_NVDEC_H
 #define APP_VIDEO_CODEC_NVDEC_H
 
-#include "base/error.h"
+#include "video/codec/codec.h"
 
-/* Whether FFmpeg can reach the decoder of the GPU that this thread is bound to. */
+/* Every engine of the GPU, on one stream. */
+extern const decoder_ops nvdec_decoder;
+
 bool nvdec_is_usable(lg_error *why);
 
 #endif

@@ -1,24 +1,25 @@
 /* Every video decoder and encoder, in order of preference. */
-#include "video/codec/codec.h"
+#include "video/codec/nvdec.h"
+#include "video/codec/prores.h"
 
-extern const decoder_ops nvdec_decoder, libav_decoder;
-extern const encoder_ops libav_encoder;
+const decoder_ops *const cpu_decoders[] = {&prores_decoder_ops, &libav_decoder, NULL};
 
-const decoder_ops *const decoders[] = {
+static const decoder_ops *const gpu_decoders[] = {
 #if LG_HAVE_CUDA
+    &prores_decoder_ops,
     &nvdec_decoder,
 #endif
-    &libav_decoder,
     NULL,
 };
 
-static const encoder_ops *const encoders[] = {
-    &libav_encoder,
-};
+static const encoder_ops *const encoders[] = {&prores_encoder_ops, &libav_encoder};
 
-bool decoder_applies(const decoder_ops *ops, const AVCodecParameters *video, bool has_gpu)
+const decoder_ops *find_gpu_decoder(const AVCodecParameters *video)
 {
-    return (has_gpu || !ops->needs_gpu) && ops->takes(video);
+    const decoder_ops *const *row = gpu_decoders;
+    while (*row && !(*row)->takes(video))
+        row++;
+    return *row;
 }
 
 encoder_list find_encoders(const char *name, const video_settings *settings)

@@ -1,4 +1,5 @@
 #include "video/codec/tuning.h"
+#include "video/codec/profiles.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +13,7 @@ enum {
 
 typedef struct tuner {
     AVCodecContext *codec;
+    const encoder_info *info;
     const output_plan *plan;
     const video_settings *settings;
     AVDictionary **options;
@@ -154,10 +156,8 @@ static bool is_444(const tuner *t)
 
 static void tune_prores(tuner *t)
 {
-    const int lowest = is_444(t) ? PROFILE(PRORES_4444) : PROFILE(PRORES_PROXY);
-    const int highest = is_444(t) ? PROFILE(PRORES_XQ) : PROFILE(PRORES_HQ);
-    const int usual = is_444(t) ? lowest : highest;
-    set(t, "profile", "%d", t->profile >= lowest && t->profile <= highest ? t->profile : usual);
+    t->codec->profile = prores_profile_for(t->info, t->plan); /* which MXF's muxer needs */
+    set(t, "profile", "%d", t->codec->profile);
 }
 
 /* DNxHD has no profiles. Each frame's header has a compression ID, which implies a bit rate. */
@@ -179,7 +179,7 @@ static int dnxhd_megabits(const tuner *t)
 
 static void tune_dnx(tuner *t)
 {
-    const int megabits = dnxhd_megabits(t);
+    const int megabits = t->info->profile ? 0 : dnxhd_megabits(t);
     if (megabits) {
         t->codec->bit_rate = megabits * 1000000LL;
         return;
@@ -188,7 +188,8 @@ static void tune_dnx(tuner *t)
         ~(AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME); /* DNxHR has no fields */
     const bool light = t->profile == PROFILE(DNXHR_LB) || t->profile == PROFILE(DNXHR_SQ);
     set(t, "profile", "%d",
-        is_444(t)                             ? PROFILE(DNXHR_444)
+        t->info->profile                      ? t->info->profile->number
+        : is_444(t)                           ? PROFILE(DNXHR_444)
         : pixels_depth(t->codec->pix_fmt) > 8 ? PROFILE(DNXHR_HQX)
         : light                               ? t->profile
                                               : PROFILE(DNXHR_HQ));
@@ -291,6 +292,7 @@ bool tune_encoder(AVCodecContext *codec, const encoder_info *info, const output_
     const struct tuning *tuning = tuning_for(codec->codec);
     const AVCodecParameters *was = plan->clip->video->codecpar;
     tuner t = {.codec = codec,
+               .info = info,
                .plan = plan,
                .settings = plan->settings,
                .options = options,

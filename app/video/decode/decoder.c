@@ -30,7 +30,11 @@ void decoder_close(decoder *d)
 static bool tolerate(decoder *d, int code)
 {
     if (d->on_trial)
-        return false;
+        return fail(&d->reason, "%s", log_reason(code));
+    d->needs_software = code == AVERROR_PATCHWELCOME && d->ops->hardware;
+    if (d->needs_software)
+        return job_fail(d->job, "%s: %s cannot go on, since %s; use --device cpu",
+                        job_input_name(d->job), d->ops->hardware, log_reason(code));
     if (code == AVERROR(ENOMEM))
         return job_fail_memory(d->job);
     if (code == AVERROR_EXTERNAL || code == AVERROR_PATCHWELCOME || code == AVERROR(ENOSYS))

@@ -1,5 +1,4 @@
-/* The decode stage: turns the video track's packets into frames, each with a time and a duration.
- */
+/* The decode stage: turns the video track's packets into frames with times and durations. */
 #ifndef APP_VIDEO_DECODE_DECODER_H
 #define APP_VIDEO_DECODE_DECODER_H
 
@@ -16,6 +15,8 @@ typedef struct decoder {
     bool started;  /* a key frame has been sent */
     bool lenient;  /* errors are expected, as just after a seek */
     bool on_trial; /* an error only means that another decoder is needed, and is not reported */
+    bool needs_software;      /* the hardware gave up in mid-clip */
+    lg_error reason;          /* why a trial failed */
     bool used_container_tags; /* for colours that the frames leave unspecified */
 } decoder;
 

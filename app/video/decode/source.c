@@ -5,6 +5,7 @@
 
 #include "video/clip/clip_color.h"
 #include "video/decode/range.h"
+#include "video/frame/compare.h"
 
 enum {
     LARGEST_SIDE = 16384,
@@ -13,7 +14,7 @@ enum {
 
 bool source_open(source *s, job *j, const video_settings *settings, clip_info *clip)
 {
-    *s = (source){j, settings, clip, .passed_over.message = "it does not take this kind of stream"};
+    *s = (source){j, settings, clip, .first = {0}};
     *clip = (clip_info){0};
     if (!demuxer_open(&s->demuxer, j, settings->salvage))
         return false;
@@ -32,6 +33,7 @@ bool source_open(source *s, job *j, const video_settings *settings, clip_info *c
     clip->end = range.duration > 0
                     ? clip->zero + llround((range.start + range.duration) * AV_TIME_BASE)
                     : INT64_MAX;
+    s->config.end = clip->end == INT64_MAX ? INT64_MAX : track_time(video, clip->end);
     s->track_done = av_calloc(s->demuxer.stream_count, sizeof *s->track_done);
     return s->track_done || job_fail_memory(j);
 }
@@ -51,15 +53,14 @@ void source_close(source *s)
     av_freep(&s->track_done);
 }
 
-/* Opens a decoder, and reads the recorded packets again, and then new ones, up to the first frame.
- */
+/* Opens a decoder, and reads the recorded packets and then new ones, up to the first frame. */
 static read_result decode_first(source *s, const decoder_ops *ops, bool on_trial)
 {
     lg_error why;
     drop_decoder(s);
     demuxer_replay(&s->demuxer, true);
-    if (!decoder_open(&s->decoder, &s->demuxer, ops, &s->config,
-                      on_trial ? &s->passed_over : &why)) {
+    if (!decoder_open(&s->decoder, &s->demuxer, ops, &s->config, &why)) {
+        s->decoder.reason = why;
         if (!on_trial)
             job_set_error(s->job, "%s: %s", job_input_name(s->job), why.message);
         return READ_FAILED;
@@ -77,27 +78,14 @@ static read_result decode_first(source *s, const decoder_ops *ops, bool on_trial
     return result;
 }
 
-/* The first frame's format as software would decode it, or AV_PIX_FMT_NONE if the decoder may have
- * changed the picture. Hardware rounds some sizes. */
-static enum AVPixelFormat first_format(const source *s)
-{
-    const AVCodecParameters *video = s->demuxer.video->codecpar;
-    const AVFrame *first = s->first.av;
-    if (!s->decoder.ops->confirm)
-        return first->format;
-    return first->width == video->width && first->height == video->height
-               ? s->decoder.ops->confirm(s->decoder.state, first)
-               : AV_PIX_FMT_NONE;
-}
-
 static read_result try_decoders(source *s)
 {
-    for (const decoder_ops *const *row = decoders; *row && !s->job->failed; row++) {
-        if (!decoder_applies(*row, s->demuxer.video->codecpar, s->config.gpu))
+    for (const decoder_ops *const *row = cpu_decoders; *row && !s->job->failed; row++) {
+        if (!(*row)->takes(s->demuxer.video->codecpar))
             continue;
         const bool is_last = !row[1];
         const read_result result = decode_first(s, *row, !is_last);
-        if (is_last || (result == READ_FRAME && first_format(s) != AV_PIX_FMT_NONE))
+        if (is_last || result == READ_FRAME)
             return result;
     }
     return READ_FAILED;
@@ -151,7 +139,7 @@ static bool describe_clip(const source *s, clip_info *clip)
     if (!clip->first || av_frame_copy_props(clip->first, first) < 0 ||
         !clip_copy_header(clip, d->format, d->stream_count, d->video->index))
         return job_fail_memory(s->job);
-    clip->first->format = first_format(s);
+    clip->first->format = first->format;
     clip->first->width = first->width;
     clip->first->height = first->height;
     clip->is_y4m = demuxer_is(d, "yuv4mpegpipe");
@@ -182,10 +170,36 @@ bool source_probe(source *s)
            describe_clip(s, s->clip);
 }
 
-bool source_leave_gpu(source *s)
+static bool try_gpu_decoder(source *s, const decoder_ops *ops, gpu *g)
 {
-    s->config.gpu = s->config.stream = NULL;
-    return s->first.device == LG_DEVICE_CPU || check_first_frame(s, try_decoders(s));
+    clip_frame in_software = frame_move(&s->first);
+    s->config.gpu = g;
+    s->config.first = s->clip->first;
+    s->config.sharers = s->job->sharers;
+    const bool decoded = decode_first(s, ops, true) == READ_FRAME;
+    const bool same = decoded && s->first.av->pts == in_software.av->pts &&
+                      frames_have_same_luma(&in_software, &s->first);
+    frame_free(&in_software);
+    if (!same)
+        report_detail(s->job->run->reporter, "%s: decoding in software: %s", job_input_name(s->job),
+                      decoded ? "the GPU gives another first frame" : s->decoder.reason.message);
+    return same;
+}
+
+bool source_settle(source *s, gpu *g)
+{
+    const decoder_ops *ops =
+        g && !s->stays_in_software ? find_gpu_decoder(s->demuxer.video->codecpar) : NULL;
+    if (ops && try_gpu_decoder(s, ops, g))
+        return true;
+    if (g && !ops)
+        report_detail(s->job->run->reporter, "%s: decoding in software", job_input_name(s->job));
+    const int threads = s->job->run->settings.threads;
+    if (!s->config.gpu && s->config.threads == threads)
+        return true;
+    s->config.gpu = NULL;
+    s->config.threads = threads;
+    return check_first_frame(s, try_decoders(s));
 }
 
 void source_start(source *s)

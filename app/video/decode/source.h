@@ -11,8 +11,8 @@ typedef struct source {
     clip_info *clip;
     demuxer demuxer;
     decoder decoder;
-    decoder_config config; /* the caller may change the threads and add a GPU before the probe */
-    lg_error passed_over;  /* why a preferred decoder is not in use */
+    decoder_config config;  /* the caller may lower the threads before the probe */
+    bool stays_in_software; /* even if the GPU grades */
 
     clip_frame first;         /* from the probe until it is read */
     clip_frame before, after; /* the frames on either side of the start, until they are read */
@@ -26,11 +26,12 @@ typedef struct source {
 bool source_open(source *s, job *j, const video_settings *settings, clip_info *clip);
 void source_close(source *s);
 
-/* Picks a decoder, decodes the first frame, and completes the clip. */
+/* Decodes the first frame in software, and completes the clip. */
 bool source_probe(source *s);
 
-/* After the probe: stops using the GPU, and decodes the first frame again if need be. */
-bool source_leave_gpu(source *s);
+/* After the probe: changes to the decoder that will read the clip. That is the GPU's if `g` is not
+ * NULL and the GPU gives the same first frame, and otherwise software on all the run's threads. */
+bool source_settle(source *s, gpu *g);
 
 /* These two enclose the reading. Stopping frees the decoder, which can take a while. */
 void source_start(source *s);

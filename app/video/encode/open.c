@@ -69,7 +69,11 @@ static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
         color_set_range(&c, only.range);
     const bool unconverted =
         color_spaces_equal(&c.space, &in->space) && color_spaces_equal(&c.space, &plan->look.input);
-    return (frame_spec){format, first->width, first->height, c,
+    return (frame_spec){format,
+                        first->width,
+                        first->height,
+                        plan->clip->fields,
+                        c,
                         !plan->look.retagged || unconverted};
 }
 

@@ -1,7 +1,5 @@
 #include "video/frame/pixels.h"
 
-#include <libavutil/hwcontext.h>
-
 enum AVPixelFormat pixels_without_alias(enum AVPixelFormat format)
 {
     const char *name = av_get_pix_fmt_name(format);
@@ -14,8 +12,6 @@ enum AVPixelFormat pixels_without_alias(enum AVPixelFormat format)
 
 enum AVPixelFormat pixels_format(const AVFrame *frame)
 {
-    if (frame->hw_frames_ctx)
-        return ((const AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format;
     return pixels_without_alias(frame->format);
 }
 

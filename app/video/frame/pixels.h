@@ -13,7 +13,7 @@ enum {
     LOSES_ALPHA = 4
 };
 
-/* The format of a frame's samples, in whichever memory they are, without the yuvj aliases. */
+/* The format of a frame's samples, without the yuvj aliases. */
 enum AVPixelFormat pixels_format(const AVFrame *frame);
 enum AVPixelFormat pixels_without_alias(enum AVPixelFormat format);
 

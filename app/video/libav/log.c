@@ -20,10 +20,22 @@ static bool is_about_a_parameter(const char *format)
            av_strstart(format, "Invalid value for", NULL);
 }
 
+/* FFV1 only logs a wrong checksum. H.264 flags a concealed frame, but on several threads the frame
+ * may have left by then. */
+static bool tells_of_damage(const AVCodecContext *codec, int level, const char *format)
+{
+    return av_strstart(format, "concealing", NULL) ||
+           (codec->codec_id == AV_CODEC_ID_FFV1 && level <= AV_LOG_ERROR);
+}
+
 __attribute__((format(printf, 3, 0))) static void on_log(void *context, int level,
                                                          const char *format, va_list arguments)
 {
+    const AVClass *class = context ? *(const AVClass **)context : NULL;
     level &= 0xff; /* the higher bits pick a terminal colour */
+    if (class && class == avcodec_get_class() && ((AVCodecContext *)context)->opaque &&
+        tells_of_damage(context, level, format))
+        *(atomic_bool *)((AVCodecContext *)context)->opaque = true;
     if (level > AV_LOG_WARNING)
         return;
     char line[sizeof first_error];
@@ -33,14 +45,10 @@ __attribute__((format(printf, 3, 0))) static void on_log(void *context, int leve
     if (!line[0])
         return;
 
-    const AVClass *class = context ? *(const AVClass **)context : NULL;
     report_detail(listener, "%s: %s",
                   class && class->item_name ? class->item_name(context) : "libav", line);
     if (is_about_a_parameter(format))
         av_strlcpy(ignored_parameter, line, sizeof line);
-    if (level <= AV_LOG_ERROR && class && class == avcodec_get_class() &&
-        ((AVCodecContext *)context)->opaque)
-        *(atomic_bool *)((AVCodecContext *)context)->opaque = true;
     if (level <= AV_LOG_ERROR && !first_error[0])
         av_strlcpy(first_error, line, sizeof line);
     if (level <= AV_LOG_ERROR && !demuxer_error[0] && class == avformat_get_class())

@@ -5,7 +5,7 @@
 
 #include "base/reporter.h"
 
-/* An error that a codec logs, on any thread, also sets the atomic_bool that its context's `opaque`
+/* Damage that a decoder logs, on any thread, also sets the atomic_bool that its context's `opaque`
  * points to, if any. Safe to call again, and from any thread. */
 void log_capture(const reporter *to);
 

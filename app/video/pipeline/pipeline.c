@@ -4,6 +4,10 @@
 
 #include "video/pipeline/queue.h"
 
+enum {
+    LONGEST_QUEUE = 3 /* pictures */
+};
+
 typedef struct pipeline {
     job *job;
     const clip_info *clip;
@@ -12,7 +16,7 @@ typedef struct pipeline {
     frame_renderer *renderer;
     encoder *encoder;
     muxer *muxer;
-    queue decoded, graded;
+    queue decoded, graded, encoded;
     progress progress;
 } pipeline;
 
@@ -34,6 +38,7 @@ static void *demux_and_decode(void *argument)
             break;
         }
         const read_result result = source_read(p->source, &item.frame, item.packet);
+        item.is_picture = result == READ_FRAME;
         if (result != READ_PACKET)
             av_packet_free(&item.packet);
         more = (result == READ_FRAME || result == READ_PACKET) && queue_push(&p->decoded, item);
@@ -59,32 +64,53 @@ static void count_frame(pipeline *p, const AVFrame *frame)
 {
     const double time = (double)frame->pts * av_q2d(p->clip->video->time_base),
                  length = clip_seconds(p->clip);
-    report_progress(p->job->run->reporter, &p->progress, ++p->job->frames,
-                    length > 0 ? (time - clip_lead_in(p->clip)) / length : -1);
+    p->job->frames++;
+    if (p->job->sharers == 1)
+        report_progress(p->job->run->reporter, &p->progress, p->job->frames,
+                        length > 0 ? (time - clip_lead_in(p->clip)) / length : -1);
 }
 
-static bool write_video(void *m, AVPacket *packet)
+static bool queue_packet(void *context, AVPacket *packet)
 {
-    return muxer_put_video(m, packet);
+    pipeline *p = context;
+    const queue_item item = {.packet = av_packet_alloc(), .is_picture = true};
+    if (!item.packet)
+        return job_fail_memory(p->job);
+    av_packet_move_ref(item.packet, packet);
+    return queue_push(&p->encoded, item);
 }
 
-static void *encode_and_mux(void *argument)
+static void *encode(void *argument)
 {
     pipeline *p = argument;
     bind_thread(p);
-    p->encoder->write = write_video;
-    p->encoder->context = p->muxer;
-    for (queue_item item; !p->job->failed && queue_pop(&p->graded, &item); queue_item_free(&item)) {
-        if (item.frame.av) {
+    p->encoder->write = queue_packet;
+    p->encoder->context = p;
+    for (queue_item item; !p->job->failed && queue_pop(&p->graded, &item);) {
+        if (item.is_picture) {
             count_frame(p, item.frame.av);
             encoder_put(p->encoder, &item.frame);
+            queue_item_free(&item);
         } else {
-            muxer_put_other(p->muxer, item.packet);
+            queue_push(&p->encoded, item);
         }
     }
     queue_close(&p->graded);
+    if (!p->job->failed)
+        encoder_put(p->encoder, NULL);
+    queue_close(&p->encoded);
+    return NULL;
+}
+
+static void *mux(void *argument)
+{
+    pipeline *p = argument;
+    bind_thread(p);
+    for (queue_item item; !p->job->failed && queue_pop(&p->encoded, &item); queue_item_free(&item))
+        (item.is_picture ? muxer_put_video : muxer_put_other)(p->muxer, item.packet);
+    queue_close(&p->encoded);
     /* Finishing on this thread overlaps with the closing of the decoder. */
-    if (!p->job->failed && encoder_put(p->encoder, NULL))
+    if (!p->job->failed)
         muxer_finish(p->muxer);
     return NULL;
 }
@@ -106,7 +132,7 @@ static double bytes_in_flight(const pipeline *p, int queue_length)
 
 static void run_threads(pipeline *p)
 {
-    void *(*const bodies[])(void *) = {demux_and_decode, encode_and_mux};
+    void *(*const bodies[])(void *) = {demux_and_decode, mux, encode};
     pthread_t threads[COUNT(bodies)];
     int started = 0, code = 0;
     while (started < COUNT(bodies) &&
@@ -116,6 +142,8 @@ static void run_threads(pipeline *p)
         job_set_error(p->job, "%s: cannot start a thread: %s", job_input_name(p->job),
                       strerror(code));
     render_frames(p);
+    if (code)
+        queue_close(&p->encoded);
     while (started > 0)
         pthread_join(threads[--started], NULL);
 }
@@ -132,15 +160,19 @@ bool pipeline_run(source *s, frame_renderer *f, encoder *e, muxer *m)
                       job_input_name(j), length, LONGEST_QUEUE);
     const double reserved = bytes_in_flight(&p, length);
     budget_reserve(&j->run->memory, reserved);
-    queue_init(&p.decoded, s->first.device == LG_DEVICE_CUDA ? GPU_DECODED_QUEUE : length);
+    queue_init(&p.decoded, length);
     queue_init(&p.graded, length);
+    /* y4m's packets are whole frames. */
+    queue_init(&p.encoded, e->codec.id == AV_CODEC_ID_WRAPPED_AVFRAME ? 1 : length);
 
     source_start(s);
     run_threads(&p);
 
     queue_destroy(&p.decoded);
     queue_destroy(&p.graded);
+    queue_destroy(&p.encoded);
     budget_release(&j->run->memory, reserved);
-    report_progress_end(j->run->reporter);
+    if (j->sharers == 1)
+        report_progress_end(j->run->reporter);
     return !j->failed;
 }

@@ -1,6 +1,6 @@
-/* Runs a clip's five stages on three threads, with a short queue from each thread to the next:
+/* Runs a clip's five stages on four threads, with a short queue from each thread to the next:
  *
- *     demux, decode  ->  render  ->  encode, mux
+ *     demux, decode  ->  render  ->  encode  ->  mux
  *
  * The other tracks' packets pass through the queues untouched, which keeps them in step. */
 #ifndef APP_VIDEO_PIPELINE_PIPELINE_H
@@ -10,14 +10,6 @@
 #include "video/encode/encoder.h"
 #include "video/mux/muxer.h"
 #include "video/render/frame_renderer.h"
-
-enum {
-    LONGEST_QUEUE = 3, /* frames */
-    /* A hardware decoder has few surfaces, and a graded frame holds its input until it is ready. So
-     * only one such frame waits to be rendered, which takes the render thread almost no time. */
-    GPU_DECODED_QUEUE = 1,
-    GPU_FRAMES_HELD = GPU_DECODED_QUEUE + LONGEST_QUEUE + 3 /* one is with each thread */
-};
 
 /* The caller's thread renders. The first failure stops every stage; otherwise the file is finished.
  */

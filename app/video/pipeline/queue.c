@@ -6,11 +6,11 @@ void queue_item_free(queue_item *item)
     av_packet_free(&item->packet);
 }
 
-void queue_init(queue *q, int most_frames)
+void queue_init(queue *q, int most_pictures)
 {
     *q = (queue){.lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER,
-                 .most_frames = most_frames};
+                 .most_pictures = most_pictures};
 }
 
 void queue_destroy(queue *q)
@@ -26,12 +26,12 @@ bool queue_push(queue *q, queue_item item)
 {
     pthread_mutex_lock(&q->lock);
     while (!q->closed &&
-           (q->count == QUEUE_ITEMS || (item.frame.av && q->frames == q->most_frames)))
+           (q->count == QUEUE_ITEMS || (item.is_picture && q->pictures == q->most_pictures)))
         pthread_cond_wait(&q->changed, &q->lock);
     const bool open = !q->closed;
     if (open) {
         q->items[(q->first + q->count++) % QUEUE_ITEMS] = item;
-        q->frames += item.frame.av != NULL;
+        q->pictures += item.is_picture;
         pthread_cond_broadcast(&q->changed);
     }
     pthread_mutex_unlock(&q->lock);
@@ -50,7 +50,7 @@ bool queue_pop(queue *q, queue_item *item)
         *item = q->items[q->first];
         q->first = (q->first + 1) % QUEUE_ITEMS;
         q->count--;
-        q->frames -= item->frame.av != NULL;
+        q->pictures -= item->is_picture;
         pthread_cond_broadcast(&q->changed);
     }
     pthread_mutex_unlock(&q->lock);

@@ -7,7 +7,6 @@
 #include "video/frame/frame.h"
 
 enum {
-
     QUEUE_ITEMS = 64
 };
 
@@ -15,19 +14,20 @@ enum {
 typedef struct queue_item {
     clip_frame frame;
     AVPacket *packet;
+    bool is_picture; /* a frame, or a packet of the graded track */
 } queue_item;
 
 typedef struct queue {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     queue_item items[QUEUE_ITEMS];
-    int first, count, frames, most_frames;
+    int first, count, pictures, most_pictures;
     bool closed;
 } queue;
 
 void queue_item_free(queue_item *item);
 
-void queue_init(queue *q, int most_frames);
+void queue_init(queue *q, int most_pictures);
 void queue_destroy(queue *q);
 
 /* Takes over the item, waiting for room. False if the queue is closed. */

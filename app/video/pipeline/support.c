@@ -9,7 +9,7 @@ bool video_check_settings(const video_settings *settings, lg_error *error)
     if (settings->codec && !find_encoders(settings->codec, settings).count)
         return fail(error,
                     "--codec %s: this FFmpeg has no such encoder; try h264, hevc, av1, vp9, "
-                    "prores, dnxhr or ffv1",
+                    "prores-hq, dnxhr-sq or ffv1",
                     settings->codec);
     if (settings->pixel_format && av_get_pix_fmt(settings->pixel_format) == AV_PIX_FMT_NONE)
         return fail(error,

@@ -21,7 +21,7 @@ static picture input_picture(const clip_info *clip, const clip_frame *frame, con
     picture p = frame_picture(frame, c);
     /* NVDEC puts 10 and 12 bits at the top of formats that FFmpeg calls 16-bit. */
     const int depth = pixels_depth(clip->first->format);
-    if (frame->av->hw_frames_ctx && p.format.depth == 16 && depth > 8) {
+    if (frame->device == LG_DEVICE_CUDA && p.format.depth == 16 && depth > 8) {
         p.format.depth = depth;
         p.format.shift = 16 - depth;
     }
@@ -54,6 +54,24 @@ static bool apply_look(frame_renderer *f, clip_frame *frame, const video_color *
     return ok;
 }
 
+/* An encoder on the GPU gets all of its frames there. */
+static bool upload(frame_renderer *f, clip_frame *frame, lg_error *error)
+{
+    const video_color *c = &f->plan->frames.color;
+    clip_frame out =
+        frame_pool_take(&f->gpu_pool, frame->av->format, frame->av->width, frame->av->height);
+    bool ok =
+        (out.av && av_frame_copy_props(out.av, frame->av) >= 0) || fail(error, "out of memory");
+    if (ok) {
+        const picture from = frame_picture(frame, c), to = frame_picture(&out, c);
+        ok = LG_HAVE_CUDA && renderer_copy(f->renderer, &from, &to, error);
+    }
+    out.ready = NULL;
+    frame_free(frame);
+    *frame = out;
+    return ok;
+}
+
 static bool process(frame_renderer *f, clip_frame *frame, const video_color *c, lg_error *error)
 {
     const frame_spec *spec = &f->plan->frames;
@@ -64,7 +82,8 @@ static bool process(frame_renderer *f, clip_frame *frame, const video_color *c, 
     return converter_make_direct(&f->before, frame, error) &&
            apply_look(f, frame, c, direct, pool, error) &&
            (fits ||
-            converter_run(&f->after, frame, spec->format, spec->width, spec->height, error));
+            converter_run(&f->after, frame, spec->format, spec->width, spec->height, error)) &&
+           (!f->gpu_pool.gpu || frame->device == LG_DEVICE_CUDA || upload(f, frame, error));
 }
 
 bool frame_renderer_test(frame_renderer *f, const clip_frame *frame, lg_error *error)
@@ -77,12 +96,12 @@ bool frame_renderer_test(frame_renderer *f, const clip_frame *frame, lg_error *e
     return works;
 }
 
-static void warn_of_change(const output_plan *plan, const AVFrame *frame)
+static void warn_of_change(const output_plan *plan, const AVFrame *frame, lg_device device)
 {
     const AVFrame *first = plan->clip->first;
     const enum AVPixelFormat now = pixels_format(frame), was = pixels_format(first);
     /* NVDEC stores the same samples in other formats. */
-    const bool reformatted = frame->hw_frames_ctx
+    const bool reformatted = device == LG_DEVICE_CUDA
                                  ? pixels_loss(was, now) || pixels_loss(now, was) & LOSES_CHROMA ||
                                        (pixels_depth(now) > 8) != (pixels_depth(was) > 8)
                                  : now != was;
@@ -106,7 +125,7 @@ bool frame_renderer_run(frame_renderer *f, clip_frame *frame)
     if (plan->reads_full_range)
         color_set_range(&c, LG_RANGE_FULL);
     c.space = plan->input.space;
-    warn_of_change(plan, frame->av);
+    warn_of_change(plan, frame->av, frame->device);
     lg_error error;
     return process(f, frame, &c, &error) ||
            job_fail(plan->job, "%s: %s", job_input_name(plan->job), error.message);

@@ -1,0 +1,61 @@
+#include "video/pipeline/device.h"
+
+#include "video/codec/parallel_decoder.h"
+
+/* Rough costs of one pixel on one core, in seconds, for --device auto. */
+#define GRADE_VECTOR 2e-9
+#define GRADE_PLAIN 17e-9
+#define MODEL_STEPS 4 /* a model costs as much as this many LUTs */
+#define BUS_CROSSING 0.2e-9
+
+enum {
+    ENGINES_FOR_SOFTWARE = 2 /* as many as an encoder on the cores can keep up with */
+};
+
+static double seconds_saved_by_gpu(const source *s, const encoder *e)
+{
+    const clip_info *clip = s->clip;
+    const run_settings *machine = &s->job->run->settings;
+    const step_list *list = &s->job->look->settings->list;
+    const decoder_ops *on_gpu = find_gpu_decoder(clip->video->codecpar);
+    double work = (on_gpu ? on_gpu->cpu_cost : 0) + e->codec.cpu_cost;
+    for (int i = 0; i < list->count; i++)
+        work += (machine->cpu_level == LG_CPU_C ? GRADE_PLAIN : GRADE_VECTOR) *
+                (list->steps[i].kind == STEP_MODEL ? MODEL_STEPS : 1);
+    const int crossings = !on_gpu + !e->codec.takes_gpu_frames;
+    return (work / machine->threads - crossings * BUS_CROSSING) * clip_seconds(clip) *
+           av_q2d(clip->rate) * clip->first->width * clip->first->height;
+}
+
+/* Grading the first frame shows whether the GPU works, while the CPU can still take over. */
+static bool try_gpu(source *s, const encoder *e, renderer *r, frame_renderer *f, lg_error *why)
+{
+    const bool is_fast = e->codec.takes_gpu_frames || e->codec.id == AV_CODEC_ID_WRAPPED_AVFRAME;
+    if (!renderer_open(r, s->job->run, LG_DEVICE_CUDA, why))
+        return false;
+    s->config.most_engines = is_fast ? MOST_LANES : ENGINES_FOR_SOFTWARE;
+    frame_renderer_init(f, e->plan, r, e->codec.takes_gpu_frames);
+    return source_settle(s, r->gpu) && frame_renderer_test(f, &s->first, why);
+}
+
+bool open_on_best_device(source *s, const encoder *e, renderer *r, frame_renderer *f)
+{
+    job *j = s->job;
+    lg_error why, error;
+    const bool wants_gpu = run_wants_gpu(j->run, seconds_saved_by_gpu(s, e), j->jobs_to_come);
+    if (!wants_gpu || !try_gpu(s, e, r, f, &why)) {
+        if (j->failed || (wants_gpu && !run_fall_back_to_cpu(j->run, &why, &error)))
+            return j->failed ? false : job_fail(j, "%s", error.message);
+        frame_renderer_close(f);
+        renderer_close(r);
+        renderer_open(r, j->run, LG_DEVICE_CPU, &error);
+        frame_renderer_init(f, e->plan, r, false);
+        if (!source_settle(s, NULL))
+            return false;
+    }
+    run_describe_device(j->run, r->device, j->device);
+    if (s->decoder.ops->hardware)
+        av_strlcatf(j->device, sizeof j->device, " with %s", s->decoder.ops->hardware);
+    j->leaves_cores_idle = s->first.device == LG_DEVICE_CUDA && f->gpu_pool.gpu;
+    return true;
+}
