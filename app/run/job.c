@@ -31,6 +31,13 @@ void job_init_part(job *j, const job *parent, const char *input, const char *out
     j->defers_warnings = true;
 }
 
+void job_init_helper(job *j, const job *owner, const char *input)
+{
+    job_init(j, owner->run, owner->look, input, &owner->output);
+    j->name = owner->name;
+    j->is_probe = true;
+}
+
 void job_destroy(job *j)
 {
     cJSON_Delete(j->warnings);
@@ -83,6 +90,17 @@ void job_warn(job *j, const char *format, ...)
     pthread_mutex_unlock(&j->lock);
     if (is_new && !j->defers_warnings)
         report_warning(j->run->reporter, "%s: %s", job_input_name(j), message);
+}
+
+void job_note(const job *j, const char *format, ...)
+{
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (!j->is_probe)
+        report_note(j->run->reporter, "%s: %s", job_input_name(j), message);
 }
 
 bool job_resolve_look(job *j, look_input input, resolved_look *resolved)

@@ -59,12 +59,17 @@ void job_init(job *j, run *r, const loaded_look *l, const char *input, const des
 /* For a part of the parent's input that has been copied to a file. It goes by the parent's name
  * where the look is chosen by name, and its warnings are only collected. */
 void job_init_part(job *j, const job *parent, const char *input, const char *output);
+
+/* A silent job that reads `input` on behalf of `owner`. */
+void job_init_helper(job *j, const job *owner, const char *input);
 void job_destroy(job *j);
 
 /* Any thread may call these. job_fail yields false, and its message must name the file at fault.
  * job_warn names the input itself, and drops a warning that it has had before. */
 PRINTF_LIKE(2) void job_set_error(job *j, const char *format, ...);
 PRINTF_LIKE(2) void job_warn(job *j, const char *format, ...);
+/* Tells of a change that loses nothing. It names the input. */
+PRINTF_LIKE(2) void job_note(const job *j, const char *format, ...);
 #define job_fail(j, ...) (job_set_error(j, __VA_ARGS__), false)
 #define job_fail_memory(j) job_fail(j, "%s: out of memory", job_input_name(j))
 

@@ -30,7 +30,8 @@ static bool expects_nvdec(bool suits)
 /* The copy in FFV1 is decoded in software on any device. */
 START_TEST(nvdec_is_used_where_it_can_be_and_matches_software)
 {
-    must(LONG_CLIP "%s in.mkv && " FFMPEG "-i in.mkv -c:v ffv1 copy.mkv", clips[_i].encoding);
+    must(LONG_CLIP "%s in.mkv && " FFMPEG "-flags unaligned -i in.mkv -c:v ffv1 copy.mkv",
+         clips[_i].encoding);
     const char *messages = lutgrade("in.mkv" GRADE "%s --verbose -o a.y4m", clips[_i].options);
     const bool used_nvdec = strstr(messages, " with NVDEC");
     ck_assert_msg(used_nvdec == expects_nvdec(clips[_i].nvdec), "%.1500s", messages);

@@ -20,7 +20,7 @@ typedef struct camera_info {
 typedef struct camera_evidence {
     const AVDictionary *tags, *video_tags;
     span movie_header; /* see quicktime/box.h */
-    int video_track;
+    int video_track;   /* its ID there */
     span mxf_header;
     span timed_metadata; /* the first sample of each data track, one after another */
     span dji_metadata;   /* that of a djmd track */

@@ -57,7 +57,7 @@ camera_info camera_read(const char *path, const AVFormatContext *format, const A
         close(file);
     }
     const camera_info found = camera_identify(
-        &(camera_evidence){format->metadata, video->metadata, movie_header, video->index,
+        &(camera_evidence){format->metadata, video->metadata, movie_header, video->id,
                            span_of(&mxf), span_of(&timed), span_of(&dji), span_of(&sidecar)});
     buffer_free(&mxf);
     buffer_free(&timed);

@@ -5,15 +5,14 @@
 #include <libavutil/mastering_display_metadata.h>
 
 #include "color/icc.h"
-#include "video/quicktime/box.h"
 
 #define LEAST_PEAK 203.0 /* nits: SDR white. A lower figure is of a dark clip, or a mistake */
 #define MOST_PEAK 10000.0
 
-double clip_gamma(const clip_info *clip)
+/* From QuickTime's "gama" box, or 0. */
+static double clip_gamma(const clip_info *clip)
 {
-    const span track = box_track(span_of(&clip->movie_header), clip->video->index);
-    const span fixed_point = box_find(box_picture_extensions(track), "gama");
+    const span fixed_point = clip_picture_box(clip, "gama");
     const double gamma = (double)span_number(fixed_point, 0, 4, BIG) / (1 << 16);
     return gamma >= 1 && gamma <= 3 ? gamma : 0;
 }

@@ -7,9 +7,6 @@
 /* Needs the clip's header, boxes, camera and first frame. The result may borrow from them. */
 color_space clip_color_space(const clip_info *clip);
 
-/* The gamma in QuickTime's "gama" box, or 0. */
-double clip_gamma(const clip_info *clip);
-
 /* All that the resolver needs of the clip, but its names and its output. */
 look_input clip_look_input(const clip_info *clip);
 

@@ -5,11 +5,15 @@
 #include <libavutil/display.h>
 #include <libavutil/timecode.h>
 
+#include "video/quicktime/box.h"
+
 static bool copy_track(AVFormatContext *header, const AVStream *from)
 {
     AVStream *to = avformat_new_stream(header, NULL);
     if (!to)
         return false;
+    to->id = from->id;
+    to->nb_frames = from->nb_frames;
     to->time_base = from->time_base;
     to->start_time = from->start_time;
     to->duration = from->duration;
@@ -87,6 +91,35 @@ bool clip_has_hdr_metadata(const clip_info *clip)
            clip_side_data(clip, AV_PKT_DATA_CONTENT_LIGHT_LEVEL).data;
 }
 
+span clip_picture_box(const clip_info *clip, const char *type)
+{
+    const span track = box_track(span_of(&clip->movie_header), clip->video->id);
+    return box_find(box_picture_extensions(track), type);
+}
+
+static double fraction_at(span numbers, int index)
+{
+    const double below = (double)span_number(numbers, 8 * index + 4, 4, BIG);
+    return below > 0 ? (int32_t)span_number(numbers, 8 * index, 4, BIG) / below : 0;
+}
+
+/* A clean aperture is a size, and how far its centre is from the picture's. */
+borders clip_crop(const clip_info *clip)
+{
+    const span aperture = clip_picture_box(clip, "clap");
+    const int sides[2] = {clip->first->width, clip->first->height};
+    int before[2], after[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const double kept = round(fraction_at(aperture, axis)),
+                     start = round((sides[axis] - kept) / 2 + fraction_at(aperture, 2 + axis));
+        if (kept < 1 || start < 0 || start + kept > sides[axis])
+            return (borders){0};
+        before[axis] = (int)start;
+        after[axis] = sides[axis] - (int)(start + kept);
+    }
+    return (borders){before[0], before[1], after[0], after[1]};
+}
+
 double clip_rotation(const clip_info *clip)
 {
     const void *matrix = clip_side_data(clip, AV_PKT_DATA_DISPLAYMATRIX).data;
@@ -115,18 +148,34 @@ const char *clip_reel(const clip_info *clip)
     return reel;
 }
 
+/* Cameras that record 50 or 60 frames a second may count half as many. */
+static AVRational timecode_rate(const clip_info *clip)
+{
+    for (unsigned i = 0; i < clip->header->nb_streams; i++) {
+        const AVStream *stream = clip->header->streams[i];
+        if (stream->codecpar->codec_tag == MKTAG('t', 'm', 'c', 'd') &&
+            stream->avg_frame_rate.num > 0 && stream->avg_frame_rate.den > 0)
+            return stream->avg_frame_rate;
+    }
+    return clip->rate;
+}
+
 timecode_text clip_timecode(const clip_info *clip)
 {
     timecode_text result;
-    AVTimecode timecode;
+    AVTimecode counted, ours;
     const char *stated = find_tag(clip, "timecode");
     av_strlcpy(result.text, stated ? stated : "", sizeof result.text);
-    if (*result.text && clip->start != INT64_MIN &&
-        av_timecode_init_from_string(&timecode, clip->rate, result.text, NULL) >= 0) {
-        const int64_t skipped =
-            av_rescale_q(clip->origin - clip->zero, AV_TIME_BASE_Q, av_inv_q(clip->rate));
-        timecode.flags |= AV_TIMECODE_FLAG_24HOURSMAX;
-        av_timecode_make_string(&timecode, result.text, (int)skipped);
-    }
+    if (!stated || av_timecode_init_from_string(&counted, timecode_rate(clip), stated, NULL) < 0 ||
+        av_timecode_init(&ours, clip->rate, counted.flags | AV_TIMECODE_FLAG_24HOURSMAX, 0, NULL) <
+            0)
+        return result;
+    const int64_t skipped =
+        clip->start == INT64_MIN
+            ? 0
+            : av_rescale_q(clip->origin - clip->zero, AV_TIME_BASE_Q, av_inv_q(clip->rate));
+    if (skipped || ours.fps != counted.fps)
+        av_timecode_make_string(&ours, result.text,
+                                (int)(av_rescale(counted.start, ours.fps, counted.fps) + skipped));
     return result;
 }

@@ -6,12 +6,15 @@
 #include "video/camera/camera.h"
 #include "video/frame/color.h"
 
+#define MOST_TRACKS 500
+
 typedef struct clip_info {
     AVFormatContext *header; /* a copy of the file's tracks, tags and chapters */
     const AVStream *video;   /* the track to grade */
     buffer movie_header;     /* of MP4 and QuickTime; see quicktime/box.h */
     camera_info camera;
     bool is_y4m;
+    bool is_lossless;         /* H.264 or HEVC */
     uint8_t first_packet[64]; /* how that track's first packet begins, padded with zeros */
 
     AVFrame *first; /* the first frame's format, size, time and side data, without its pixels */
@@ -46,13 +49,23 @@ span clip_side_data(const clip_info *clip, enum AVPacketSideDataType type);
 /* Whether it describes its mastering display or its light levels. */
 bool clip_has_hdr_metadata(const clip_info *clip);
 
+/* The content of a box in the video's QuickTime description, such as "clap". */
+span clip_picture_box(const clip_info *clip, const char *type);
+
+/* What players cut off, in pixels. */
+typedef struct borders {
+    int left, top, right, bottom;
+} borders;
+borders clip_crop(const clip_info *clip);
+
 /* How far players turn the picture, in degrees clockwise. */
 double clip_rotation(const clip_info *clip);
 
 /* The name of its tape or card, or NULL. */
 const char *clip_reel(const clip_info *clip);
 
-/* The timecode of the first frame in the range, or "" if the clip has none. */
+/* The timecode of the first frame in the range, at the picture's rate, or "" if the clip has none.
+ */
 typedef struct timecode_text {
     char text[32];
 } timecode_text;

@@ -4,6 +4,20 @@
 
 #define RAW_YCBCR "yuv420p,uyvy422,yuyv422"
 #define BROADCAST_SOUND "mp2,mp3,ac3,dts,"
+#define TS_CODECS                                                                                  \
+    BROADCAST_SOUND "h264,hevc,mpeg2video,mpeg4,aac,aac_latm,eac3,truehd,opus,s302m,dvb_subtitle," \
+                    "dvb_teletext,klv"
+#define WINDOWS_SOUND "wmav1,wmav2,wmapro,wmalossless,wmavoice,vorbis"
+
+const container mp4_with_pcm = {"MP4",
+                                "",
+                                "mov",
+                                {NULL},
+                                {"pcm_s24le", "aac"},
+                                "mov_text",
+                                .not_codecs = WINDOWS_SOUND,
+                                .brand = "mp42",
+                                .quicktime = true};
 
 static const container containers[] = {
     {"MP4",
@@ -20,6 +34,7 @@ static const container containers[] = {
      {"h264", "prores"},
      {"pcm_s24le", "aac"},
      "mov_text",
+     .not_codecs = WINDOWS_SOUND,
      .quicktime = true,
      .raw_formats = "rgb24,argb,uyvy422,yuyv422"},
     {"Matroska",
@@ -39,22 +54,31 @@ static const container containers[] = {
      {"wrapped_avframe"},
      .only_codecs = "wrapped_avframe",
      .constant_rate = true},
-    {"MXF", "mxf", "mxf", {"dnxhr"}, {"pcm_s24le"}, .constant_rate = true, .sample_rate = 48000},
+    {"MXF",
+     "mxf",
+     "mxf",
+     {"dnxhr"},
+     {"pcm_s24le"},
+     .constant_rate = true,
+     .ends_together = true,
+     .sample_rate = 48000},
     {"AVI",
      "avi",
      "avi",
      {"h264", "mpeg4"},
-     {"pcm_s16le"},
+     {"pcm_s24le"},
+     .not_codecs = "hevc,vorbis,opus,flac,alac",
      .constant_rate = true,
      .untagged = true,
      .raw_formats = RAW_YCBCR ",bgr24,bgra"},
+    {"MPEG-TS", "ts", "mpegts", {"h264", "mpeg2"}, {"aac", "ac3"}, .only_codecs = TS_CODECS},
     {"MPEG-TS",
-     "ts,mts,m2ts",
+     "m2ts,mts",
      "mpegts",
      {"h264", "mpeg2"},
-     {"aac", "ac3"},
-     .only_codecs = BROADCAST_SOUND "h264,hevc,mpeg2video,mpeg4,aac,aac_latm,eac3,truehd,opus,"
-                                    "s302m,dvb_subtitle,dvb_teletext,klv"},
+     {"pcm_bluray", "ac3"},
+     .only_codecs = TS_CODECS ",pcm_bluray,hdmv_pgs_subtitle",
+     .blu_ray = true},
     {"MPEG-PS",
      "mpg,mpeg,vob",
      "vob",
@@ -68,7 +92,7 @@ static const container containers[] = {
      {"flac", "aac"},
      .untagged = true,
      .raw_formats = "ALL"},
-    {"FLV", "flv", "flv", {"h264"}, {"aac"}, .untagged = true},
+    {"FLV", "flv", "flv", {"h264"}, {"aac"}, .only_codecs = "h264,flv1,aac,mp3", .untagged = true},
     {"3GP", "3gp", "3gp", {"h264", "mpeg4"}, {"aac"}, "mov_text", .quicktime = true},
 };
 
@@ -104,8 +128,11 @@ bool container_may_take(const container *c, enum AVCodecID codec)
     if (c->only_codecs)
         return codec_is(codec, c->only_codecs);
     const AVOutputFormat *muxer = av_guess_format(c->muxer, NULL, NULL);
-    /* Only QuickTime's muxer is asked, because the others deny codecs that they do write. */
-    if (c->quicktime && muxer && avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO)
-        return avformat_query_codec(muxer, codec, FF_COMPLIANCE_NORMAL) != 0;
+    if (c->not_codecs && codec_is(codec, c->not_codecs))
+        return false;
+    /* These know which codecs have a tag in their format. The others deny some that they write. */
+    const bool knows = c->quicktime || av_match_name(c->muxer, "matroska,avi");
+    if (knows && muxer && avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO)
+        return avformat_query_codec(muxer, codec, FF_COMPLIANCE_EXPERIMENTAL) != 0;
     return codec != AV_CODEC_ID_NONE && codec != AV_CODEC_ID_WRAPPED_AVFRAME;
 }

@@ -5,12 +5,17 @@
 
 #include "video/clip/clip_info.h"
 #include "video/clip/container.h"
+#include "video/clip/track_record.h"
+#include "video/frame/reshape.h"
 
 /* The frames that the encoder is given. */
 typedef struct frame_spec {
     enum AVPixelFormat format;
     int width, height;
     enum AVFieldOrder fields; /* as in clip_info */
+    AVRational aspect;
+    reshaping shape;
+    bool flattens; /* alpha is lost, so the picture is laid on black */
     video_color color;
     bool keeps_space; /* so the source's HDR metadata, profile and words for its curve still hold */
 } frame_spec;
@@ -18,8 +23,8 @@ typedef struct frame_spec {
 /* The packets that the encoder makes of them. */
 typedef struct coded_stream {
     AVCodecParameters *parameters;
-    AVRational time_base; /* of those frames and packets */
-    bool codes_fields;    /* the two fields of an interlaced frame are compressed apart */
+    AVRational time_base;       /* of the packets that the muxer gets */
+    AVRational codec_time_base; /* of the frames that the codec gets */
 } coded_stream;
 
 typedef enum track_action {
@@ -30,14 +35,26 @@ typedef enum track_action {
     TRACK_REBUILT    /* timecode and chapter tracks, which the muxer makes from metadata */
 } track_action;
 
+/* What reading a sound track ahead has shown. */
+typedef struct sound_survey {
+    bool has_gaps;
+    int64_t end; /* on the file's clock, in AV_TIME_BASE units */
+    float peak;  /* of floating-point sound */
+} sound_survey;
+
 typedef struct track {
     const AVStream *in; /* in the clip_info */
     track_action action;
+    const struct output_plan *picture; /* of a graded track, once that is planned */
+    AVPacket *cover;                   /* in place of the source's */
+    sound_survey survey;
 
     /* The rest belongs to the mux stage. */
     AVStream *out; /* in the header that was built last */
+    int out_index;
+    track_record written;
     int64_t last_dts;
-    int64_t next_pts; /* of the next packet to be copied, or of the first of `samples` */
+    int64_t next_pts; /* of the first of `samples` */
     AVCodecContext *decoder, *encoder;
     struct SwrContext *resampler;
     struct AVAudioFifo *samples;
@@ -59,6 +76,7 @@ typedef struct output_plan {
     coded_stream video;
     track *tracks; /* one for each of the clip's */
     int track_count;
+    bool has_surveyed;
 } output_plan;
 
 static inline bool track_is_written(const track *t)

@@ -130,11 +130,13 @@ static bool open_encoder(void **state, const encoder_info *info, const output_pl
         return fail(why, "out of memory");
     encoder_take_alpha_mode(codec, plan->clip->first);
     codec->framerate = plan->clip->rate;
-    codec->time_base = stream->time_base;
+    codec->time_base = stream->codec_time_base;
     codec->thread_count = codec_threads(plan->threads);
     if (plan->frames.fields != AV_FIELD_PROGRESSIVE &&
         codec_is(info->id, "h264,mpeg2video,mpeg4,prores,dnxhd"))
         codec->flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+    if (plan->container->constant_rate && info->id == AV_CODEC_ID_H264)
+        codec->max_b_frames = 0; /* such a container cannot say how they are reordered */
     if (container_has_global_header(plan->container))
         codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     if (!start(codec, info, plan, why))
@@ -142,8 +144,6 @@ static bool open_encoder(void **state, const encoder_info *info, const output_pl
     if (avcodec_parameters_from_context(stream->parameters, codec) < 0)
         return fail(why, "out of memory");
     stream->parameters->format = plan->frames.format; /* not that of any hardware */
-    stream->time_base = codec->time_base;
-    stream->codes_fields = codec->flags & AV_CODEC_FLAG_INTERLACED_DCT;
     return true;
 }
 
@@ -177,9 +177,33 @@ static int receive_packet(void *state, AVPacket *packet)
     return avcodec_receive_packet(state, packet);
 }
 
+/* SVT-AV1 1.4 never closes unless it has had a frame, and has been drained. */
+static void flush_svt_av1(AVCodecContext *codec)
+{
+    frame_pool pool = {0};
+    clip_frame blank = frame_pool_take(&pool, codec->pix_fmt, codec->width, codec->height);
+    AVPacket *packet = av_packet_alloc();
+    if (blank.av && packet) {
+        blank.av->pts = INT32_MAX;
+        if (!ENCODED_FRAMES(codec))
+            avcodec_send_frame(codec, blank.av);
+        while (avcodec_receive_packet(codec, packet) >= 0) {
+        }
+        avcodec_send_frame(codec, NULL);
+        while (avcodec_receive_packet(codec, packet) >= 0) {
+        }
+    }
+    av_packet_free(&packet);
+    frame_free(&blank);
+    frame_pool_close(&pool);
+}
+
 static void close_encoder(void *state)
 {
-    avcodec_free_context(&(AVCodecContext *){state});
+    AVCodecContext *codec = state;
+    if (avcodec_is_open(codec) && strcmp(codec->codec->name, "libsvtav1") == 0)
+        flush_svt_av1(codec);
+    avcodec_free_context(&codec);
 }
 
 const encoder_ops libav_encoder = {find, open_encoder, send_frame, receive_packet, close_encoder};

@@ -205,7 +205,7 @@ static bool wants_packet(parallel_decoder *p)
     if (p->ended)
         return false;
     if (p->may_split && p->has_given_frame && !p->past_range &&
-        p->dealing - p->taking <= p->lane_count && p->queued_bytes < MOST_QUEUED_BYTES)
+        p->dealing - p->taking < 2L * p->lane_count && p->queued_bytes < MOST_QUEUED_BYTES)
         return true;
     const bool is_dealing = p->taking == p->dealing - p->previous_is_open;
     return is_dealing && queued < FEW_PACKETS && !av_fifo_can_read(due->results);

@@ -48,7 +48,7 @@ static void describe_frame(const prores_format *format, const AVPacket *packet, 
     frame->colorspace = av_color_space_name(format->matrix) ? format->matrix : CODE_UNSPECIFIED;
     frame->color_range = AVCOL_RANGE_MPEG;
     if (format->fields != PRORES_PROGRESSIVE)
-        frame_set_interlaced(frame, format->fields == PRORES_TOP_FIRST);
+        frame_set_fields(frame, format->fields == PRORES_TOP_FIRST ? AV_FIELD_TT : AV_FIELD_BB);
 }
 
 static int send_packet(void *state, const AVPacket *packet)

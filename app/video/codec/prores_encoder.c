@@ -67,7 +67,6 @@ static bool open_encoder(void **state, const encoder_info *info, const output_pl
     /* Readers disagree on the layout of such fields, so the container alone says that they are. */
     if (p->height % 32 == 1)
         e->format.fields = PRORES_PROGRESSIVE;
-    stream->codes_fields = e->format.fields != PRORES_PROGRESSIVE;
     p->profile = e->profile;
     p->codec_tag = AV_RL32(prores_profile_tag(e->profile));
     p->bits_per_coded_sample = alpha ? 32 : 24;

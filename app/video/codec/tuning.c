@@ -84,9 +84,24 @@ static const char *const preset_names[PRESET_COUNT] = {
     "ultrafast", "superfast", "veryfast", "faster",   "fast",
     "medium",    "slow",      "slower",   "veryslow", "placebo"};
 
+/* A lossless master stays one, unless a quality is asked for. */
+static bool stays_lossless(const tuner *t)
+{
+    return t->plan->clip->is_lossless && t->settings->crf < 0 && t->settings->bitrate <= 0 &&
+           t->plan->clip->video->codecpar->codec_id == t->codec->codec_id;
+}
+
 static void tune_x264(tuner *t)
 {
-    set(t, "preset", "%s", preset_names[t->preset]);
+    /* `faster` at CRF 16 is as good as `medium` at 17 in two thirds of the time, and a little
+     * larger. */
+    set(t, "preset", "%s", t->settings->preset ? preset_names[t->preset] : "faster");
+    if (!t->settings->preset && t->settings->crf < 0 && t->settings->bitrate <= 0)
+        set(t, "crf", "16");
+    if (stays_lossless(t))
+        param(t, "qp=0");
+    if (t->plan->frames.fields != AV_FIELD_PROGRESSIVE)
+        param(t, t->plan->frames.fields == AV_FIELD_TT ? "tff=1" : "bff=1");
     add_hdr(t, "mastering-display", "cll", 50000, 10000);
     /* x264 signals the lowest profile whose tools it uses, and ultrafast uses the fewest. */
     const bool fits_main =
@@ -104,6 +119,8 @@ static void tune_x264(tuner *t)
 static void tune_x265(tuner *t)
 {
     set(t, "preset", "%s", preset_names[t->preset]);
+    if (stays_lossless(t))
+        param(t, "lossless=1");
     add_hdr(t, "master-display", "max-cll", 50000, 10000);
     param(t, "log-level=%s",
           t->plan->job->run->reporter->level == SEVERITY_DETAIL ? "warning" : "error");

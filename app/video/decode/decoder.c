@@ -40,7 +40,9 @@ static bool tolerate(decoder *d, int code)
     if (code == AVERROR_EXTERNAL || code == AVERROR_PATCHWELCOME || code == AVERROR(ENOSYS))
         return job_fail(d->job, "%s: cannot decode its video: %s", job_input_name(d->job),
                         log_reason(code));
-    return d->lenient || demuxer_report_damage(d->input, "the picture is damaged");
+    const int64_t reached =
+        d->last_pts == AV_NOPTS_VALUE ? 0 : file_time(d->input->video, d->last_pts);
+    return d->lenient || demuxer_report_damage_at(d->input, "the picture is damaged", reached);
 }
 
 /* Encoders need every frame to have a time, later than the one before. */

@@ -59,7 +59,7 @@ static bool keep_frame(source *s, AVFrame *frame)
     frame->pts -= track_time(clip->video, clip->origin);
     /* Some codecs leave the field order to the container. */
     if (clip->fields != frame_fields(clip->first))
-        frame_set_interlaced(frame, clip->fields == AV_FIELD_TT);
+        frame_set_fields(frame, clip->fields);
     return !s->video_done;
 }
 

@@ -1,29 +1,31 @@
 #include "video/decode/source.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "video/clip/clip_color.h"
+#include "video/clip/first_packet.h"
 #include "video/decode/range.h"
 #include "video/frame/compare.h"
 
 enum {
     LARGEST_SIDE = 16384,
+    MOST_MEGAPIXELS = 130,     /* so that any frame is under the 2 GiB that FFmpeg can hold */
     SEEK_MARGIN = AV_TIME_BASE /* how long before a frame its sound may be stored */
 };
 
-bool source_open(source *s, job *j, const video_settings *settings, clip_info *clip)
+bool source_open(source *s, job *j, const video_settings *settings, demuxer_options how,
+                 clip_info *clip)
 {
     *s = (source){j, settings, clip, .first = {0}};
     *clip = (clip_info){0};
-    if (!demuxer_open(&s->demuxer, j, settings->salvage))
+    if (!demuxer_open(&s->demuxer, j, how))
         return false;
     const AVStream *video = s->demuxer.video;
-    if (FFMAX(video->codecpar->width, video->codecpar->height) > LARGEST_SIDE)
-        return job_fail(j, "%s is %dx%d; the limit for video is %d a side", job_input_name(j),
-                        video->codecpar->width, video->codecpar->height, LARGEST_SIDE);
-    s->config =
-        (decoder_config){j->run, video, settings->salvage, .threads = j->run->settings.threads};
+    const int width = video->codecpar->width, height = video->codecpar->height;
+    if (FFMAX(width, height) > LARGEST_SIDE || (double)width * height > MOST_MEGAPIXELS * 1e6)
+        return job_fail(j, "%s is %dx%d; the limit for video is %d a side, and %d megapixels",
+                        job_input_name(j), width, height, LARGEST_SIDE, MOST_MEGAPIXELS);
+    s->config = (decoder_config){j->run, video, how.salvage, .threads = j->run->settings.threads};
 
     const time_range range = j->range;
     clip->rate = s->demuxer.rate;
@@ -115,11 +117,14 @@ static bool check_first_frame(source *s, read_result result)
 {
     const time_range range = s->job->range;
     const char *name = job_input_name(s->job);
+    s->is_out_of_range = result == READ_FRAME
+                             ? file_time(s->demuxer.video, s->first.av->pts) >= s->clip->end
+                             : result == READ_END && range.start > 0;
     if (result == READ_END && range.start > 0)
         return job_fail(s->job, "%s: %g s is past its last frame", name, range.start);
     if (result != READ_FRAME)
         return job_fail(s->job, "%s has no picture that can be decoded", name);
-    return file_time(s->demuxer.video, s->first.av->pts) < s->clip->end ||
+    return !s->is_out_of_range ||
            job_fail(s->job, "%s: no frame begins within --duration %g", name, range.duration);
 }
 
@@ -144,8 +149,8 @@ static bool describe_clip(const source *s, clip_info *clip)
     clip->first->height = first->height;
     clip->is_y4m = demuxer_is(d, "yuv4mpegpipe");
     const AVPacket *packet = demuxer_first_video_packet(d);
-    if (packet)
-        memcpy(clip->first_packet, packet->data, FFMIN(packet->size, COUNT(clip->first_packet)));
+    if (!clip_read_first_packet(clip, packet ? (span){packet->data, packet->size} : (span){0}))
+        return job_fail_memory(s->job);
     demuxer_load_movie_header(d, &clip->movie_header);
     if (clip->movie_header.failed)
         return job_fail_memory(s->job);

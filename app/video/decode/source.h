@@ -17,13 +17,15 @@ typedef struct source {
     clip_frame first;         /* from the probe until it is read */
     clip_frame before, after; /* the frames on either side of the start, until they are read */
     bool overshot;            /* no frame at or before the start has come since the last seek */
+    bool is_out_of_range;     /* which is why the probe failed */
     bool video_done;
     bool *track_done;
 } source;
 
 /* Opens the file, and fills in the clip's rate and range. Close the source and free the clip even
  * after a failure. */
-bool source_open(source *s, job *j, const video_settings *settings, clip_info *clip);
+bool source_open(source *s, job *j, const video_settings *settings, demuxer_options how,
+                 clip_info *clip);
 void source_close(source *s);
 
 /* Decodes the first frame in software, and completes the clip. */

@@ -1,22 +1,20 @@
 #include "video/demux/demuxer.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include "video/clip/clip_info.h"
 #include "video/demux/ending.h"
+#include "video/demux/open.h"
 #include "video/libav/log.h"
 #include "video/quicktime/box.h"
 
-/* Playlists, patterns and other formats that name further files are left out on purpose. */
-static const char known_formats[] = "mov,matroska,avi,mpegts,mpeg,mxf,yuv4mpegpipe,nut,flv,ogg,asf,"
-                                    "dv,ivf,gif,h264,hevc,obu,m4v,mpegvideo,dnxhd";
-
 enum {
     LARGEST_BACKLOG = 1 << 30,
-    MOST_FAILED_READS = 1 << 16 /* in a row, when salvaging */
+    LONGEST_PAUSE = 10 * AV_TIME_BASE, /* of all tracks, in a broadcast */
+    MOST_FAILED_READS = 1 << 16        /* in a row, when salvaging */
 };
 
 static const char cut_short[] = "the file is cut short", damaged[] = "the file is damaged";
@@ -62,14 +60,24 @@ int64_t demuxer_length(const demuxer *d)
                : stated;
 }
 
-static bool report_damage_at(demuxer *d, const char *what, int64_t time)
+/* Libraries report memory that they could not get as invalid data. */
+static bool memory_is_short(void)
 {
+    const size_t ample = 64 << 20;
+    void *room = mmap(NULL, ample, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room == MAP_FAILED || munmap(room, ample) != 0;
+}
+
+bool demuxer_report_damage_at(demuxer *d, const char *what, int64_t time)
+{
+    if (memory_is_short())
+        return job_fail_memory(d->job);
     char place[96];
     const double reached = (double)FFMAX(time - demuxer_start(d), 0) / AV_TIME_BASE,
                  length = (double)demuxer_length(d) / AV_TIME_BASE;
     snprintf(place, sizeof place, length > reached ? "%.2f s of %.2f s" : "%.2f s", reached,
              length);
-    if (!d->salvage)
+    if (!d->options.salvage)
         return job_fail(d->job, "%s: %s after %s; add --salvage to keep what can be read",
                         job_input_name(d->job), what, place);
     if (!d->damaged)
@@ -80,7 +88,7 @@ static bool report_damage_at(demuxer *d, const char *what, int64_t time)
 
 bool demuxer_report_damage(demuxer *d, const char *what)
 {
-    return report_damage_at(d, what, d->reached);
+    return demuxer_report_damage_at(d, what, d->reached);
 }
 
 /* MP4's index lists every packet, so a missing end can be found before any work is done. */
@@ -101,25 +109,8 @@ static bool check_index(demuxer *d)
     const bool unwanted =
         range->duration > 0 && (double)(first_missing - demuxer_start(d)) >=
                                    (range->start + range->duration) * AV_TIME_BASE;
-    return first_missing == INT64_MAX || unwanted || report_damage_at(d, cut_short, first_missing);
-}
-
-/* The default track if the file marks one, else the largest picture. */
-static AVStream *find_video(const AVFormatContext *format)
-{
-    AVStream *best = NULL;
-    int64_t best_rank = -1;
-    for (unsigned s = 0; s < format->nb_streams; s++) {
-        AVStream *stream = format->streams[s];
-        const int64_t rank = (int64_t)stream->codecpar->width * stream->codecpar->height +
-                             (stream->disposition & AV_DISPOSITION_DEFAULT ? INT64_MAX / 2 : 0);
-        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover_art(stream) &&
-            rank > best_rank) {
-            best = stream;
-            best_rank = rank;
-        }
-    }
-    return best;
+    return first_missing == INT64_MAX || unwanted ||
+           demuxer_report_damage_at(d, cut_short, first_missing);
 }
 
 static AVRational find_frame_rate(const demuxer *d)
@@ -138,40 +129,6 @@ static bool has_sound(const AVFormatContext *format)
         if (format->streams[s]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
             return true;
     return false;
-}
-
-static bool open_input(demuxer *d)
-{
-    const char *name = job_input_name(d->job);
-    const bool stream = is_stream(d->job->input);
-    struct stat status;
-    if (!stream && stat(name, &status) != 0)
-        return job_fail(d->job, "%s: %s", name, strerror(errno));
-    if (!stream && (S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && status.st_size == 0)))
-        return job_fail(d->job, "%s is %s", name, S_ISDIR(status.st_mode) ? "a folder" : "empty");
-
-    char *url = av_asprintf("%s:%s", stream ? "pipe" : "file", stream ? "0" : name);
-    AVDictionary *options = NULL;
-    int code = AVERROR(ENOMEM);
-    log_clear();
-    if (url && av_dict_set(&options, "protocol_whitelist", stream ? "pipe" : "file", 0) >= 0 &&
-        av_dict_set(&options, "format_whitelist", known_formats, 0) >= 0)
-        code = avformat_open_input(&d->format, url,
-                                   stream ? av_find_input_format("yuv4mpegpipe") : NULL, &options);
-    av_dict_free(&options);
-    av_free(url);
-    if (code >= 0)
-        return true;
-    if (stream)
-        return job_fail(d->job, "stdin is not a YUV4MPEG2 stream: %s", log_reason(code));
-    if (strstr(log_reason(code), "whitelist"))
-        return job_fail(d->job, "%s is not a clip in a format that lutgrade reads", name);
-    if (strstr(log_reason(code), "moov atom not found"))
-        return job_fail(d->job,
-                        "%s has no index: it is cut short, unfinished or not a clip, and none of "
-                        "it can be read",
-                        name);
-    return job_fail(d->job, "%s: cannot read it as a clip: %s", name, log_reason(code));
 }
 
 /* Matroska's demuxer reports damage and a missing end only in the log. */
@@ -201,19 +158,30 @@ void demuxer_load_movie_header(const demuxer *d, buffer *movie_header)
     }
 }
 
-bool demuxer_open(demuxer *d, job *j, bool salvage)
+static AVStream *chosen_video(const demuxer *d)
 {
-    *d = (demuxer){.job = j, .salvage = salvage, .recording = true};
-    if (!open_input(d))
+    const unsigned index = d->options.track - 1;
+    AVStream *asked = index < d->format->nb_streams ? d->format->streams[index] : NULL;
+    return asked && asked->codecpar->codec_type == AVMEDIA_TYPE_VIDEO ? asked
+                                                                      : find_video(d->format);
+}
+
+bool demuxer_open(demuxer *d, job *j, demuxer_options options)
+{
+    *d = (demuxer){.job = j, .options = options, .recording = true};
+    if (!open_input(j, &d->format))
         return false;
     d->video_bytes_end = avio_tell(d->format->pb);
-    d->color = color_tags_of(find_video(d->format));
+    d->color = color_tags_of(chosen_video(d));
     log_clear();
-    const int code = avformat_find_stream_info(d->format, NULL);
+    const int code = options.trusts_header ? 0 : avformat_find_stream_info(d->format, NULL);
     if (code < 0)
         return job_fail(j, "%s: cannot read it as a clip: %s", job_input_name(j), log_reason(code));
+    if (d->format->nb_streams > MOST_TRACKS)
+        return job_fail(j, "%s has over %d tracks, which is the limit", job_input_name(j),
+                        MOST_TRACKS);
     note_logged_damage(d);
-    d->video = find_video(d->format);
+    d->video = chosen_video(d);
     if (!d->video) {
         j->is_sound_only = has_sound(d->format);
         return job_fail(j, "%s has no video", job_input_name(j));
@@ -304,7 +272,9 @@ static bool follow_clock(demuxer *d, AVPacket *packet)
         int64_t *expected = &d->next_dts[packet->stream_index];
         const int64_t dts = file_time(stream, packet->dts);
         const int64_t jump = *expected == AV_NOPTS_VALUE ? 0 : dts + d->offset - *expected;
-        if (demuxer_clock_may_jump(d) && (jump < -AV_TIME_BASE / 2 || jump > 10 * AV_TIME_BASE)) {
+        /* One track may pause while the others run on. */
+        const bool leaps = jump > 0 && dts + d->offset - d->reached > LONGEST_PAUSE;
+        if (demuxer_clock_may_jump(d) && (jump < -AV_TIME_BASE / 2 || leaps)) {
             job_warn(d->job, "its clock jumps; the parts were joined end to end");
             d->offset -= jump;
         }
@@ -358,6 +328,10 @@ static read_result read_end(demuxer *d)
  * warning: if data is really missing, the decoder or the clock will show it. */
 static bool is_broken(demuxer *d, const AVPacket *packet)
 {
+    /* NUT's demuxer passes on whatever part of a packet there is. */
+    if (demuxer_is(d, "nut") && d->format->pb->eof_reached &&
+        packet->pos + packet->size == avio_size(d->format->pb))
+        return true;
     if (!(packet->flags & AV_PKT_FLAG_CORRUPT))
         return false;
     if (!demuxer_is(d, "mpegts") || avio_feof(d->format->pb))

@@ -19,9 +19,15 @@ typedef struct container_tags {
     enum AVColorSpace matrix;
 } container_tags;
 
+typedef struct demuxer_options {
+    bool salvage;
+    int track;          /* the index of the video to read, plus 1; 0 for the main one */
+    bool trusts_header; /* so no frame is decoded to complete it */
+} demuxer_options;
+
 typedef struct demuxer {
     job *job;
-    bool salvage;
+    demuxer_options options;
     AVFormatContext *format;
     AVStream *video; /* the track to grade */
     AVRational rate; /* its nominal frames a second, always plausible */
@@ -45,7 +51,7 @@ typedef struct demuxer {
 } demuxer;
 
 /* Recording begins at once. Close it even after a failure. */
-bool demuxer_open(demuxer *d, job *j, bool salvage);
+bool demuxer_open(demuxer *d, job *j, demuxer_options options);
 void demuxer_close(demuxer *d);
 
 read_result demuxer_read(demuxer *d, AVPacket *packet);
@@ -83,5 +89,6 @@ int64_t demuxer_length(const demuxer *d);
 
 /* Fails the job, saying how far reading got. With --salvage, warns once and returns true. */
 bool demuxer_report_damage(demuxer *d, const char *what);
+bool demuxer_report_damage_at(demuxer *d, const char *what, int64_t time);
 
 #endif

@@ -76,12 +76,36 @@ static bool ends_within_frame(excerpt head)
     return starts_with_frame && head.file_size % 120000 && head.file_size % 144000;
 }
 
+/* A copy that was given its full size first, and then stopped. */
+static bool ends_in_zeros(excerpt tail)
+{
+    enum {
+        LONGEST_PADDING = 2048
+    };
+    size_t zeros = 0;
+    while (zeros < tail.bytes.size && !tail.bytes.data[tail.bytes.size - 1 - zeros])
+        zeros++;
+    return zeros > LONGEST_PADDING;
+}
+
+/* The last block is empty, and a trailer follows it, which some writers leave out. */
+static bool lacks_trailer(excerpt tail)
+{
+    enum {
+        LONGEST_JUNK = 64
+    };
+    const span end = span_from(tail.bytes, tail.bytes.size - FFMIN(tail.bytes.size, LONGEST_JUNK));
+    return span_find(end, LITERAL("\0;")) == end.size && end.data[end.size - 1] != 0;
+}
+
 static const struct evidence {
-    const char *demuxer;
+    const char *demuxers;
     bool in_tail;
     bool (*shows_cut)(excerpt part);
 } evidence[] = {
     {"mpegts", true, ends_within_packet},
+    {"mpegts,mpeg,flv,ogg,dv,gif,h264,hevc,m4v,mpegvideo", true, ends_in_zeros},
+    {"gif", true, lacks_trailer},
     {"ogg", true, lacks_last_page},
     {"asf", false, is_below_stated_size},
     {"dv", false, ends_within_frame},
@@ -103,7 +127,8 @@ static bool examine(AVIOContext *file, const struct evidence *e)
 bool ending_is_missing(AVFormatContext *format)
 {
     for (const struct evidence *e = evidence; e < evidence + COUNT(evidence); e++)
-        if (av_match_name(e->demuxer, format->iformat->name))
-            return format->pb->seekable & AVIO_SEEKABLE_NORMAL && examine(format->pb, e);
+        if (av_match_name(format->iformat->name, e->demuxers) &&
+            format->pb->seekable & AVIO_SEEKABLE_NORMAL && examine(format->pb, e))
+            return true;
     return false;
 }

@@ -2,15 +2,11 @@
 
 #include "video/libav/log.h"
 
+#define SOUND_TAIL 0.1 /* seconds: what a codec's padding may add */
+
 enum {
     LONGEST_GAP = 3600 /* seconds */
 };
-
-void warn_of_varying_rate(job *j)
-{
-    job_warn(j, "its frame rate varies, and the output holds only a constant one; frames were "
-                "moved or repeated to fit");
-}
 
 void warn_of_dynamic_hdr(job *j, const char *name)
 {
@@ -69,47 +65,21 @@ static void retag(const encoder *e, AVFrame *frame)
     frame->color_trc = stream->color_trc;
 }
 
-/* At a constant rate: the number of the output frame that is nearest in time. */
-static int64_t frame_number(const encoder *e, const AVFrame *frame)
-{
-    return av_rescale_q(frame->pts, e->plan->clip->video->time_base, e->plan->video.time_base);
-}
-
-static void retime(encoder *e, AVFrame *frame)
-{
-    if (e->constant_rate) {
-        const int64_t number = frame_number(e, frame);
-        if (e->frames && number != e->last_pts + 1)
-            warn_of_varying_rate(e->plan->job);
-        frame->pts = FFMAX(number, e->last_pts + 1);
-        FRAME_DURATION(frame) = 1;
-    }
-    e->last_pts = e->timing[e->frames % LONGEST_DELAY].pts = frame->pts;
-    e->timing[e->frames++ % LONGEST_DELAY].duration = FRAME_DURATION(frame);
-}
-
-static void restore_duration(const encoder *e, AVPacket *packet)
-{
-    for (int64_t i = e->frames - 1; i >= 0 && i >= e->frames - LONGEST_DELAY; i--) {
-        if (e->timing[i % LONGEST_DELAY].pts == packet->pts) {
-            packet->duration = e->timing[i % LONGEST_DELAY].duration;
-            return;
-        }
-    }
-}
-
 /* `frame` is NULL at the end. */
 static bool encode(encoder *e, const clip_frame *frame)
 {
     job *j = e->plan->job;
     if (frame) {
         retag(e, frame->av);
-        retime(e, frame->av);
+        if (!e->clock.frames && !frame_thumbnail(frame, &e->first))
+            return job_fail_memory(j);
+        frame_clock_stamp_frame(&e->clock, frame->av);
     }
     log_clear();
     int code = e->codec.ops->send(e->state, frame);
     while (code >= 0 && (code = e->codec.ops->receive(e->state, e->packet)) >= 0) {
-        restore_duration(e, e->packet);
+        frame_clock_stamp_packet(&e->clock, e->packet);
+        e->packet->stream_index = e->plan->clip->video->index;
         if (!e->write(e->context, e->packet))
             return false;
     }
@@ -125,35 +95,57 @@ static bool has_other_tracks(const output_plan *plan)
     return false;
 }
 
+/* Encodes `frame` again for each of the `count` places before frame number `end`. */
+static bool repeat(encoder *e, const clip_frame *frame, int64_t count, int64_t end)
+{
+    const output_plan *plan = e->plan;
+    job *j = plan->job;
+    if ((double)count * av_q2d(plan->video.time_base) > LONGEST_GAP)
+        return job_fail(
+            j, "%s: its picture stops for over %d s, which %s could hold only by repeating it",
+            job_input_name(j), LONGEST_GAP, plan->container->name);
+    bool ok = true;
+    for (int64_t number = end - count; ok && number < end; number++) {
+        clip_frame again = frame_share(frame);
+        if (!again.av)
+            return job_fail_memory(j);
+        av_frame_remove_side_data(again.av, AV_FRAME_DATA_A53_CC);
+        again.av->pts = av_rescale_q(number, plan->video.time_base, plan->clip->video->time_base);
+        ok = encode(e, &again);
+        frame_free(&again);
+    }
+    return ok;
+}
+
 /* In a container that stores no times, a picture that stays on screen must be written again. A late
  * start is filled too, if there are other tracks to stay in step with. */
 static bool fill_gap(encoder *e, const clip_frame *next)
 {
-    const output_plan *plan = e->plan;
-    job *j = plan->job;
-    const int64_t gap = e->frames                ? frame_number(e, next->av) - (e->last_pts + 1)
-                        : has_other_tracks(plan) ? frame_number(e, next->av)
-                                                 : 0;
-    if ((double)gap * av_q2d(plan->video.time_base) > LONGEST_GAP)
-        return job_fail(
-            j, "%s: its picture stops for over %d s, which %s could hold only by repeating it",
-            job_input_name(j), LONGEST_GAP, plan->container->name);
-    if (gap > 0 && e->frames)
-        warn_of_varying_rate(j);
-    bool ok = true;
-    for (int64_t left = gap; ok && left > 0; left--) {
-        clip_frame again = frame_share(e->previous.av ? &e->previous : next);
-        if (!again.av)
-            return job_fail_memory(j);
-        av_frame_remove_side_data(again.av, AV_FRAME_DATA_A53_CC);
-        again.av->pts =
-            next->av->pts - av_rescale_q(left, plan->video.time_base, plan->clip->video->time_base);
-        ok = encode(e, &again);
-        frame_free(&again);
-    }
+    const int64_t number = frame_clock_count(&e->clock, next->av->pts);
+    const int64_t gap = e->clock.frames             ? number - (e->clock.last_pts + 1)
+                        : has_other_tracks(e->plan) ? number
+                                                    : 0;
+    if (gap > 0 && e->clock.frames)
+        warn_of_varying_rate(e->plan->job);
+    const bool ok = repeat(e, e->previous.av ? &e->previous : next, gap, number);
     frame_free(&e->previous);
     e->previous = frame_share(next);
-    return ok && (e->previous.av || job_fail_memory(j));
+    return ok && (e->previous.av || job_fail_memory(e->plan->job));
+}
+
+/* Where all tracks must end together, the last frame stays for as long as there is sound. */
+static bool hold_last_frame(encoder *e)
+{
+    const output_plan *plan = e->plan;
+    const int64_t end = av_rescale_q_rnd(e->sound_end, AV_TIME_BASE_Q, plan->video.time_base,
+                                         AV_ROUND_UP),
+                  count = end - (e->clock.last_pts + 1);
+    if (!plan->container->ends_together || !e->previous.av ||
+        (double)count * av_q2d(plan->video.time_base) <= SOUND_TAIL)
+        return true;
+    job_note(plan->job, "%s ends with its picture, so the last frame is held until the sound ends",
+             plan->container->name);
+    return repeat(e, &e->previous, count, end);
 }
 
 bool encoder_put(encoder *e, clip_frame *frame)
@@ -162,5 +154,7 @@ bool encoder_put(encoder *e, clip_frame *frame)
     lg_error error;
     if (frame && !frame_wait(frame, &error))
         return job_fail(j, "%s: %s", job_input_name(j), error.message);
-    return (!frame || !e->plan->container->constant_rate || fill_gap(e, frame)) && encode(e, frame);
+    if (e->plan->container->constant_rate && !(frame ? fill_gap(e, frame) : hold_last_frame(e)))
+        return false;
+    return encode(e, frame);
 }

@@ -3,12 +3,11 @@
 #define APP_VIDEO_ENCODE_ENCODER_H
 
 #include "video/codec/codec.h"
+#include "video/encode/timing.h"
+#include "video/frame/compare.h"
 
-enum {
-    LONGEST_DELAY = 1024 /* frames that a codec may hold */
-};
-
-/* Takes a packet that is timed in plan->video.time_base. False after failing the job. */
+/* Takes a packet with its track's index in the source, timed in plan->video.time_base. False after
+ * failing the job. */
 typedef bool packet_writer(void *context, AVPacket *packet);
 
 typedef struct encoder {
@@ -17,24 +16,25 @@ typedef struct encoder {
     void *state;
     int losses;                               /* the LOSES_ bits of its pixel format */
     bool matrix_was_forced, range_was_forced; /* by the codec or the container */
-    bool constant_rate;                       /* times are frame numbers */
 
     packet_writer *write; /* the caller sets these two before the first frame */
     void *context;
 
     AVPacket *packet;
     clip_frame previous; /* kept where gaps must be filled by repeating it */
-    int64_t frames, last_pts;
-    /* Codecs reorder frames and drop their durations, but the muxer needs the last frame's. */
-    struct {
-        int64_t pts, duration;
-    } timing[LONGEST_DELAY];
+    frame_clock clock;
+    thumbnail first;   /* of the first frame */
+    int64_t sound_end; /* the caller may keep it up to date, in AV_TIME_BASE units */
 } encoder;
 
 /* The format that keeps most of the source among those that `codec` takes; or the one asked for,
  * and AV_PIX_FMT_NONE if `codec` does not take it. `losses` gets LOSES_ bits. */
 enum AVPixelFormat choose_pixel_format(const encoder_info *codec, const output_plan *plan,
                                        int *losses);
+
+/* H.264 that is made from another codec is 8-bit 4:2:0, which every player takes. */
+bool makes_plain_h264(const encoder_info *codec, const output_plan *plan);
+reshaping reshaping_for(const encoder_info *codec, const output_plan *plan);
 
 /* Sets plan->frames and plan->video. Does not fail the job. Close it even after a failure. */
 bool encoder_open(encoder *e, const encoder_info *codec, output_plan *plan, lg_error *why);
@@ -49,7 +49,6 @@ bool codec_tags_color(enum AVCodecID id);
 
 /* Warns of whatever `frame` carries that will not reach the output. */
 void encoder_warn_of_losses(const encoder *e, const AVFrame *frame);
-void warn_of_varying_rate(job *j);
 void warn_of_dynamic_hdr(job *j, const char *name);
 
 #endif

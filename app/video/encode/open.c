@@ -15,13 +15,13 @@ bool codec_tags_color(enum AVCodecID id)
     return codec_is(id, "h264,hevc,av1,vp9,prores,mpeg2video");
 }
 
-static color_limits limits_of(enum AVCodecID id, const container *c, const AVFrame *first)
+static color_limits limits_of(enum AVCodecID id, const container *c, lg_matrix assumed)
 {
     if (id == AV_CODEC_ID_MJPEG)
         return (color_limits){LG_MATRIX_BT601, LG_RANGE_FULL};
     /* With no tags anywhere, the picture must be what readers take untagged video to be. */
     if (c->untagged && !codec_tags_color(id) && id != AV_CODEC_ID_DNXHD)
-        return (color_limits){lg_matrix_for_size(first->width, first->height), LG_RANGE_LIMITED};
+        return (color_limits){assumed, LG_RANGE_LIMITED};
     const bool no_range_tag = strcmp(c->muxer, "mov") == 0 && !codec_tags_color(id);
     return (color_limits){
         id == AV_CODEC_ID_DNXHD ? LG_MATRIX_BT709
@@ -58,8 +58,25 @@ static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
     const output_plan *plan = e->plan;
     const AVFrame *first = plan->clip->first;
     const video_color *in = &plan->input;
-    const color_limits only = limits_of(e->codec.id, plan->container, first);
+    frame_spec spec = {format,
+                       first->width,
+                       first->height,
+                       plan->clip->fields,
+                       plan->clip->aspect,
+                       .shape = reshaping_for(&e->codec, plan)};
+    reshaping_resize(&spec.shape, &spec.width, &spec.height);
+    if (spec.shape.deinterlaces)
+        spec.fields = AV_FIELD_PROGRESSIVE;
+    if (spec.shape.transposes && spec.aspect.num)
+        spec.aspect = av_inv_q(spec.aspect);
+    spec.flattens = e->losses & LOSES_ALPHA;
+
+    const lg_matrix assumed = lg_matrix_for_size(spec.width, spec.height);
+    const color_limits only = limits_of(e->codec.id, plan->container, assumed);
     video_color c = color_for_output(plan->settings, &plan->look, in, first, format);
+    /* Readers go by the size where there is no tag. */
+    if (c.matrix && c.matrix_tag == AVCOL_SPC_UNSPECIFIED && c.matrix != assumed)
+        c.matrix = assumed;
     e->matrix_was_forced = c.matrix && only.matrix && c.matrix != only.matrix;
     e->range_was_forced =
         c.matrix && !keep_camera_codes(e, &c) && only.range && c.range != only.range;
@@ -69,12 +86,9 @@ static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
         color_set_range(&c, only.range);
     const bool unconverted =
         color_spaces_equal(&c.space, &in->space) && color_spaces_equal(&c.space, &plan->look.input);
-    return (frame_spec){format,
-                        first->width,
-                        first->height,
-                        plan->clip->fields,
-                        c,
-                        !plan->look.retagged || unconverted};
+    spec.color = c;
+    spec.keeps_space = !plan->look.retagged || unconverted;
+    return spec;
 }
 
 static void describe_stream(const encoder *e, AVCodecParameters *p)
@@ -87,15 +101,15 @@ static void describe_stream(const encoder *e, AVCodecParameters *p)
     p->width = spec->width;
     p->height = spec->height;
     p->format = spec->format;
-    p->sample_aspect_ratio = clip->aspect;
+    p->sample_aspect_ratio = spec->aspect;
     p->color_space = spec->color.matrix_tag;
     p->color_range = spec->color.range_tag;
     p->color_primaries = spec->color.primaries_tag;
     p->color_trc = spec->color.transfer_tag;
     p->chroma_location = spec->color.chroma_location;
-    p->field_order = clip->fields != AV_FIELD_PROGRESSIVE && stated > AV_FIELD_PROGRESSIVE
+    p->field_order = spec->fields != AV_FIELD_PROGRESSIVE && stated > AV_FIELD_PROGRESSIVE
                          ? stated
-                         : clip->fields;
+                         : spec->fields;
 }
 
 static bool refuse_format(const encoder_info *codec, const output_plan *plan, lg_error *why)
@@ -113,19 +127,15 @@ static bool refuse_format(const encoder_info *codec, const output_plan *plan, lg
 
 bool encoder_open(encoder *e, const encoder_info *codec, output_plan *plan, lg_error *why)
 {
-    *e = (encoder){plan, *codec, .packet = av_packet_alloc(), .last_pts = INT64_MIN};
+    *e = (encoder){plan, *codec, .packet = av_packet_alloc()};
     const enum AVPixelFormat format = choose_pixel_format(codec, plan, &e->losses);
     if (format == AV_PIX_FMT_NONE)
         return refuse_format(codec, plan, why);
     plan->frames = specify_frames(e, format);
 
-    const AVRational tick = plan->clip->video->time_base;
-    e->constant_rate = plan->container->constant_rate ||
-                       codec_is(codec->id, "mpeg1video,mpeg2video,dvvideo") ||
-                       (codec->id == AV_CODEC_ID_MPEG4 && tick.den > UINT16_MAX);
     avcodec_parameters_free(&plan->video.parameters);
-    plan->video = (coded_stream){avcodec_parameters_alloc(),
-                                 .time_base = e->constant_rate ? av_inv_q(plan->clip->rate) : tick};
+    plan->video = (coded_stream){.parameters = avcodec_parameters_alloc()};
+    frame_clock_init(&e->clock, plan, codec->id, &plan->video);
     if (!e->packet || !plan->video.parameters)
         return fail(why, "out of memory");
     describe_stream(e, plan->video.parameters);

@@ -27,12 +27,14 @@ static enum AVPixelFormat natural_format(const output_plan *plan)
     return format;
 }
 
-static bool fits_size(const encoder_info *codec, enum AVPixelFormat format, const AVFrame *frame)
+static bool fits_size(const encoder_info *codec, enum AVPixelFormat format, const output_plan *plan)
 {
     const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(format);
+    const reshaping shape = reshaping_for(codec, plan);
+    int width = plan->clip->first->width, height = plan->clip->first->height;
+    reshaping_resize(&shape, &width, &height);
     return (codec->id != AV_CODEC_ID_H264 && codec->id != AV_CODEC_ID_HEVC) ||
-           (frame->width % (1 << d->log2_chroma_w) == 0 &&
-            frame->height % (1 << d->log2_chroma_h) == 0);
+           (width % (1 << d->log2_chroma_w) == 0 && height % (1 << d->log2_chroma_h) == 0);
 }
 
 /* The formats that the encoder takes in host memory, ending with AV_PIX_FMT_NONE. */
@@ -57,21 +59,19 @@ static void list_formats(const encoder_info *codec, enum AVPixelFormat wanted,
     list[count] = AV_PIX_FMT_NONE;
 }
 
-enum AVPixelFormat choose_pixel_format(const encoder_info *codec, const output_plan *plan,
-                                       int *losses)
+static enum AVPixelFormat nearest_format(const encoder_info *codec, const output_plan *plan,
+                                         enum AVPixelFormat wanted, int *losses)
 {
     const char *asked = plan->settings->pixel_format;
-    const enum AVPixelFormat wanted =
-        asked ? pixels_without_alias(av_get_pix_fmt(asked)) : natural_format(plan);
     enum AVPixelFormat list[MOST_FORMATS];
     list_formats(codec, wanted, list);
 
     int count = 0;
     *losses = 0;
     for (int i = 0; list[i] != AV_PIX_FMT_NONE; i++) {
-        if (list[i] == wanted && (asked || fits_size(codec, wanted, plan->clip->first)))
+        if (list[i] == wanted && (asked || fits_size(codec, wanted, plan)))
             return wanted;
-        if (!asked && !pixels_are_grey(list[i]) && fits_size(codec, list[i], plan->clip->first))
+        if (!asked && !pixels_are_grey(list[i]) && fits_size(codec, list[i], plan))
             list[count++] = list[i];
     }
     list[count] = AV_PIX_FMT_NONE;
@@ -81,4 +81,25 @@ enum AVPixelFormat choose_pixel_format(const encoder_info *codec, const output_p
     if (best != AV_PIX_FMT_NONE)
         *losses = pixels_loss(wanted, best);
     return best;
+}
+
+enum AVPixelFormat choose_pixel_format(const encoder_info *codec, const output_plan *plan,
+                                       int *losses)
+{
+    const char *asked = plan->settings->pixel_format;
+    const enum AVPixelFormat natural = natural_format(plan);
+    const enum AVPixelFormat plain =
+        color_space_is_hdr(&plan->look.output) ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
+    const enum AVPixelFormat format =
+        nearest_format(codec, plan,
+                       asked                           ? pixels_without_alias(av_get_pix_fmt(asked))
+                       : makes_plain_h264(codec, plan) ? plain
+                                                       : natural,
+                       losses);
+    /* VP8 and VP9 keep alpha beside the packet, where only Matroska has a place for it. */
+    if (format != AV_PIX_FMT_NONE && pixels_have_alpha(natural) &&
+        (!pixels_have_alpha(format) ||
+         (codec_is(codec->id, "vp8,vp9") && !plan->container->matroska)))
+        *losses |= LOSES_ALPHA;
+    return format;
 }

@@ -17,11 +17,13 @@
 
 #if FFMPEG_6_1
 #define PROFILE(name) AV_PROFILE_##name
+#define ENCODED_FRAMES(codec) ((codec)->frame_num)
 #define FRAME_DURATION(frame) ((frame)->duration)
 #define STREAM_SIDE_DATA(stream) ((stream)->codecpar->coded_side_data)
 #define STREAM_SIDE_DATA_COUNT(stream) ((stream)->codecpar->nb_coded_side_data)
 #else
 #define PROFILE(name) FF_PROFILE_##name
+#define ENCODED_FRAMES(codec) ((codec)->frame_number)
 #define FRAME_DURATION(frame) ((frame)->pkt_duration)
 #define STREAM_SIDE_DATA(stream) ((stream)->side_data)
 #define STREAM_SIDE_DATA_COUNT(stream) ((stream)->nb_side_data)
@@ -40,6 +42,16 @@ int codec_threads(int threads);
 static inline bool codec_is(enum AVCodecID id, const char *names)
 {
     return av_match_name(avcodec_get_name(id), names);
+}
+
+static inline bool codec_is_pcm(enum AVCodecID id)
+{
+    return av_strstart(avcodec_get_name(id), "pcm_", NULL) && av_get_exact_bits_per_sample(id);
+}
+
+static inline bool codec_is_float_pcm(enum AVCodecID id)
+{
+    return codec_is(id, "pcm_f32le,pcm_f32be,pcm_f64le,pcm_f64be");
 }
 
 static inline bool is_cover_art(const AVStream *stream)
@@ -70,13 +82,15 @@ static inline enum AVFieldOrder frame_fields(const AVFrame *frame)
     return !interlaced ? AV_FIELD_PROGRESSIVE : top_first ? AV_FIELD_TT : AV_FIELD_BB;
 }
 
-static inline void frame_set_interlaced(AVFrame *frame, bool top_first)
+static inline void frame_set_fields(AVFrame *frame, enum AVFieldOrder fields)
 {
+    const bool interlaced = fields != AV_FIELD_PROGRESSIVE, top_first = fields == AV_FIELD_TT;
 #if FFMPEG_6_1
-    frame->flags &= ~AV_FRAME_FLAG_TOP_FIELD_FIRST;
-    frame->flags |= AV_FRAME_FLAG_INTERLACED | (top_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+    frame->flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+    frame->flags |=
+        interlaced * AV_FRAME_FLAG_INTERLACED | top_first * AV_FRAME_FLAG_TOP_FIELD_FIRST;
 #else
-    frame->interlaced_frame = 1;
+    frame->interlaced_frame = interlaced;
     frame->top_field_first = top_first;
 #endif
 }
@@ -121,8 +135,10 @@ static inline const void *codec_config(const AVCodec *codec, enum AVCodecConfig 
 /* Side data that describes a picture's shape or viewing, where this version has it. */
 #if FFMPEG_7_1
 #define NEWER_SIDE_DATA AV_PKT_DATA_AMBIENT_VIEWING_ENVIRONMENT, AV_PKT_DATA_FRAME_CROPPING,
+#define IS_CROPPING(type) ((type) == AV_PKT_DATA_FRAME_CROPPING)
 #else
 #define NEWER_SIDE_DATA
+#define IS_CROPPING(type) false
 #endif
 
 #endif

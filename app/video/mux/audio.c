@@ -90,6 +90,26 @@ static int add_silence(track *t, int count)
     return code;
 }
 
+/* `pts` is in the encoder's time base. */
+static int fill_until(track *t, int64_t pts, packet_sink *sink, void *context)
+{
+    const int rate = t->encoder->sample_rate;
+    int code = 0;
+    for (int64_t gap = pts - t->next_pts - av_audio_fifo_size(t->samples); code >= 0 && gap > 0;
+         gap -= rate) {
+        code = add_silence(t, (int)FFMIN(gap, rate));
+        if (code >= 0)
+            code = encode_waiting(t, false, sink, context);
+    }
+    return code;
+}
+
+int pad_audio(track *t, int64_t time, packet_sink *sink, void *context)
+{
+    return fill_until(t, av_rescale_q_rnd(time, AV_TIME_BASE_Q, t->encoder->time_base, AV_ROUND_UP),
+                      sink, context);
+}
+
 /* Counting samples keeps the sound seamless, and silence fills a real gap in the source. */
 static int follow_clock(track *t, const AVFrame *decoded, packet_sink *sink, void *context)
 {
@@ -99,18 +119,12 @@ static int follow_clock(track *t, const AVFrame *decoded, packet_sink *sink, voi
     const int rate = t->encoder->sample_rate;
     if (t->next_pts == AV_NOPTS_VALUE)
         t->next_pts = pts;
-    int64_t gap = pts - t->next_pts - av_audio_fifo_size(t->samples);
+    const int64_t gap = pts - t->next_pts - av_audio_fifo_size(t->samples);
     if (gap > (int64_t)LONGEST_SILENCE * rate)
         t->next_pts += gap;
     if (gap > (int64_t)LONGEST_SILENCE * rate || gap < rate / GAPS_A_SECOND)
         return 0;
-    int code = 0;
-    for (; code >= 0 && gap > 0; gap -= rate) {
-        code = add_silence(t, (int)FFMIN(gap, rate));
-        if (code >= 0)
-            code = encode_waiting(t, false, sink, context);
-    }
-    return code;
+    return fill_until(t, pts, sink, context);
 }
 
 static int finish(track *t, packet_sink *sink, void *context)

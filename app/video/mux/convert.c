@@ -66,7 +66,8 @@ static bool set_up_audio(track *t, const conversion *how)
     t->next_pts = how->from_zero ? 0 : AV_NOPTS_VALUE;
     t->resampler = swr_alloc();
     t->samples = channels > 0 ? av_audio_fifo_alloc(to->sample_fmt, channels, 1) : NULL;
-    return t->resampler && t->samples;
+    return t->resampler && t->samples &&
+           av_opt_set_double(t->resampler, "rematrix_volume", how->gain, 0) >= 0;
 }
 
 static bool set_up_subtitles(track *t)

@@ -12,6 +12,7 @@ typedef struct conversion {
     bool usual_layout; /* call the channels by the usual names for their number */
     bool from_zero;    /* fill a late start with silence */
     int sample_rate;   /* 0 for the nearest to the source's */
+    double gain;
 } conversion;
 
 /* Prepares to convert with the named encoder. Close it even after a failure. */
@@ -22,6 +23,9 @@ void conversion_close(track *t);
  * AVERROR_INVALIDDATA for a damaged packet. */
 int convert_audio(track *t, const AVPacket *packet, packet_sink *sink, void *context);
 int convert_subtitle(track *t, const AVPacket *packet, packet_sink *sink, void *context);
+
+/* Adds silence up to `time`, in AV_TIME_BASE units. */
+int pad_audio(track *t, int64_t time, packet_sink *sink, void *context);
 
 /* Maps a decoder's result to 0, ENOMEM, or AVERROR_INVALIDDATA for its many kinds of damage. */
 int decoding_result(int code);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "video/clip/clip_color.h"
 #include "video/mux/metadata.h"
+#include "video/mux/quicktime.h"
 
 static int describe_video(const output_plan *plan, AVStream *stream)
 {
@@ -25,7 +25,7 @@ static int describe_video(const output_plan *plan, AVStream *stream)
     return code;
 }
 
-static int describe_copy(const AVFormatContext *format, const track *t)
+static int describe_copy(const container *c, const AVFormatContext *format, const track *t)
 {
     AVCodecParameters *codec = t->out->codecpar;
     const int code = avcodec_parameters_copy(codec, t->in->codecpar);
@@ -36,22 +36,32 @@ static int describe_copy(const AVFormatContext *format, const track *t)
     if (codec->codec_type != AVMEDIA_TYPE_DATA &&
         (!tags || av_codec_get_id(tags, codec->codec_tag) != codec->codec_id))
         codec->codec_tag = 0;
+    /* GoPro's is the one kind of data that the muxer takes. See quicktime/carry.h for the rest. */
+    if (codec->codec_type == AVMEDIA_TYPE_DATA && c->quicktime) {
+        codec->codec_id = AV_CODEC_ID_BIN_DATA;
+        codec->codec_tag = MKTAG('g', 'p', 'm', 'd');
+    }
     return code;
+}
+
+static const AVPacket *cover_of(const track *t)
+{
+    return t->cover ? t->cover : &t->in->attached_pic;
 }
 
 /* Matroska's demuxer shows an attached picture as a track; its muxer does not turn it back. */
 static int describe_cover_as_attachment(const track *t)
 {
-    const AVPacket *picture = &t->in->attached_pic;
+    const AVPacket *cover = cover_of(t);
     const AVCodecDescriptor *kind = avcodec_descriptor_get(t->in->codecpar->codec_id);
     AVCodecParameters *codec = t->out->codecpar;
     codec->codec_type = AVMEDIA_TYPE_ATTACHMENT;
     codec->codec_id = t->in->codecpar->codec_id;
-    codec->extradata = av_mallocz(picture->size + AV_INPUT_BUFFER_PADDING_SIZE);
+    codec->extradata = av_mallocz(cover->size + AV_INPUT_BUFFER_PADDING_SIZE);
     if (!codec->extradata)
         return AVERROR(ENOMEM);
-    memcpy(codec->extradata, picture->data, picture->size);
-    codec->extradata_size = picture->size;
+    memcpy(codec->extradata, cover->data, cover->size);
+    codec->extradata_size = cover->size;
     t->out->disposition = 0;
     char name[64];
     snprintf(name, sizeof name, "cover.%s",
@@ -65,21 +75,24 @@ static int add_track(const output_plan *plan, AVFormatContext *format, track *t)
     t->last_dts = AV_NOPTS_VALUE;
     if (!t->out)
         return AVERROR(ENOMEM);
+    t->out_index = t->out->index;
     t->out->disposition = t->in->disposition;
     int code;
     if (t->action == TRACK_GRADED) {
-        code = describe_video(plan, t->out);
+        code = describe_video(t->picture, t->out);
     } else if (t->action == TRACK_CONVERTED) {
         code = avcodec_parameters_from_context(t->out->codecpar, t->encoder);
         t->out->time_base = t->encoder->time_base;
     } else {
-        code = is_cover_art(t->in) && plan->container->attachments ? describe_cover_as_attachment(t)
-                                                                   : describe_copy(format, t);
+        code = is_cover_art(t->in) && plan->container->attachments
+                   ? describe_cover_as_attachment(t)
+                   : describe_copy(plan->container, format, t);
     }
     return code < 0 ? code : metadata_copy_to_track(plan, t);
 }
 
-static int build(output_plan *plan, const char *url, AVFormatContext **format)
+/* A trial, which has no `url`, has only the picture and the `other` track. */
+static int build(output_plan *plan, const char *url, const track *other, AVFormatContext **format)
 {
     int code = avformat_alloc_output_context2(format, NULL, plan->container->muxer, url);
     if (code < 0)
@@ -91,36 +104,18 @@ static int build(output_plan *plan, const char *url, AVFormatContext **format)
     if (video_first)
         code = add_track(plan, *format, video);
     for (track *t = plan->tracks; code >= 0 && t < plan->tracks + plan->track_count; t++)
-        if (track_is_written(t) && !(video_first && t == video))
+        if (track_is_written(t) && !(video_first && t == video) &&
+            (url || t == video || t == other))
             code = add_track(plan, *format, t);
-    return code < 0 ? code : metadata_copy_to_file(plan, *format);
-}
-
-static int set_quicktime_options(const output_plan *plan, AVFormatContext *format,
-                                 AVDictionary **options)
-{
-    const video_color *c = &plan->frames.color;
-    const double gamma = plan->frames.keeps_space ? clip_gamma(plan->clip) : 0;
-    /* By itself the muxer writes colour tags only if all three are given. */
-    const bool tagged = c->primaries_tag != AVCOL_PRI_UNSPECIFIED ||
-                        c->transfer_tag != AVCOL_TRC_UNSPECIFIED ||
-                        (c->matrix && c->matrix_tag != AVCOL_SPC_UNSPECIFIED);
-    char flags[80];
-    snprintf(flags, sizeof flags, "+faststart%s%s%s", tagged ? "+write_colr" : "",
-             gamma > 0 ? "+write_gama" : "", metadata_needs_keys(plan) ? "+use_metadata_tags" : "");
-    int code = av_dict_set(options, "movflags", flags, 0);
-    if (code >= 0 && gamma > 0)
-        code = av_opt_set_double(format->priv_data, "mov_gamma", gamma, 0);
-    /* The default rounds to 1 ms. */
-    if (code >= 0 && av_opt_find(format->priv_data, "movie_timescale", NULL, 0, 0))
-        code = av_dict_set(options, "movie_timescale", "90000", 0);
-    return code;
+    return code < 0 || other ? code : metadata_copy_to_file(plan, *format);
 }
 
 static int start_file(const output_plan *plan, AVFormatContext *format)
 {
     AVDictionary *options = NULL;
-    int code = plan->container->quicktime ? set_quicktime_options(plan, format, &options) : 0;
+    int code = plan->container->quicktime ? quicktime_set_options(plan, format, &options)
+               : plan->container->blu_ray ? av_dict_set(&options, "mpegts_m2ts_mode", "1", 0)
+                                          : 0;
     if (code >= 0)
         code = avformat_write_header(format, &options);
     av_dict_free(&options);
@@ -130,10 +125,10 @@ static int start_file(const output_plan *plan, AVFormatContext *format)
     return code;
 }
 
-bool header_is_accepted(output_plan *plan)
+bool header_is_accepted(output_plan *plan, const track *other)
 {
     AVFormatContext *format = NULL;
-    int code = build(plan, NULL, &format);
+    int code = build(plan, NULL, other, &format);
     if (code >= 0)
         code = avio_open_dyn_buf(&format->pb);
     if (code >= 0) {
@@ -149,7 +144,7 @@ bool header_is_accepted(output_plan *plan)
 
 static int write_cover(AVFormatContext *format, const track *t)
 {
-    AVPacket *packet = av_packet_clone(&t->in->attached_pic);
+    AVPacket *packet = av_packet_clone(cover_of(t));
     if (!packet)
         return AVERROR(ENOMEM);
     packet->stream_index = t->out->index;
@@ -159,11 +154,13 @@ static int write_cover(AVFormatContext *format, const track *t)
     return code;
 }
 
-int header_write(output_plan *plan, const char *url, AVFormatContext **format)
+int header_write(output_plan *plan, const char *url, int64_t gap, AVFormatContext **format)
 {
-    int code = build(plan, url, format);
+    int code = build(plan, url, NULL, format);
     if (code >= 0)
         code = avio_open(&(*format)->pb, url, AVIO_FLAG_WRITE);
+    if (code >= 0 && gap)
+        code = (int)FFMIN(avio_seek((*format)->pb, gap, SEEK_SET), 0);
     if (code >= 0)
         code = start_file(plan, *format);
     for (const track *t = plan->tracks; code >= 0 && t < plan->tracks + plan->track_count; t++)

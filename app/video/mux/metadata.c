@@ -1,5 +1,5 @@
 #include "video/mux/metadata.h"
-#include "video/clip/clip_color.h"
+#include "video/mux/quicktime.h"
 
 #include <string.h>
 
@@ -141,9 +141,22 @@ int metadata_copy_to_file(const output_plan *plan, AVFormatContext *out)
                            own_color_tag(plan), 0);
     if (code >= 0 && *timecode.text && !plan->container->quicktime)
         code = av_dict_set(&out->metadata, "timecode", timecode.text, 0);
+    if (code >= 0 && clip_reel(plan->clip) && !plan->container->quicktime)
+        code = av_dict_set(&out->metadata, "reel_name", clip_reel(plan->clip), 0);
     for (unsigned i = 0; code >= 0 && i < in->nb_chapters; i++)
         code = copy_chapter(plan, in->chapters[i], out);
     return code;
+}
+
+/* What has been done to the pixels must not be done again. */
+static bool still_holds(const output_plan *plan, enum AVPacketSideDataType type)
+{
+    const reshaping *shape = &plan->frames.shape;
+    if (type == AV_PKT_DATA_DISPLAYMATRIX)
+        return plan->container->quicktime;
+    if (type == AV_PKT_DATA_STEREO3D)
+        return !clip_picture_box(plan->clip, "lhvC").data;
+    return !IS_CROPPING(type) || !reshaping_moves_pixels(shape);
 }
 
 static int copy_picture_side_data(const output_plan *plan, AVStream *to)
@@ -161,7 +174,9 @@ static int copy_picture_side_data(const output_plan *plan, AVStream *to)
     int code = 0;
     for (int i = plan->frames.keeps_space ? 0 : COLOR_TYPES; code >= 0 && i < COUNT(kept); i++) {
         const span side = clip_side_data(plan->clip, kept[i]);
-        code = side.data ? stream_add_side_data(to, kept[i], side.data, side.size) : 0;
+        code = side.data && still_holds(plan, kept[i])
+                   ? stream_add_side_data(to, kept[i], side.data, side.size)
+                   : 0;
     }
     return code;
 }
@@ -178,17 +193,13 @@ int metadata_copy_to_track(const output_plan *plan, const track *t)
         const timecode_text timecode = clip_timecode(plan->clip);
         const bool on_track =
             plan->container->quicktime || av_dict_get(t->in->metadata, "timecode", NULL, 0);
-        if (*timecode.text && on_track)
+        if (*timecode.text && on_track && t->picture == plan)
             code = av_dict_set(&t->out->metadata, "timecode", timecode.text, 0);
-        return code < 0 ? code : copy_picture_side_data(plan, t->out);
+        if (code >= 0 && clip_reel(plan->clip) && plan->container->quicktime)
+            code = av_dict_set(&t->out->metadata, "reel_name", clip_reel(plan->clip), 0);
+        return code < 0 ? code : copy_picture_side_data(t->picture, t->out);
     }
     return code >= 0 && t->action == TRACK_COPIED ? stream_copy_side_data(t->out, t->in) : code;
-}
-
-static bool is_turned_or_mirrored(const clip_info *clip)
-{
-    const int32_t *matrix = (const void *)clip_side_data(clip, AV_PKT_DATA_DISPLAYMATRIX).data;
-    return matrix && (matrix[0] <= 0 || matrix[4] <= 0 || matrix[1] || matrix[3]);
 }
 
 static bool has_languages(const output_plan *plan)
@@ -202,23 +213,30 @@ static bool has_languages(const output_plan *plan)
     return false;
 }
 
+static void add_part(char *list, size_t size, bool is_lost, const char *part)
+{
+    if (is_lost)
+        av_strlcatf(list, size, "%s%s", *list ? ", " : "", part);
+}
+
 void metadata_warn_of_losses(const output_plan *plan)
 {
     const container *c = plan->container;
+    const clip_info *clip = plan->clip;
     const bool rich = c->quicktime || c->matroska;
-    if (c->quicktime && find_free_form_tag(plan) && keeps_cover_art(plan))
-        job_warn(plan->job,
-                 "dropped free-form tags such as %s, which %s cannot hold beside cover art",
-                 find_free_form_tag(plan), c->name);
-    if (plan->clip->header->nb_chapters && !rich && strcmp(c->muxer, "nut") != 0)
-        job_warn(plan->job, "dropped its chapters, which %s cannot hold", c->name);
-    if (*clip_timecode(plan->clip).text && !rich && !av_match_name(c->muxer, "mxf,nut,avi"))
-        job_warn(plan->job, "dropped its timecode, which %s cannot hold", c->name);
-    if (is_turned_or_mirrored(plan->clip) && !c->quicktime && !(c->matroska && FFMPEG_6_1))
-        job_warn(plan->job,
-                 "dropped its rotation or mirroring, which cannot be written to %s; .mp4 and .mov "
-                 "keep it",
-                 c->name);
-    if (!rich && has_languages(plan) && av_match_name(c->muxer, "avi,mxf,flv,vob"))
-        job_warn(plan->job, "dropped the languages of its tracks, which %s cannot hold", c->name);
+    char lost[400] = "";
+    if (!c->quicktime)
+        quicktime_describe_boxes(plan, lost, sizeof lost);
+    add_part(lost, sizeof lost, c->quicktime && find_free_form_tag(plan) && keeps_cover_art(plan),
+             "free-form tags beside cover art");
+    add_part(lost, sizeof lost, clip->header->nb_chapters && !rich && strcmp(c->muxer, "nut") != 0,
+             "chapters");
+    const bool holds_timecode = rich || av_match_name(c->muxer, "mxf,nut,avi");
+    add_part(lost, sizeof lost, *clip_timecode(clip).text && !holds_timecode, "timecode");
+    add_part(lost, sizeof lost, clip_reel(clip) && !rich && !av_match_name(c->muxer, "mxf,nut,flv"),
+             "reel name");
+    add_part(lost, sizeof lost, has_languages(plan) && av_match_name(c->muxer, "avi,mxf,flv,vob"),
+             "languages");
+    if (*lost)
+        job_warn(plan->job, "dropped what %s has no place for: %s", c->name, lost);
 }

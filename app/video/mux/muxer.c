@@ -1,9 +1,19 @@
 #include "video/mux/muxer.h"
 
+#include <libavutil/fifo.h>
+
 #include "video/libav/log.h"
 #include "video/mux/convert.h"
 #include "video/mux/header.h"
+#include "video/mux/quicktime.h"
 #include "video/mux/y4m.h"
+
+enum {
+    LEAD = AV_TIME_BASE,              /* by which the other tracks may be ahead of the picture */
+    LATEST_SOUND = 10 * AV_TIME_BASE, /* by which a source may store it after its picture */
+    PACKET_OVERHEAD = 1024,
+    MOST_WAITING_BYTES = 64 << 20
+};
 
 static bool check_write(const muxer *m, int code)
 {
@@ -14,10 +24,12 @@ static bool check_write(const muxer *m, int code)
 
 bool muxer_open(muxer *m, output_plan *plan, const char *path)
 {
-    *m = (muxer){.plan = plan};
+    *m = (muxer){plan, path, plan->container->quicktime ? quicktime_gap(plan) : 0,
+                 .waiting = av_fifo_alloc2(64, sizeof(AVPacket *), AV_FIFO_FLAG_AUTO_GROW)};
     char *url = av_asprintf("%s:%s", path ? "file" : "pipe", path ? path : "1");
     log_clear();
-    const int code = url ? header_write(plan, url, &m->format) : AVERROR(ENOMEM);
+    const int code =
+        url && m->waiting ? header_write(plan, url, m->gap, &m->format) : AVERROR(ENOMEM);
     av_free(url);
     return check_write(m, code);
 }
@@ -43,6 +55,7 @@ static int write_packet(muxer *m, track *t, AVPacket *packet, AVRational time_ba
     packet->pos = -1;
     av_packet_rescale_ts(packet, time_base, t->out->time_base);
     keep_rising(m->format, t, packet);
+    track_record_add(&t->written, packet, t->out->time_base);
     const int code = y4m_is_output(m->format) ? y4m_write_frame(m->format, packet)
                                               : av_interleaved_write_frame(m->format, packet);
     m->write_failed = code < 0;
@@ -52,13 +65,6 @@ static int write_packet(muxer *m, track *t, AVPacket *packet, AVRational time_ba
 static int write_converted(void *m, track *t, AVPacket *packet)
 {
     return write_packet(m, t, packet, t->encoder->time_base);
-}
-
-bool muxer_put_video(muxer *m, AVPacket *packet)
-{
-    track *t = &m->plan->tracks[m->plan->clip->video->index];
-    log_clear();
-    return check_write(m, write_packet(m, t, packet, m->plan->video.time_base));
 }
 
 /* `packet` is NULL at the end. */
@@ -81,50 +87,92 @@ static bool convert(muxer *m, track *t, const AVPacket *packet)
     return true;
 }
 
-/* Some containers place sound only by counting its samples. */
-static void check_continuity(const muxer *m, track *t, const AVPacket *packet)
+static bool write_other(muxer *m, AVPacket *packet)
 {
-    const output_plan *plan = m->plan;
-    const bool counted =
-        plan->container->constant_rate ||
-        (plan->container->quicktime && av_get_exact_bits_per_sample(t->in->codecpar->codec_id));
-    if (!counted || t->in->codecpar->codec_type != AVMEDIA_TYPE_AUDIO ||
-        packet->pts == AV_NOPTS_VALUE || packet->duration <= 0)
-        return;
-    if (t->last_dts != AV_NOPTS_VALUE &&
-        (double)(packet->pts - t->next_pts) * av_q2d(t->in->time_base) > 0.1)
-        job_warn(plan->job,
-                 "track %d has a gap that %s cannot hold, so the sound after it comes early; .mkv "
-                 "keeps it",
-                 t->in->index, plan->container->name);
-    t->next_pts = packet->pts + packet->duration;
+    track *t = &m->plan->tracks[packet->stream_index];
+    log_clear();
+    return t->action == TRACK_CONVERTED
+               ? convert(m, t, packet)
+               : check_write(m, write_packet(m, t, packet, t->in->time_base));
+}
+
+/* Those that are due by `time`, and any more that memory cannot hold. */
+static bool write_waiting(muxer *m, int64_t time)
+{
+    bool ok = true;
+    for (AVPacket *packet; ok && av_fifo_peek(m->waiting, &packet, 1, 0) >= 0;
+         av_packet_free(&packet)) {
+        const AVStream *stream = m->plan->tracks[packet->stream_index].in;
+        if (packet->dts != AV_NOPTS_VALUE && file_time(stream, packet->dts) > time &&
+            m->waiting_bytes < MOST_WAITING_BYTES)
+            break;
+        av_fifo_drain2(m->waiting, 1);
+        m->waiting_bytes -= packet->size + PACKET_OVERHEAD;
+        ok = write_other(m, packet);
+    }
+    return ok;
 }
 
 bool muxer_put_other(muxer *m, AVPacket *packet)
 {
-    track *t = &m->plan->tracks[packet->stream_index];
-    log_clear();
-    if (t->action == TRACK_CONVERTED)
-        return convert(m, t, packet);
-    if (t->action != TRACK_COPIED || is_cover_art(t->in))
+    const track *t = &m->plan->tracks[packet->stream_index];
+    if ((t->action != TRACK_COPIED && t->action != TRACK_CONVERTED) || is_cover_art(t->in))
         return true;
-    check_continuity(m, t, packet);
-    return check_write(m, write_packet(m, t, packet, t->in->time_base));
+    AVPacket *kept = av_packet_clone(packet);
+    if (!kept || av_fifo_write(m->waiting, &kept, 1) < 0) {
+        av_packet_free(&kept);
+        return job_fail_memory(m->plan->job);
+    }
+    m->waiting_bytes += packet->size + PACKET_OVERHEAD;
+    return write_waiting(m, m->picture_time + LEAD);
+}
+
+/* Where all tracks must end together, silence follows each sound that has ended before `time`. */
+static bool pad_sound(muxer *m, int64_t time, bool all_have_ended)
+{
+    const output_plan *plan = m->plan;
+    int code = 0;
+    for (track *t = plan->tracks; code >= 0 && t < plan->tracks + plan->track_count; t++)
+        if (plan->container->ends_together && t->samples &&
+            (all_have_ended || t->survey.end - plan->clip->origin < time - LATEST_SOUND))
+            code = pad_audio(t, time, write_converted, m);
+    return check_write(m, code);
+}
+
+bool muxer_put_video(muxer *m, AVPacket *packet)
+{
+    const output_plan *plan = m->plan;
+    track *t = &plan->tracks[packet->stream_index];
+    log_clear();
+    if (!check_write(m, write_packet(m, t, packet, t->picture->video.time_base)))
+        return false;
+    if (t->picture == plan)
+        m->picture_time = t->written.end;
+    return write_waiting(m, m->picture_time + LEAD) && pad_sound(m, m->picture_time, false);
 }
 
 bool muxer_finish(muxer *m)
 {
     const output_plan *plan = m->plan;
+    lg_error why;
+    if (!write_waiting(m, INT64_MAX) || !pad_sound(m, m->picture_time, true))
+        return false;
     for (track *t = plan->tracks; t < plan->tracks + plan->track_count; t++)
         if (t->action == TRACK_CONVERTED && !convert(m, t, NULL))
             return false;
     log_clear();
     return check_write(m, av_write_trailer(m->format)) &&
-           check_write(m, avio_closep(&m->format->pb));
+           check_write(m, avio_closep(&m->format->pb)) &&
+           (quicktime_finish(plan, m->path, m->gap, &why) ||
+            job_fail(plan->job, "%s: cannot write it: %s", job_output_name(plan->job),
+                     why.message));
 }
 
 void muxer_close(muxer *m)
 {
+    for (AVPacket *packet; m->waiting && av_fifo_read(m->waiting, &packet, 1) >= 0;)
+        av_packet_free(&packet);
+    av_fifo_freep2(&m->waiting);
     if (m->format)
         avio_closep(&m->format->pb);
     avformat_free_context(m->format);

@@ -6,15 +6,20 @@
 
 typedef struct muxer {
     output_plan *plan;
+    const char *path;
+    int64_t gap; /* see mux/quicktime.h */
     AVFormatContext *format;
-    bool write_failed; /* as opposed to a conversion failing */
+    /* The decoder may read far ahead, so the other tracks' packets wait for the picture. */
+    struct AVFifo *waiting;
+    size_t waiting_bytes;
+    int64_t picture_time; /* in AV_TIME_BASE units */
+    bool write_failed;    /* as opposed to a conversion failing */
 } muxer;
 
-/* All return false after failing the job. `path` is NULL for stdout. Close it even after a failure.
- */
+/* All return false after failing the job. `path` is NULL for stdout. Close it even then. */
 bool muxer_open(muxer *m, output_plan *plan, const char *path);
 
-/* A packet from the video encoder. */
+/* A packet from the encoder of a graded track. */
 bool muxer_put_video(muxer *m, AVPacket *packet);
 
 /* A packet from the demuxer, which is copied, converted or dropped as its track's action says. */

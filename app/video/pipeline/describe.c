@@ -69,7 +69,11 @@ static void add_track(cJSON *list, const track *t)
     json_add_text(facts, "codec", label.codec);
     if (language)
         json_add_text(facts, "language", language->value);
-    json_add_text(facts, "will_be", actions[t->action]);
+    const bool is_same = t->encoder && t->encoder->codec_id == t->in->codecpar->codec_id;
+    json_add_text(facts, "will_be",
+                  actions[t->cover  ? TRACK_GRADED
+                          : is_same ? TRACK_COPIED
+                                    : t->action]);
 }
 
 static cJSON *describe(const output_plan *plan, const encoder_info *codec)
@@ -117,7 +121,8 @@ static bool examine(job *j, const video_settings *settings, cJSON **facts)
     clip_info clip;
     output_plan plan = {j, settings, &clip, c, .threads = 1};
     encoder e = {0};
-    bool ok = source_open(&input, j, settings, &clip);
+    bool ok =
+        source_open(&input, j, settings, (demuxer_options){.salvage = settings->salvage}, &clip);
     input.config.threads = 1; /* more would read ahead, and might meet later damage */
     ok = ok && source_probe(&input) && (facts ? output_plan_make(&plan, &e) : plan_look(&plan));
     if (ok && facts)

@@ -2,6 +2,7 @@
 #include "video/libav/log.h"
 #include "video/pipeline/device.h"
 #include "video/pipeline/pipeline.h"
+#include "video/pipeline/read_back.h"
 #include "video/plan/planner.h"
 #include "video/video.h"
 
@@ -14,6 +15,7 @@ typedef struct transcoder {
     frame_renderer frame_renderer;
     encoder encoder;
     muxer muxer;
+    further_track *further;
 } transcoder;
 
 static void *start_gpu(void *r)
@@ -29,7 +31,8 @@ static bool plan_output(transcoder *t, bool in_software)
     pthread_t starter;
     const bool starting =
         r->settings.device.kind == DEVICE_CUDA && pthread_create(&starter, NULL, start_gpu, r) == 0;
-    bool ok = source_open(&t->source, t->job, t->plan.settings, &t->clip);
+    const demuxer_options how = {.salvage = t->plan.settings->salvage};
+    bool ok = source_open(&t->source, t->job, t->plan.settings, how, &t->clip);
     t->source.stays_in_software = in_software;
     if ((starting || t->job->sharers > 1) && t->job->range.start == 0)
         t->source.config.threads = 1; /* more would decode frames that the GPU then repeats */
@@ -55,11 +58,14 @@ static bool transcode(job *j, const video_settings *settings, const container *c
                       av_get_pix_fmt_name(t.plan.frames.format), t.encoder.codec.name);
     }
     ok = ok && open_on_best_device(&t.source, &t.encoder, &t.renderer, &t.frame_renderer) &&
+         further_tracks_open(&t.further, &t.plan, &t.muxer) &&
          muxer_open(&t.muxer, &t.plan, path) &&
-         pipeline_run(&t.source, &t.frame_renderer, &t.encoder, &t.muxer);
+         pipeline_run(&t.source, &t.frame_renderer, &t.encoder, &t.muxer, t.further) &&
+         (!path || read_back(&t.plan, path, &t.encoder.first));
     *in_software = !ok && t.source.decoder.needs_software;
 
     muxer_close(&t.muxer);
+    further_tracks_close(t.further);
     encoder_close(&t.encoder);
     source_close(&t.source);
     frame_renderer_close(&t.frame_renderer);

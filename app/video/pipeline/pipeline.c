@@ -16,6 +16,7 @@ typedef struct pipeline {
     frame_renderer *renderer;
     encoder *encoder;
     muxer *muxer;
+    further_track *further;
     queue decoded, graded, encoded;
     progress progress;
 } pipeline;
@@ -80,6 +81,15 @@ static bool queue_packet(void *context, AVPacket *packet)
     return queue_push(&p->encoded, item);
 }
 
+static void note_sound(const pipeline *p, const AVPacket *packet)
+{
+    const track *t = &p->encoder->plan->tracks[packet->stream_index];
+    if (t->in->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && track_is_written(t) &&
+        packet->pts != AV_NOPTS_VALUE && p->clip->end == INT64_MAX)
+        p->encoder->sound_end =
+            FFMAX(p->encoder->sound_end, file_time(t->in, packet->pts + packet->duration));
+}
+
 static void *encode(void *argument)
 {
     pipeline *p = argument;
@@ -92,6 +102,7 @@ static void *encode(void *argument)
             encoder_put(p->encoder, &item.frame);
             queue_item_free(&item);
         } else {
+            note_sound(p, item.packet);
             queue_push(&p->encoded, item);
         }
     }
@@ -107,10 +118,11 @@ static void *mux(void *argument)
     pipeline *p = argument;
     bind_thread(p);
     for (queue_item item; !p->job->failed && queue_pop(&p->encoded, &item); queue_item_free(&item))
-        (item.is_picture ? muxer_put_video : muxer_put_other)(p->muxer, item.packet);
+        if ((item.is_picture ? muxer_put_video : muxer_put_other)(p->muxer, item.packet))
+            further_tracks_advance(p->further, p->muxer->picture_time);
     queue_close(&p->encoded);
     /* Finishing on this thread overlaps with the closing of the decoder. */
-    if (!p->job->failed)
+    if (!p->job->failed && further_tracks_advance(p->further, INT64_MAX))
         muxer_finish(p->muxer);
     return NULL;
 }
@@ -148,10 +160,11 @@ static void run_threads(pipeline *p)
         pthread_join(threads[--started], NULL);
 }
 
-bool pipeline_run(source *s, frame_renderer *f, encoder *e, muxer *m)
+bool pipeline_run(source *s, frame_renderer *f, encoder *e, muxer *m, further_track *further)
 {
     job *j = s->job;
-    pipeline p = {j, s->clip, f->renderer->gpu, s, f, e, m, .progress = progress_start("frames")};
+    pipeline p = {
+        j, s->clip, f->renderer->gpu, s, f, e, m, further, .progress = progress_start("frames")};
     int length = LONGEST_QUEUE;
     while (length > 1 && bytes_in_flight(&p, length) > j->run->memory.limit)
         length--;

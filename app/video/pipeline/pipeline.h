@@ -9,10 +9,11 @@
 #include "video/decode/source.h"
 #include "video/encode/encoder.h"
 #include "video/mux/muxer.h"
+#include "video/pipeline/further_track.h"
 #include "video/render/frame_renderer.h"
 
 /* The caller's thread renders. The first failure stops every stage; otherwise the file is finished.
  */
-bool pipeline_run(source *s, frame_renderer *f, encoder *e, muxer *m);
+bool pipeline_run(source *s, frame_renderer *f, encoder *e, muxer *m, further_track *further);
 
 #endif

@@ -94,7 +94,9 @@ bool video_read_frames(run *owner, const video_settings *settings, const loaded_
     reader r = {0};
     job_init(&r.job, owner, look, path, &(destination){.name = "-"});
     r.job.range.start = start;
-    if (source_open(&r.source, &r.job, settings, &r.clip) && source_probe(&r.source))
+    if (source_open(&r.source, &r.job, settings, (demuxer_options){.salvage = settings->salvage},
+                    &r.clip) &&
+        source_probe(&r.source))
         visit_all(&r, visit, context);
     source_close(&r.source);
     clip_info_free(&r.clip);

@@ -27,7 +27,7 @@ static attempt try_encoder(output_plan *plan, encoder *e, const encoder_info *co
         if (opened &&
             (codec->id != AV_CODEC_ID_RAWVIDEO ||
              av_match_name(av_get_pix_fmt_name(plan->frames.format), c->raw_formats)) &&
-            header_is_accepted(plan))
+            header_is_accepted(plan, NULL))
             return OPENED;
         encoder_close(e);
         if (!opened)
@@ -43,6 +43,8 @@ static bool keeps_everything(const encoder_info *codec, const output_plan *plan)
 {
     int losses;
     const enum AVPixelFormat format = choose_pixel_format(codec, plan, &losses);
+    if (makes_plain_h264(codec, plan)) /* which is preferred to H.264 in RGB */
+        return true;
     if (format == AV_PIX_FMT_NONE || losses)
         return false;
     return codec->id != plan->clip->video->codecpar->codec_id || plan->settings->pixel_format ||
@@ -83,13 +85,18 @@ bool choose_encoder(output_plan *plan, encoder *e)
     attempt result = is_worth_keeping(plan->clip) ? try_codec(plan, e, was, &why) : UNSUITED;
     if (result == OPENED)
         return true;
+    /* Players that show HDR expect HEVC. */
+    if (result == UNSUITED && color_space_is_hdr(&plan->look.output) &&
+        strcmp(*plan->container->video_codecs, "h264") == 0 &&
+        try_codec(plan, e, "hevc", &why) == OPENED)
+        result = OPENED;
     for (const char *const *usual = plan->container->video_codecs; result == UNSUITED && *usual;
          usual++)
         result = try_codec(plan, e, *usual, &why);
     if (result != OPENED)
         return job_fail(j, "%s: %s", job_output_name(j), why.message);
     if (e->codec.id != AV_CODEC_ID_WRAPPED_AVFRAME && !plan->clip->is_y4m)
-        job_warn(j, "its %s video cannot be written to %s here; using %s", was,
+        job_note(j, "its %s video cannot be written to %s here; using %s", was,
                  plan->container->name, avcodec_get_name(e->codec.id));
     return true;
 }

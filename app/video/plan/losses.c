@@ -11,30 +11,29 @@ static void warn_of_picture_changes(const output_plan *plan, const encoder *e)
     const enum AVPixelFormat was = pixels_format(plan->clip->first);
     const bool y4m = e->codec.id == AV_CODEC_ID_WRAPPED_AVFRAME;
     const char *name = y4m ? "y4m" : e->codec.name, *container_name = plan->container->name;
-    int losses = e->losses;
-    if (pixels_have_alpha(spec->format) && av_match_name(name, "libvpx,libvpx-vp9") &&
-        !plan->container->matroska)
-        losses |= LOSES_ALPHA;
-    if (losses)
+    const int losses = e->losses;
+    if (losses && !plan->settings->pixel_format)
         job_warn(j, "%s in %s cannot hold all of %s; writing %s%s", name, container_name,
                  av_get_pix_fmt_name(was), av_get_pix_fmt_name(spec->format),
-                 losses & LOSES_ALPHA ? ", without alpha" : "");
+                 losses & LOSES_ALPHA ? ", on black and without alpha" : "");
+    else if (makes_plain_h264(&e->codec, plan) && pixels_loss(was, spec->format))
+        job_note(j, "writing %s, which every player takes; --pix-fmt keeps more",
+                 av_get_pix_fmt_name(spec->format));
     if ((spec->width % 2 || spec->height % 2) && !plan->settings->pixel_format &&
         codec_is(e->codec.id, "h264,hevc") && pixels_loss(spec->format, was) & LOSES_CHROMA)
         job_warn(j, "%s cannot subsample a picture of %dx%d; writing %s, which some players refuse",
                  name, spec->width, spec->height, av_get_pix_fmt_name(spec->format));
     if (e->matrix_was_forced)
-        job_warn(j, "%s in %s has only the %s matrix; the picture was converted", name,
+        job_note(j, "%s in %s has only the %s matrix; the picture was converted", name,
                  container_name, color_matrix_name(spec->color.matrix));
     if (e->range_was_forced)
-        job_warn(j, "%s in %s has only %s range; the levels were converted", name, container_name,
+        job_note(j, "%s in %s has only %s range; the levels were converted", name, container_name,
                  spec->color.range == LG_RANGE_FULL ? "full" : "limited");
-    if (plan->clip->fields != AV_FIELD_PROGRESSIVE && !plan->video.codes_fields &&
-        !av_match_name(name, "ffv1,y4m,rawvideo,v210"))
-        job_warn(j,
-                 "it is interlaced, and %s stores whole frames; only the container can say that "
-                 "they are fields",
-                 name);
+    if (spec->shape.deinterlaces)
+        job_note(j, "it is interlaced, and %s in %s cannot say so; it was deinterlaced", name,
+                 container_name);
+    if (clip_picture_box(plan->clip, "lhvC").data)
+        job_warn(j, "it is spatial video, and no encoder here writes a second eye; it is now flat");
     if (y4m && spec->color.matrix != lg_matrix_for_size(spec->width, spec->height))
         job_warn(j, "y4m cannot tag its %s matrix; tell the program that reads it",
                  color_matrix_name(spec->color.matrix));
@@ -58,21 +57,19 @@ static void warn_of_color_tags(const output_plan *plan, const encoder *e)
         job_warn(j, "dropped HDR light levels that %s cannot hold", c->name);
 }
 
-static void warn_of_timing(const output_plan *plan, const encoder *e)
+static void warn_of_timing(const output_plan *plan)
 {
     const clip_info *clip = plan->clip;
     const AVStream *video = clip->video;
     const double average = video->avg_frame_rate.den ? av_q2d(video->avg_frame_rate) : 0;
-    if (e->constant_rate && average > 0 && fabs(average / av_q2d(clip->rate) - 1) > 0.01)
+    if (plan->container->constant_rate && average > 0 &&
+        fabs(average / av_q2d(clip->rate) - 1) > 0.01)
         warn_of_varying_rate(plan->job);
-    if (strcmp(plan->container->muxer, "mxf") == 0 && clip->end == INT64_MAX &&
-        video->duration > 0 && clip->length > file_time(video, video->duration) + AV_TIME_BASE / 10)
-        job_warn(plan->job, "MXF ends with its picture, so any sound after that is dropped");
 }
 
 void warn_of_picture_losses(const output_plan *plan, const encoder *e)
 {
     warn_of_picture_changes(plan, e);
     warn_of_color_tags(plan, e);
-    warn_of_timing(plan, e);
+    warn_of_timing(plan);
 }

@@ -20,7 +20,7 @@ static bool check_dolby_vision(job *j, const clip_info *clip)
     return true;
 }
 
-bool output_plan_make(output_plan *plan, encoder *e)
+bool plan_picture(output_plan *plan, encoder *e)
 {
     job *j = plan->job;
     const clip_info *clip = plan->clip;
@@ -35,12 +35,32 @@ bool output_plan_make(output_plan *plan, encoder *e)
     for (int i = 0; i < plan->track_count; i++)
         plan->tracks[i].in = clip->header->streams[i];
     plan->tracks[clip->video->index].action = TRACK_GRADED;
+    plan->tracks[clip->video->index].picture = plan;
+    return choose_encoder(plan, e) && !j->failed;
+}
 
-    if (!choose_encoder(plan, e) || j->failed)
+/* Editors open PCM in an MP4, and many do not open ALAC. */
+static bool wants_pcm_in_mp4(const output_plan *plan)
+{
+    bool has_pcm = false, has_cover = false;
+    for (const track *t = plan->tracks; t < plan->tracks + plan->track_count; t++) {
+        has_pcm |= av_strstart(avcodec_get_name(t->in->codecpar->codec_id), "pcm_", NULL);
+        has_cover |= is_cover_art(t->in);
+    }
+    return strcmp(plan->container->muxer, "mp4") == 0 && has_pcm && !has_cover &&
+           codec_is(plan->video.parameters->codec_id, "h264,hevc,mpeg4");
+}
+
+bool output_plan_make(output_plan *plan, encoder *e)
+{
+    job *j = plan->job;
+    if (!plan_picture(plan, e))
         return false;
+    if (wants_pcm_in_mp4(plan))
+        plan->container = &mp4_with_pcm;
     warn_of_picture_losses(plan, e);
     for (int i = 0; i < plan->track_count && !j->failed; i++)
-        if (plan->tracks[i].action != TRACK_GRADED)
+        if (!plan->tracks[i].picture)
             choose_track_action(plan, &plan->tracks[i]);
     metadata_warn_of_losses(plan);
     return !j->failed;
@@ -48,8 +68,10 @@ bool output_plan_make(output_plan *plan, encoder *e)
 
 void output_plan_free(output_plan *plan)
 {
-    for (int i = 0; i < plan->track_count; i++)
+    for (int i = 0; i < plan->track_count; i++) {
         conversion_close(&plan->tracks[i]);
+        av_packet_free(&plan->tracks[i].cover);
+    }
     av_freep(&plan->tracks);
     avcodec_parameters_free(&plan->video.parameters);
     resolved_look_free(&plan->look);

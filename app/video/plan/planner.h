@@ -9,11 +9,17 @@
 bool output_plan_make(output_plan *plan, encoder *e);
 void output_plan_free(output_plan *plan);
 
-/* Its steps. choose_encoder opens the best that suits the clip and the container. */
+/* The part of that which concerns the picture alone. */
+bool plan_picture(output_plan *plan, encoder *e);
+
+/* The steps. choose_encoder opens the best that suits the clip and the container. */
 bool plan_look(output_plan *plan);
 bool choose_encoder(output_plan *plan, encoder *e);
 void warn_of_picture_losses(const output_plan *plan, const encoder *e);
 void choose_track_action(output_plan *plan, track *t);
+
+/* Fills in each sound track's survey, the first time that it is called. */
+void survey_sound(output_plan *plan);
 
 /* A track in words, such as "audio" and "aac". */
 typedef struct track_label {

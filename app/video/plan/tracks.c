@@ -1,7 +1,10 @@
-/* Decides whether each of the other tracks is copied, converted or dropped. */
+/* Decides whether each of the other tracks is graded, copied, converted or dropped. */
+#include <math.h>
+
 #include "video/mux/convert.h"
 #include "video/mux/header.h"
 #include "video/plan/planner.h"
+#include "video/render/cover.h"
 
 /* QuickTime keeps timecode and chapters in tracks, which its demuxer also turns into metadata. */
 static bool is_made_from_metadata(const output_plan *plan, const AVStream *stream)
@@ -19,6 +22,26 @@ static bool starts_late(const output_plan *plan, const AVStream *stream)
            file_time(stream, stream->start_time) - plan->clip->origin > AV_TIME_BASE / 50;
 }
 
+/* Some containers place sound only by counting its samples, so silence must fill its gaps. */
+static bool needs_silence(output_plan *plan, const track *t)
+{
+    const container *c = plan->container;
+    const bool is_pcm = codec_is_pcm(t->in->codecpar->codec_id);
+    if (t->in->codecpar->codec_type != AVMEDIA_TYPE_AUDIO ||
+        !(c->constant_rate || (c->quicktime && is_pcm && !plan->clip->movie_header.size)) ||
+        !*c->audio_encoders)
+        return false;
+    survey_sound(plan);
+    return c->ends_together || t->survey.has_gaps || (c->constant_rate && starts_late(plan, t->in));
+}
+
+static bool try_cover(output_plan *plan, track *t)
+{
+    if (!plan->container->cover_art || !t->in->attached_pic.size || !header_is_accepted(plan, t))
+        return false;
+    return !cover_shows_clip(plan->clip, t->in) || (t->cover = grade_cover(plan, t->in));
+}
+
 static bool try_copy(output_plan *plan, track *t)
 {
     const AVCodecParameters *codec = t->in->codecpar;
@@ -26,27 +49,21 @@ static bool try_copy(output_plan *plan, track *t)
     if (codec->codec_type == AVMEDIA_TYPE_ATTACHMENT)
         return plan->container->attachments && av_dict_get(t->in->metadata, "filename", NULL, 0);
     if (is_cover_art(t->in))
-        return plan->container->cover_art && t->in->attached_pic.size && header_is_accepted(plan);
-    if (codec->codec_type == AVMEDIA_TYPE_AUDIO && plan->container->constant_rate &&
-        starts_late(plan, t->in))
-        return false; /* conversion fills the time before it with silence */
-    /* QuickTime's muxer takes any data track, but describes only GoPro's correctly. */
-    if (codec->codec_type == AVMEDIA_TYPE_DATA && plan->container->quicktime &&
-        codec->codec_tag != MKTAG('g', 'p', 'm', 'd'))
-        return false;
-
-    return container_may_take(plan->container, codec->codec_id) && header_is_accepted(plan);
+        return try_cover(plan, t);
+    /* Such a track's description is copied from the source's own. */
+    if (codec->codec_type == AVMEDIA_TYPE_DATA && plan->container->quicktime)
+        return plan->clip->movie_header.size && header_is_accepted(plan, t);
+    return container_may_take(plan->container, codec->codec_id) && header_is_accepted(plan, t) &&
+           !needs_silence(plan, t);
 }
 
-static bool try_conversion(output_plan *plan, track *t, const char *encoder_name, bool usual_layout)
+/* A grey picture beside the main one is a map of depth or of gain, and no look applies to it. */
+static bool is_further_picture(const output_plan *plan, const AVStream *stream)
 {
-    const conversion how = {container_has_global_header(plan->container), usual_layout,
-                            plan->container->constant_rate, plan->container->sample_rate};
-    t->action = TRACK_CONVERTED;
-    if (conversion_open(t, encoder_name, &how) && header_is_accepted(plan))
-        return true;
-    conversion_close(t);
-    return false;
+    const AVCodecParameters *codec = stream->codecpar;
+    return codec->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover_art(stream) &&
+           av_pix_fmt_desc_get(codec->format) && !pixels_are_grey(codec->format) &&
+           !av_match_name(plan->container->muxer, "yuv4mpegpipe,mxf,flv");
 }
 
 static bool is_lossy(enum AVCodecID id)
@@ -55,12 +72,32 @@ static bool is_lossy(enum AVCodecID id)
     return codec && !(codec->props & AV_CODEC_PROP_LOSSLESS);
 }
 
+static bool try_conversion(output_plan *plan, track *t, const char *encoder_name, bool usual_layout)
+{
+    const AVCodec *to = avcodec_find_encoder_by_name(encoder_name);
+    const bool clips = to && !is_lossy(to->id) && !codec_is_float_pcm(to->id) &&
+                       codec_is_float_pcm(t->in->codecpar->codec_id);
+    if (clips)
+        survey_sound(plan);
+    const conversion how = {container_has_global_header(plan->container), usual_layout,
+                            plan->container->constant_rate, plan->container->sample_rate,
+                            clips && t->survey.peak > 1 ? 1 / t->survey.peak : 1};
+    t->action = TRACK_CONVERTED;
+    if (conversion_open(t, encoder_name, &how) && header_is_accepted(plan, t))
+        return true;
+    conversion_close(t);
+    return false;
+}
+
 static bool try_any_conversion(output_plan *plan, track *t, bool usual_layout)
 {
     const AVCodecParameters *codec = t->in->codecpar;
     if (codec->codec_type == AVMEDIA_TYPE_SUBTITLE)
         return plan->container->subtitle_encoder &&
                try_conversion(plan, t, plan->container->subtitle_encoder, usual_layout);
+    if (codec_is_pcm(codec->codec_id) && container_may_take(plan->container, codec->codec_id) &&
+        try_conversion(plan, t, avcodec_get_name(codec->codec_id), usual_layout))
+        return true;
     for (const char *const *name = plan->container->audio_encoders;
          codec->codec_type == AVMEDIA_TYPE_AUDIO && *name; name++) {
         /* Lossy sound would only grow in a lossless codec, so that is its last resort. */
@@ -86,18 +123,26 @@ track_label label_track(const AVStream *stream)
     return label;
 }
 
-static void warn_of_sound_changes(const output_plan *plan, const track *t)
+static void report_conversion(const output_plan *plan, const track *t)
 {
-    const enum AVCodecID was = t->in->codecpar->codec_id;
+    job *j = plan->job;
+    const track_label label = label_track(t->in);
+    const enum AVCodecID was = t->in->codecpar->codec_id, now = t->encoder->codec_id;
     if (t->relabeled)
-        job_warn(plan->job,
-                 "track %d keeps its channels in order, but not the names of their speakers",
+        job_warn(j, "track %d keeps its channels in order, but not the names of their speakers",
                  t->in->index);
-    if (av_strstart(avcodec_get_name(was), "pcm_f", NULL) && !is_lossy(t->encoder->codec_id))
-        job_warn(
-            plan->job,
-            "track %d is floating point, so any level above 0 dB is clipped; .mov and .mkv keep it",
-            t->in->index);
+    if (t->survey.peak > 1 && !is_lossy(now) && !codec_is_float_pcm(now))
+        job_note(j, "track %d is %.1f dB above full scale, and was lowered by as much",
+                 t->in->index, 20 * log10f(t->survey.peak));
+    if (now == was)
+        return;
+    char change[160];
+    snprintf(change, sizeof change, "%s cannot hold track %d (%s, %s); converted it to %s",
+             plan->container->name, t->in->index, label.kind, label.codec, avcodec_get_name(now));
+    if (t->in->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && !is_lossy(now))
+        job_note(j, "%s", change);
+    else
+        job_warn(j, "%s", change);
 }
 
 void choose_track_action(output_plan *plan, track *t)
@@ -106,14 +151,15 @@ void choose_track_action(output_plan *plan, track *t)
     const int index = t->in->index;
     if (is_made_from_metadata(plan, t->in)) {
         t->action = TRACK_REBUILT;
+    } else if (is_further_picture(plan, t->in)) {
+        t->action = TRACK_GRADED;
     } else if (try_copy(plan, t)) {
-        if (t->in->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover_art(t->in))
-            job_warn(plan->job, "track %d is a second video track; it was copied ungraded", index);
+        const AVCodecParameters *codec = t->in->codecpar;
+        if (codec->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover_art(t->in) &&
+            codec->format == AV_PIX_FMT_NONE)
+            job_warn(plan->job, "track %d cannot be decoded here, and was copied ungraded", index);
     } else if (try_any_conversion(plan, t, false) || try_any_conversion(plan, t, true)) {
-        warn_of_sound_changes(plan, t);
-        job_warn(plan->job, "%s cannot hold track %d (%s, %s); converted it to %s",
-                 plan->container->name, index, label.kind, label.codec,
-                 avcodec_get_name(t->encoder->codec_id));
+        report_conversion(plan, t);
     } else {
         t->action = TRACK_DROPPED;
         job_warn(plan->job, "dropped track %d (%s, %s), which cannot be written to %s", index,

@@ -1,5 +1,7 @@
 #include "video/render/frame_renderer.h"
 
+#include <math.h>
+
 void frame_renderer_init(frame_renderer *f, const output_plan *plan, renderer *r,
                          bool may_stay_on_gpu)
 {
@@ -10,6 +12,7 @@ void frame_renderer_init(frame_renderer *f, const output_plan *plan, renderer *r
 
 void frame_renderer_close(frame_renderer *f)
 {
+    reshaper_close(&f->reshaper);
     converter_close(&f->before);
     converter_close(&f->after);
     frame_pool_close(&f->host_pool);
@@ -28,6 +31,61 @@ static picture input_picture(const clip_info *clip, const clip_frame *frame, con
     return p;
 }
 
+/* Colour that is multiplied by its alpha is the picture as it looks on black. */
+static picture output_picture(const output_plan *plan, const clip_frame *frame)
+{
+    picture p = frame_picture(frame, &plan->frames.color);
+    p.format.premultiplied |= plan->frames.flattens && has_alpha(&p.format);
+    return p;
+}
+
+/* The format that the look writes, from which the encoder's can be made. */
+static enum AVPixelFormat graded_format(const frame_spec *spec)
+{
+    const enum AVPixelFormat direct = pixels_nearest_direct(spec->format);
+    const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(direct);
+    const bool alpha = spec->flattens || pixels_have_alpha(direct);
+    const bool turns_chroma = spec->shape.transposes && d->log2_chroma_w != d->log2_chroma_h;
+    if (alpha == pixels_have_alpha(direct) && !turns_chroma)
+        return direct;
+    if (pixels_are_rgb(direct))
+        return pixels_depth(direct) > 8 ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
+    return pixels_planar(turns_chroma ? 0 : d->log2_chroma_w, d->log2_chroma_h, alpha,
+                         pixels_depth(direct));
+}
+
+/* Where a frame of another shape goes within the output's, so that it is not squashed. */
+static lg_window place_of(const output_plan *plan, const AVFrame *frame)
+{
+    const frame_spec *spec = &plan->frames;
+    const AVRational own = frame->sample_aspect_ratio,
+                     first = plan->clip->first->sample_aspect_ratio;
+    lg_window place = {0, 0, spec->width, spec->height};
+    if (frame->width == spec->width && frame->height == spec->height)
+        return place;
+    const double stretch =
+        own.num && first.num && !spec->shape.transposes ? av_q2d(own) / av_q2d(first) : 1;
+    const double wider = stretch * frame->width / frame->height * spec->height / spec->width;
+    if (wider > 1.02)
+        place.height = FFMAX((int)lround(spec->height / wider / 2) * 2, 1);
+    else if (wider < 0.98)
+        place.width = FFMAX((int)lround(spec->width * wider / 2) * 2, 1);
+    place.x = (spec->width - place.width) / 8 * 4;
+    place.y = (spec->height - place.height) / 8 * 4;
+    return place;
+}
+
+static bool convert_for_encoder(frame_renderer *f, clip_frame *frame, lg_error *error)
+{
+    const frame_spec *spec = &f->plan->frames;
+    const AVFrame *av = frame->av;
+    return (av->format == spec->format && av->width == spec->width && av->height == spec->height) ||
+           converter_fit(&f->after, frame,
+                         &(frame_layout){spec->format, spec->width, spec->height,
+                                         place_of(f->plan, av), spec->color.range},
+                         error);
+}
+
 /* Takes a frame in a direct format, and replaces it with one of the same size in `format`. */
 static bool apply_look(frame_renderer *f, clip_frame *frame, const video_color *c,
                        enum AVPixelFormat format, frame_pool *pool, lg_error *error)
@@ -37,14 +95,14 @@ static bool apply_look(frame_renderer *f, clip_frame *frame, const video_color *
     const picture from = input_picture(plan->clip, frame, c);
     /* Grading in place halves the CPU's memory traffic. */
     if (!f->renderer->gpu && in->format == format && av_frame_is_writable(in)) {
-        picture to = frame_picture(frame, &plan->frames.color);
+        picture to = output_picture(plan, frame);
         return render(f->renderer, &plan->look, &from, &to, error);
     }
 
     clip_frame out = frame_pool_take(pool, format, in->width, in->height);
     bool ok = (out.av && av_frame_copy_props(out.av, in) >= 0) || fail(error, "out of memory");
     if (ok) {
-        picture to = frame_picture(&out, &plan->frames.color);
+        picture to = output_picture(plan, &out);
         ok = render(f->renderer, &plan->look, &from, &to, error);
     }
     if (ok && out.ready) /* the GPU may still be reading it */
@@ -75,14 +133,15 @@ static bool upload(frame_renderer *f, clip_frame *frame, lg_error *error)
 static bool process(frame_renderer *f, clip_frame *frame, const video_color *c, lg_error *error)
 {
     const frame_spec *spec = &f->plan->frames;
-    const enum AVPixelFormat direct = pixels_nearest_direct(spec->format);
-    const bool fits = direct == spec->format && frame->av->width == spec->width &&
+    const enum AVPixelFormat direct = graded_format(spec);
+    const bool fits = direct == spec->format && !spec->shape.deinterlaces &&
+                      !reshaping_moves_pixels(&spec->shape) && frame->av->width == spec->width &&
                       frame->av->height == spec->height;
     frame_pool *pool = fits && f->gpu_pool.gpu ? &f->gpu_pool : &f->host_pool;
     return converter_make_direct(&f->before, frame, error) &&
            apply_look(f, frame, c, direct, pool, error) &&
-           (fits ||
-            converter_run(&f->after, frame, spec->format, spec->width, spec->height, error)) &&
+           reshape(&f->reshaper, &spec->shape, frame, error) &&
+           convert_for_encoder(f, frame, error) &&
            (!f->gpu_pool.gpu || frame->device == LG_DEVICE_CUDA || upload(f, frame, error));
 }
 
@@ -93,6 +152,7 @@ bool frame_renderer_test(frame_renderer *f, const clip_frame *frame, lg_error *e
                        process(f, &copy, &f->plan->input, error) && frame_wait(&copy, error);
     frame_free(&copy);
     renderer_reset(f->renderer);
+    reshaper_close(&f->reshaper);
     return works;
 }
 
@@ -108,7 +168,7 @@ static void warn_of_change(const output_plan *plan, const AVFrame *frame, lg_dev
     if (reformatted || frame->width != first->width || frame->height != first->height)
         job_warn(
             plan->job,
-            "the picture changes in mid-clip to %dx%d %s; those frames were converted to %dx%d %s",
+            "the picture changes in mid-clip to %dx%d %s; those frames were fitted into %dx%d %s",
             frame->width, frame->height, av_get_pix_fmt_name(now), plan->frames.width,
             plan->frames.height, av_get_pix_fmt_name(plan->frames.format));
 }

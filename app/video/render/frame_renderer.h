@@ -10,7 +10,8 @@ typedef struct frame_renderer {
     const output_plan *plan;
     renderer *renderer;
     frame_pool host_pool, gpu_pool; /* the second is used only if its `gpu` is set */
-    converter before, after;        /* for formats that the library does not read, or write */
+    reshaper reshaper;
+    converter before, after; /* for formats that the library does not read, or write */
 } frame_renderer;
 
 /* Borrows `r`. With `may_stay_on_gpu`, frames that the GPU grades are not downloaded. */
