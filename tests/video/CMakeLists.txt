@@ -1,8 +1,10 @@
 if(NOT LUTGRADE_APP)
     return()
 endif()
-add_suite(video TARGETS c cuda SOURCES clips.c pictures.c times.c tracks.c settings.c decoders.c)
-add_suite(faults TARGETS c cuda SOURCES clips.c damage.c safety.c)
+add_suite(video TARGETS c cuda
+          SOURCES clips.c pictures.c times.c tracks.c parts.c playback.c settings.c decoders.c)
+target_link_libraries(test-video PRIVATE lutgrade_app)
+add_suite(faults TARGETS c cuda SOURCES clips.c damage.c safety.c sweep.c)
 target_sources(test-video PRIVATE main.c)
 target_sources(test-faults PRIVATE faults.c)
 

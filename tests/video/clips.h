@@ -28,6 +28,9 @@ void assert_same_times(const char *in, const char *out, int first_frame, double 
 void add_picture_tests(Suite *suite);
 void add_time_tests(Suite *suite);
 void add_track_tests(Suite *suite);
+void add_part_tests(Suite *suite);
+void add_playback_tests(Suite *suite);
+void add_sweep_tests(Suite *suite);
 void add_setting_tests(Suite *suite);
 void add_decoder_tests(Suite *suite);
 void add_damage_tests(Suite *suite);

@@ -52,6 +52,40 @@ START_TEST(a_few_missing_bytes_are_noticed)
 }
 END_TEST
 
+START_TEST(half_a_copy_is_noticed)
+{
+    static const char *const cases[][3] = {{"in.gif", "", "true"},
+                                           {"in.nut", "-c:v ffv1", "true"},
+                                           {"in.m2ts", "-c:v libx264", "truncate -s $whole"},
+                                           {"in.mpg", "", "truncate -s $whole"}};
+    const char *const *c = cases[_i];
+    must(LONG_CLIP "%s %s; whole=$(stat -c %%s %s); truncate -s $((whole * 4 / 7)) %s; %s %s", c[1],
+         c[0], c[0], c[0], c[2], c[0]);
+    assert_fails(try_lutgrade("%s" GRADE "--codec h264 -o out.mkv", c[0]), 1, "add --salvage");
+}
+END_TEST
+
+/* Decoders conceal such damage, and with many threads libavcodec's flag for that gets lost. */
+START_TEST(concealed_damage_is_noticed_on_any_number_of_threads)
+{
+    must(FFMPEG "-f lavfi -i testsrc2=s=320x240:d=1,noise=alls=12:allf=t -c:v %s -threads 1 in.mp4;"
+                "dd if=/dev/zero of=in.mp4 bs=1 seek=$(($(stat -c %%s in.mp4) * %d / 8)) count=400 conv=notrunc",
+         _i % 2 ? "mpeg4" : "libx264", 3 + _i);
+    for (int threads = 1; threads <= 16; threads *= 16)
+        assert_fails(try_lutgrade("in.mp4" GRADE "--threads %d -o out.y4m", threads), 1, "damaged");
+}
+END_TEST
+
+/* A pipe that is not being read holds the command in mid-clip. */
+START_TEST(an_input_that_is_emptied_meanwhile_fails)
+{
+    must(LONG_CLIP "-c:v prores_aw in.mov");
+    const outcome run = sh("{ lutgrade in.mov" GRADE "-o -; echo $? > status; } | "
+                           "{ head -c 20000; : > in.mov; cat; } > part.y4m; exit $(cat status)");
+    assert_fails(run, 1, "in.mov");
+}
+END_TEST
+
 /* Its decoder has error codes of its own. */
 START_TEST(damaged_ac3_can_be_salvaged)
 {
@@ -111,6 +145,9 @@ void add_damage_tests(Suite *suite)
     TCase *tests = add_clip_case(suite, "damage");
     tcase_add_loop_test(tests, a_cut_file_says_how_far_it_goes, 0, 7);
     tcase_add_loop_test(tests, a_few_missing_bytes_are_noticed, 0, 5);
+    tcase_add_loop_test(tests, half_a_copy_is_noticed, 0, 4);
+    tcase_add_loop_test(tests, concealed_damage_is_noticed_on_any_number_of_threads, 0, 3);
+    tcase_add_test(tests, an_input_that_is_emptied_meanwhile_fails);
     tcase_add_test(tests, damaged_ac3_can_be_salvaged);
     tcase_add_loop_test(tests, damage_in_the_middle_is_noticed, 0, 6);
     tcase_add_test(tests, the_whole_part_of_a_cut_file_can_be_taken);

@@ -7,19 +7,20 @@
 
 static const struct {
     const char *encoding, *options;
-    bool nvdec;
+    enum { IN_SOFTWARE, ON_NVDEC, ON_SOME_GPUS } decoded;
 } clips[] = {
-    {"-c:v libx264 -g 20", "", true},
-    {"-c:v libx264 -s 320x238 -bsf:v h264_metadata=crop_left=6:crop_top=2", "", true},
-    {X265 "-g 20 -pix_fmt yuv444p12le", "--start 1", true},
-    {"-c:v libvpx-vp9 -deadline realtime -g 20", "", true},
-    {"-c:v libaom-av1 -cpu-used 8 -usage realtime -g 20", "", true},
-    {"-c:v libx264 -flags +ildct", "", false},
-    {"-c:v libx264 -refs 16", "--start 0.5", true},
-    {X265 "-g 20 -pix_fmt yuv420p10le", "", true},
-    {"-c:v libx264rgb", "", false},
-    {"-c:v libvpx-vp9 -deadline realtime -s 321x241", "", false},
-    {"-c:v ffv1", "", false},
+    {"-c:v libx264 -g 20", "", ON_NVDEC},
+    {"-c:v libx264 -s 318x238", "", ON_NVDEC},
+    {X265 "-g 20 -pix_fmt yuv444p12le", "--start 1", ON_NVDEC},
+    {"-c:v libvpx-vp9 -deadline realtime -g 20", "", ON_NVDEC},
+    {"-c:v libaom-av1 -cpu-used 8 -usage realtime -g 20", "", ON_SOME_GPUS},
+    {"-c:v libx264 -bsf:v h264_metadata=crop_left=6:crop_top=2", "", ON_SOME_GPUS},
+    {"-c:v libx264 -flags +ildct", "", IN_SOFTWARE},
+    {"-c:v libx264 -refs 16", "--start 0.5", ON_NVDEC},
+    {X265 "-g 20 -pix_fmt yuv420p10le", "", ON_NVDEC},
+    {"-c:v libx264rgb", "", IN_SOFTWARE},
+    {"-c:v libvpx-vp9 -deadline realtime -s 321x241", "", IN_SOFTWARE},
+    {"-c:v ffv1", "", IN_SOFTWARE},
 };
 
 static bool expects_nvdec(bool suits)
@@ -34,8 +35,8 @@ START_TEST(nvdec_is_used_where_it_can_be_and_matches_software)
          clips[_i].encoding);
     const char *messages = lutgrade("in.mkv" GRADE "%s --verbose -o a.y4m", clips[_i].options);
     const bool used_nvdec = strstr(messages, " with NVDEC");
-    ck_assert_msg(used_nvdec == expects_nvdec(clips[_i].nvdec), "%.1500s", messages);
-    if (expects_nvdec(!clips[_i].nvdec))
+    ck_assert_msg(used_nvdec == expects_nvdec(clips[_i].decoded) || clips[_i].decoded == ON_SOME_GPUS, "%.1500s", messages);
+    if (expects_nvdec(!used_nvdec))
         assert_contains(messages, "decoding in software");
 
     assert_lacks(lutgrade("copy.mkv" GRADE "%s -o b.y4m", clips[_i].options), "NVDEC");

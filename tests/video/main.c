@@ -6,6 +6,8 @@ Suite *make_suite(void)
     add_picture_tests(suite);
     add_time_tests(suite);
     add_track_tests(suite);
+    add_part_tests(suite);
+    add_playback_tests(suite);
     add_setting_tests(suite);
     add_decoder_tests(suite);
     return suite;

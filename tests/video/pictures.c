@@ -195,7 +195,8 @@ START_TEST(losses_forced_by_the_codec_are_named)
          "-vf scale=131:75:out_range=pc -color_range pc -c:v ffv1 -pix_fmt yuva420p in.mkv");
     const char *messages = lutgrade("in.mkv" GRADE "-o out.mp4 --codec h264");
     assert_contains(messages, "without alpha");
-    assert_contains(messages, "cannot subsample a picture of 131x75");
+    ck_assert_str_eq(probe("out.mp4", "", "stream=width,height,pix_fmt"), "132,76,yuvj420p");
+    assert_contains(lutgrade("in.mkv" GRADE "-o hevc.mp4 --codec hevc"), "cannot subsample a picture of 131x75");
     assert_turned("in.mkv", "out.mp4");
     assert_contains(lutgrade("in.mkv" GRADE "--codec prores -o out.mov"), "only limited range");
     assert_turned("in.mkv", "out.mov");

@@ -104,7 +104,7 @@ START_TEST(late_sound_stays_late_where_it_has_no_times)
 {
     const char *out = _i ? "out.mxf" : "out.avi";
     must(FFMPEG "-f lavfi -i testsrc2=s=256x144:d=1 -itsoffset 0.5 " SOUND "-c:a pcm_s16le in.mkv");
-    assert_contains(lutgrade("in.mkv" GRADE "-o %s", out), "converted it to pcm");
+    assert_lacks(lutgrade("in.mkv" GRADE "-o %s", out), "warning");
     const char *silence = must("ffmpeg -nostdin -i %s -af silencedetect=d=0.1 -f null - 2>&1 | "
                                "grep -o 'silence_end: [0-9.]*'",
                                out);
@@ -141,8 +141,8 @@ START_TEST(what_cannot_be_kept_is_named)
     const char *messages = lutgrade("in.mkv" GRADE "-o out.y4m");
     assert_contains(messages, "dropped track 1 (audio, vorbis)");
     assert_contains(messages, "dropped track 3 (attachment");
-    assert_contains(messages, "dropped its chapters");
-    assert_contains(lutgrade("in.mkv" GRADE "-o out.mkv"), "track 2 is a second video track");
+    assert_contains(messages, "has no place for: chapters");
+    assert_lacks(lutgrade("in.mkv" GRADE "-o out.mkv"), "warning");
     assert_same("in.mkv", "out.mkv", "", "stream=codec_type:stream_tags=filename");
 }
 END_TEST
@@ -156,7 +156,7 @@ START_TEST(info_predicts_without_writing)
     const char *json = must("lutgrade info in.mkv --json --codec hevc -o out.mp4");
     assert_contains(json, "\"codec\":\"wavpack\",\"will_be\":\"converted\"");
     assert_contains(json, "\"encoder\":\"libx265\"");
-    assert_contains(json, "\"warnings\":[\"MP4 cannot hold");
+    assert_contains(must("lutgrade info in.mkv --json -o out.webm"), "\"warnings\":[\"WebM cannot hold");
     ck_assert_str_eq(must("ls -A | paste -sd' '"), "in.mkv turn.cube");
 }
 END_TEST

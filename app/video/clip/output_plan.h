@@ -67,7 +67,8 @@ typedef struct output_plan {
     const video_settings *settings;
     const clip_info *clip;
     const container *container;
-    int threads; /* for the encoder */
+    int threads;       /* for the encoder */
+    bool changes_codec; /* the source's has proved unreadable in this container */
 
     resolved_look look;
     video_color input;     /* how the first frame is read */

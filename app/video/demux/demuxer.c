@@ -166,6 +166,26 @@ static AVStream *chosen_video(const demuxer *d)
                                                                       : find_video(d->format);
 }
 
+/* libavformat decodes a frame of H.264 to learn its pixel format, which at 4K can take a second.
+ * The decode stage learns that anyway, so where the header has the rest, a guess spares the work. */
+static int find_stream_info(demuxer *d)
+{
+    const AVStream *video = chosen_video(d);
+    if (!video || !demuxer_is(d, "mov") || video->codecpar->codec_id != AV_CODEC_ID_H264 ||
+        !video->codecpar->width || !video->codecpar->extradata_size)
+        return avformat_find_stream_info(d->format, NULL);
+    const unsigned count = d->format->nb_streams;
+    AVDictionary **options = av_calloc(count, sizeof(AVDictionary *));
+    int code = options ? av_dict_set(&options[video->index], "skip_frame", "all", 0) : AVERROR(ENOMEM);
+    video->codecpar->format = AV_PIX_FMT_YUV420P;
+    if (code >= 0)
+        code = avformat_find_stream_info(d->format, options);
+    for (unsigned s = 0; options && s < count; s++)
+        av_dict_free(&options[s]);
+    av_free(options);
+    return code;
+}
+
 bool demuxer_open(demuxer *d, job *j, demuxer_options options)
 {
     *d = (demuxer){.job = j, .options = options, .recording = true};
@@ -174,7 +194,7 @@ bool demuxer_open(demuxer *d, job *j, demuxer_options options)
     d->video_bytes_end = avio_tell(d->format->pb);
     d->color = color_tags_of(chosen_video(d));
     log_clear();
-    const int code = options.trusts_header ? 0 : avformat_find_stream_info(d->format, NULL);
+    const int code = options.trusts_header ? 0 : find_stream_info(d);
     if (code < 0)
         return job_fail(j, "%s: cannot read it as a clip: %s", job_input_name(j), log_reason(code));
     if (d->format->nb_streams > MOST_TRACKS)

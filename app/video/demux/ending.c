@@ -88,14 +88,14 @@ static bool ends_in_zeros(excerpt tail)
     return zeros > LONGEST_PADDING;
 }
 
-/* The last block is empty, and a trailer follows it, which some writers leave out. */
+/* A GIF's last block is empty, and a trailer follows it. */
 static bool lacks_trailer(excerpt tail)
 {
     enum {
         LONGEST_JUNK = 64
     };
     const span end = span_from(tail.bytes, tail.bytes.size - FFMIN(tail.bytes.size, LONGEST_JUNK));
-    return span_find(end, LITERAL("\0;")) == end.size && end.data[end.size - 1] != 0;
+    return span_find(end, LITERAL("\0;")) == end.size;
 }
 
 static const struct evidence {

@@ -12,19 +12,25 @@ enum {
     ENGINES_FOR_SOFTWARE = 2 /* as many as an encoder on the cores can keep up with */
 };
 
-static double seconds_saved_by_gpu(const source *s, const encoder *e)
+static double seconds_saved_by_gpu(const source *s, const encoder_info *codec)
 {
-    const clip_info *clip = s->clip;
+    const AVCodecParameters *video = s->demuxer.video->codecpar;
     const run_settings *machine = &s->job->run->settings;
     const step_list *list = &s->job->look->settings->list;
-    const decoder_ops *on_gpu = find_gpu_decoder(clip->video->codecpar);
-    double work = (on_gpu ? on_gpu->cpu_cost : 0) + e->codec.cpu_cost;
+    const decoder_ops *on_gpu = find_gpu_decoder(video);
+    double work = (on_gpu ? on_gpu->cpu_cost : 0) + codec->cpu_cost;
     for (int i = 0; i < list->count; i++)
         work += (machine->cpu_level == LG_CPU_C ? GRADE_PLAIN : GRADE_VECTOR) *
                 (list->steps[i].kind == STEP_MODEL ? MODEL_STEPS : 1);
-    const int crossings = !on_gpu + !e->codec.takes_gpu_frames;
-    return (work / machine->threads - crossings * BUS_CROSSING) * clip_seconds(clip) *
-           av_q2d(clip->rate) * clip->first->width * clip->first->height;
+    const int crossings = !on_gpu + !codec->takes_gpu_frames;
+    return (work / machine->threads - crossings * BUS_CROSSING) * clip_seconds_after(s->clip, FFMAX(s->clip->start, s->clip->zero)) *
+           av_q2d(s->clip->rate) * video->width * video->height;
+}
+
+bool is_worth_a_gpu(const source *s, const encoder *e)
+{
+    const double saved = seconds_saved_by_gpu(s, e ? &e->codec : &(encoder_info){0});
+    return run_wants_gpu(s->job->run, saved, s->job->jobs_to_come);
 }
 
 /* Grading the first frame shows whether the GPU works, while the CPU can still take over. */
@@ -42,7 +48,7 @@ bool open_on_best_device(source *s, const encoder *e, renderer *r, frame_rendere
 {
     job *j = s->job;
     lg_error why, error;
-    const bool wants_gpu = run_wants_gpu(j->run, seconds_saved_by_gpu(s, e), j->jobs_to_come);
+    const bool wants_gpu = is_worth_a_gpu(s, e);
     if (!wants_gpu || !try_gpu(s, e, r, f, &why)) {
         if (j->failed || (wants_gpu && !run_fall_back_to_cpu(j->run, &why, &error)))
             return j->failed ? false : job_fail(j, "%s", error.message);

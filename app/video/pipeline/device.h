@@ -10,4 +10,7 @@
  * Fails the job. Close both even then. */
 bool open_on_best_device(source *s, const encoder *e, renderer *r, frame_renderer *f);
 
+/* What --device asks for, or the clip's size suggests. `e` is NULL until an encoder is chosen. */
+bool is_worth_a_gpu(const source *s, const encoder *e);
+
 #endif

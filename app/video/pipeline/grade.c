@@ -18,23 +18,29 @@ typedef struct transcoder {
     further_track *further;
 } transcoder;
 
+/* Ways round the failures that may show only late in a clip, which then starts again. */
+typedef struct detours {
+    bool in_software;   /* NVDEC gave up */
+    bool changes_codec; /* the source's codec did not read back from this container */
+} detours;
+
 static void *start_gpu(void *r)
 {
     run_gpu(r, &(lg_error){0}); /* renderer_open reports any failure */
     return NULL;
 }
 
-/* CUDA takes as long to start as a clip to plan, so the two overlap if it is sure to be used. */
+/* CUDA takes as long to start as a clip to plan, so the two overlap if it will be wanted. */
 static bool plan_output(transcoder *t, bool in_software)
 {
     run *r = t->job->run;
     pthread_t starter;
-    const bool starting =
-        r->settings.device.kind == DEVICE_CUDA && pthread_create(&starter, NULL, start_gpu, r) == 0;
     const demuxer_options how = {.salvage = t->plan.settings->salvage};
     bool ok = source_open(&t->source, t->job, t->plan.settings, how, &t->clip);
+    const bool starting = ok && !r->gpu && is_worth_a_gpu(&t->source, NULL) &&
+                          pthread_create(&starter, NULL, start_gpu, r) == 0;
     t->source.stays_in_software = in_software;
-    if ((starting || t->job->sharers > 1) && t->job->range.start == 0)
+    if ((r->settings.device.kind == DEVICE_CUDA || t->job->sharers > 1) && t->job->range.start == 0)
         t->source.config.threads = 1; /* more would decode frames that the GPU then repeats */
     ok = ok && source_probe(&t->source) && output_plan_make(&t->plan, &t->encoder);
     if (starting)
@@ -42,12 +48,12 @@ static bool plan_output(transcoder *t, bool in_software)
     return ok;
 }
 
-/* `path` is NULL for stdout. Sets `in_software` if it failed only because NVDEC gave up. */
+/* `path` is NULL for stdout. After a failure, `way` gains any detour that may help. */
 static bool transcode(job *j, const video_settings *settings, const container *c, const char *path,
-                      bool *in_software)
+                      detours *way)
 {
-    transcoder t = {j, .plan = {j, settings, &t.clip, c, .threads = j->run->settings.threads}};
-    bool ok = plan_output(&t, *in_software);
+    transcoder t = {j, .plan = {j, settings, &t.clip, c, j->run->settings.threads, .changes_codec = way->changes_codec}};
+    bool ok = plan_output(&t, way->in_software);
     if (ok) {
         /* Each such frame arrives in a new allocation. */
         if (codec_is(t.clip.video->codecpar->codec_id, "rawvideo,prores,dnxhd"))
@@ -60,9 +66,11 @@ static bool transcode(job *j, const video_settings *settings, const container *c
     ok = ok && open_on_best_device(&t.source, &t.encoder, &t.renderer, &t.frame_renderer) &&
          further_tracks_open(&t.further, &t.plan, &t.muxer) &&
          muxer_open(&t.muxer, &t.plan, path) &&
-         pipeline_run(&t.source, &t.frame_renderer, &t.encoder, &t.muxer, t.further) &&
-         (!path || read_back(&t.plan, path, &t.encoder.first));
-    *in_software = !ok && t.source.decoder.needs_software;
+         pipeline_run(&t.source, &t.frame_renderer, &t.encoder, &t.muxer, t.further);
+    way->in_software |= !ok && t.source.decoder.needs_software;
+    if (ok && path && !(ok = read_back(&t.plan, path, &t.encoder.first)))
+        way->changes_codec |= !settings->codec && t.encoder.codec.id == t.clip.video->codecpar->codec_id &&
+            strcmp(avcodec_get_name(t.encoder.codec.id), *c->video_codecs) != 0;
 
     muxer_close(&t.muxer);
     further_tracks_close(t.further);
@@ -75,16 +83,16 @@ static bool transcode(job *j, const video_settings *settings, const container *c
     return ok;
 }
 
-/* What NVDEC cannot decode may come late in a clip, which then starts again. */
 static bool write_file(job *j, const video_settings *settings, const container *c, const char *path)
 {
-    bool in_software = false;
-    if (transcode(j, settings, c, path, &in_software) || !in_software)
-        return !j->failed;
-    report_detail(j->run->reporter, "starting again in software: %s", j->error.message);
-    j->failed = false;
-    j->frames = 0;
-    return transcode(j, settings, c, path, &in_software);
+    for (detours way = {0};;) {
+        const detours tried = way;
+        if (transcode(j, settings, c, path, &way) || memcmp(&way, &tried, sizeof way) == 0)
+            return !j->failed;
+        report_detail(j->run->reporter, "starting again another way: %s", j->error.message);
+        j->failed = false;
+        j->frames = 0;
+    }
 }
 
 bool video_grade(job *j, const video_settings *settings)
@@ -94,7 +102,7 @@ bool video_grade(job *j, const video_settings *settings)
     if (!c)
         return false;
     if (is_stream(j->output.name))
-        return transcode(j, settings, c, NULL, &(bool){false}) && job_check_input(j);
+        return transcode(j, settings, c, NULL, &(detours){0}) && job_check_input(j);
 
     temp_output out;
     if (!job_open_output(j, &out))
