@@ -119,6 +119,19 @@ seed_camera() {
     printf '\0\0\0\x40moov\0\0\0\x38udta\0\0\0\x30CNTH\0\0\0\x28CNDAExif\0\0II*\0\x08%21s' '' >canon
 }
 
+seed_boxes() {
+    ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=16x16 -frames:v 1 -c:v mpeg4 \
+        -timecode 01:00:00:00 -metadata title=a -aspect 2 -color_primaries bt709 movie.mov
+}
+
+seed_packet() {
+    local one=(ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=64x64 -frames:v 1)
+    { printf '\0' && "${one[@]}" -f h264 -; } >h264
+    { printf '\1' && "${one[@]}" -x265-params log-level=error -f hevc -; } >hevc
+    { printf '\2' && "${one[@]}" -c:v libvpx-vp9 -f rawvideo -; } >vp9
+    { printf '\3' && "${one[@]}" -c:v libaom-av1 -f obu -; } >av1
+}
+
 seed_prores() {
     local frame=(-frames:v 1 -c:v prores_ks -f rawvideo)
     ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=50x18 \

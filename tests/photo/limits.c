@@ -19,6 +19,9 @@
 #define CLF(nodes)                                                 \
     "{ echo '<ProcessList id=\"a\" compCLFversion=\"3\">'; " nodes \
     "; echo '</ProcessList>'; } >a.clf;" EVAL "a.clf"
+#define CLIP(options)                                  \
+    FFMPEG "-f lavfi -i color=s=16x16:d=0.08 " options \
+           " -c:v rawvideo -threads 1 -f matroska in;" GRADE "a.mkv"
 #define DEPTHS " inBitDepth=\"32f\" outBitDepth=\"32f\""
 
 static const char *const commands[][2] = {
@@ -47,6 +50,16 @@ static const char *const commands[][2] = {
      "more than 4000"},
     {"mkdir -p in/$(yes a/ | head -n 257 | tr -d '\\n');" GRADE "out", "over 256 folders deep"},
     {"printf '\\377\\330\\377' >in; truncate -s 17179869185 in;" GRADE "a.jpg", "over 16 GiB"},
+    {"printf 'YUV4MPEG2 W16385 H16 F25:1\\nFRAME\\n' >in;" GRADE "a.mp4", "16384 a side"},
+    {"printf 'YUV4MPEG2 W16000 H8126 F25:1\\nFRAME\\n' >in;" GRADE "a.mp4", "130 megapixels"},
+    {CLIP("$(yes -- '-map 0' | head -n 501)"), "over 500 tracks"},
+    {CLIP("$(seq -f '-metadata k%.0f=v' 2001)"), "over 2000 tags"},
+    {"{ echo ';FFMETADATA1'; seq 2001 | sed 's/.*/[CHAPTER]\\nSTART=&000000\\nEND=&900000/'; } "
+     ">c;" CLIP("-i c"),
+     "over 2000 chapters"},
+    {GRADE "a.mp4 $(yes -- '--encoder-opt a=1' | head -n 65)", "64"},
+    {CLIP("-vf setpts=N*3602/TB -frames:v 2 -vsync passthrough") " && " GRADE "a.y4m",
+     "over 3600 s"},
 };
 
 START_TEST(a_command_past_a_limit_is_refused)

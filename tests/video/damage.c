@@ -69,8 +69,9 @@ END_TEST
 START_TEST(concealed_damage_is_noticed_on_any_number_of_threads)
 {
     must(FFMPEG "-f lavfi -i testsrc2=s=320x240:d=1,noise=alls=12:allf=t -c:v %s -threads 1 in.mp4;"
-                "dd if=/dev/zero of=in.mp4 bs=1 seek=$(($(stat -c %%s in.mp4) * %d / 8)) count=400 conv=notrunc",
-         _i % 2 ? "mpeg4" : "libx264", 3 + _i);
+                "head -c 3000 /dev/zero | tr '\\0' '\\1' | dd of=in.mp4 bs=1 seek=$(($(stat -c %%s "
+                "in.mp4) * %d / 8))  conv=notrunc",
+         _i % 2 ? "mpeg4" : "libx264 -coder vlc", 3 + _i);
     for (int threads = 1; threads <= 16; threads *= 16)
         assert_fails(try_lutgrade("in.mp4" GRADE "--threads %d -o out.y4m", threads), 1, "damaged");
 }

@@ -7,7 +7,11 @@
 
 static const struct {
     const char *encoding, *options;
-    enum { IN_SOFTWARE, ON_NVDEC, ON_SOME_GPUS } decoded;
+    enum {
+        IN_SOFTWARE,
+        ON_NVDEC,
+        ON_SOME_GPUS
+    } decoded;
 } clips[] = {
     {"-c:v libx264 -g 20", "", ON_NVDEC},
     {"-c:v libx264 -s 318x238", "", ON_NVDEC},
@@ -35,7 +39,9 @@ START_TEST(nvdec_is_used_where_it_can_be_and_matches_software)
          clips[_i].encoding);
     const char *messages = lutgrade("in.mkv" GRADE "%s --verbose -o a.y4m", clips[_i].options);
     const bool used_nvdec = strstr(messages, " with NVDEC");
-    ck_assert_msg(used_nvdec == expects_nvdec(clips[_i].decoded) || clips[_i].decoded == ON_SOME_GPUS, "%.1500s", messages);
+    ck_assert_msg(used_nvdec == expects_nvdec(clips[_i].decoded) ||
+                      clips[_i].decoded == ON_SOME_GPUS,
+                  "%.1500s", messages);
     if (expects_nvdec(!used_nvdec))
         assert_contains(messages, "decoding in software");
 

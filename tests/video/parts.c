@@ -1,31 +1,39 @@
-/* Each part of a source is graded, carried, or named as lost: even those that FFmpeg never shows. */
+/* Each part of a source is graded, carried, or named as lost: even those that FFmpeg never shows.
+ */
 #include <string.h>
 
-#include "support/files.h"
+#include <glib.h>
+
 #include "video/clips.h"
 #include "video/quicktime/box.h"
 
 #define SAMPLE_DESCRIPTIONS "moov/trak/mdia/minf/stbl/stsd"
 
+static buffer load(const char *file)
+{
+    char *bytes;
+    size_t size;
+    ck_assert(g_file_get_contents(file, &bytes, &size, NULL));
+    buffer loaded = {0};
+    buffer_add(&loaded, (span){(uint8_t *)bytes, size});
+    g_free(bytes);
+    return loaded;
+}
+
 /* ffmpeg writes the "moov" box last, so it can grow without moving any sample. */
 static void set_box(const char *file, const char *path, span content)
 {
-    buffer movie = {0};
-    size_t size;
-    void *old = read_file(file, &size);
-    buffer_add(&movie, (span){old, size});
+    buffer movie = load(file);
     box_set(&movie, path, content);
-    write_bytes(file, movie.data, movie.size);
+    ck_assert(g_file_set_contents(file, (char *)movie.data, (gssize)movie.size, NULL));
     buffer_free(&movie);
-    free(old);
 }
 
 /* Adds a box to the end of the first track's sample description. */
 static void extend_description(const char *file, const char *type, span content)
 {
-    size_t size;
-    void *old = read_file(file, &size);
-    const span table = box_find((span){old, size}, SAMPLE_DESCRIPTIONS);
+    buffer movie = load(file);
+    const span table = box_find(span_of(&movie), SAMPLE_DESCRIPTIONS);
     buffer entry = {0}, longer = {0};
     buffer_add(&entry, box_find(span_from(table, 8), "avc1"));
     box_add(&entry, type, content);
@@ -34,15 +42,14 @@ static void extend_description(const char *file, const char *type, span content)
     set_box(file, SAMPLE_DESCRIPTIONS, span_of(&longer));
     buffer_free(&entry);
     buffer_free(&longer);
-    free(old);
+    buffer_free(&movie);
 }
 
 static bool has_box(const char *file, const char *path, span content)
 {
-    size_t size;
-    void *movie = read_file(file, &size);
-    const bool has = span_equals(box_find((span){movie, size}, path), content);
-    free(movie);
+    buffer movie = load(file);
+    const bool has = span_equals(box_find(span_of(&movie), path), content);
+    buffer_free(&movie);
     return has;
 }
 
@@ -50,7 +57,7 @@ START_TEST(a_box_is_carried_within_its_family_and_named_outside_it)
 {
     static const char *const boxes[][3] = {{"moov/udta/XMP_", "<x:xmpmeta/>", "XMP"},
                                            {"moov/udta/CNTH", "a camera's own", "CNTH"},
-                                           {"moov/trak/meta", "the lens", "track"}};
+                                           {"moov/trak/meta", "the lens", "(meta)"}};
     const span content = span_of_text(boxes[_i][1]);
     must(FFMPEG PICTURE "in.mov");
     set_box("in.mov", boxes[_i][0], content);
@@ -122,8 +129,9 @@ END_TEST
 
 START_TEST(a_cover_that_shows_the_clip_is_graded)
 {
-    must(FFMPEG PICTURE "-frames:v 1 cover.png && " FFMPEG PICTURE
-                        "-i cover.png -map 0 -map 1 -c:v:1 copy -disposition:v:1 attached_pic in.mp4");
+    must(FFMPEG PICTURE
+         "-frames:v 1 cover.png && " FFMPEG PICTURE
+         "-i cover.png -map 0 -map 1 -c:v:1 copy -disposition:v:1 attached_pic in.mp4");
     lutgrade("in.mp4" GRADE "-o out.mp4");
     must(FFMPEG "-i out.mp4 -map 0:1 -c copy -f data graded.png");
     assert_turned("cover.png", "graded.png");
@@ -134,11 +142,12 @@ END_TEST
 START_TEST(an_avchd_clip_keeps_its_date)
 {
     must(FFMPEG PICTURE "-bf 0 plain.h264");
-    must("at=$(LC_ALL=C grep -aobP '\\x00\\x00\\x01\\x65' plain.h264 | head -n1 | cut -d: -f1);"
-         "{ head -c $at plain.h264; env printf '\\0\\0\\1\\6\\5\\x1f\\x17\\xee\\x8c\\x60\\xf8\\x4d"
-         "\\x11\\xd9\\x8c\\xd6\\x08\\x00\\x20\\x0c\\x9a\\x66MDPM\\2\\x18\\0\\x20\\x19\\x12\\x19\\x31"
-         "\\x23\\x59\\x58\\x80'; tail -c +$((at + 1)) plain.h264; } > dated.h264;" FFMPEG
-         "-r 25 -i dated.h264 -c copy in.m2ts");
+    must(
+        "at=$(LC_ALL=C grep -aobP '\\x00\\x00\\x01\\x65' plain.h264 | head -n1 | cut -d: -f1);"
+        "{ head -c $at plain.h264; env printf '\\0\\0\\1\\6\\5\\x1f\\x17\\xee\\x8c\\x60\\xf8\\x4d"
+        "\\x11\\xd9\\x8c\\xd6\\x08\\x00\\x20\\x0c\\x9a\\x66MDPM\\2\\x18\\0\\x20\\x19\\x12\\x19\\x31"
+        "\\x23\\x59\\x58\\x80'; tail -c +$((at + 1)) plain.h264; } > dated.h264;" FFMPEG
+        "-r 25 -i dated.h264 -c copy in.m2ts");
     lutgrade("in.m2ts" GRADE "-o out.mp4");
     assert_contains(probe("out.mp4", "", "format_tags=creation_time"), "2019-12-31T23:59:58");
 }

@@ -196,8 +196,9 @@ START_TEST(losses_forced_by_the_codec_are_named)
     const char *messages = lutgrade("in.mkv" GRADE "-o out.mp4 --codec h264");
     assert_contains(messages, "without alpha");
     ck_assert_str_eq(probe("out.mp4", "", "stream=width,height,pix_fmt"), "132,76,yuvj420p");
-    assert_contains(lutgrade("in.mkv" GRADE "-o hevc.mp4 --codec hevc"), "cannot subsample a picture of 131x75");
-    assert_turned("in.mkv", "out.mp4");
+    assert_contains(lutgrade("in.mkv" GRADE "-o hevc.mp4 --codec hevc"),
+                    "cannot subsample a picture of 131x75");
+    assert_turned("in.mkv", "hevc.mp4");
     assert_contains(lutgrade("in.mkv" GRADE "--codec prores -o out.mov"), "only limited range");
     assert_turned("in.mkv", "out.mov");
     assert_contains(lutgrade("in.mkv" GRADE "-o out.webm"), "using vp9");

@@ -58,8 +58,9 @@ END_TEST
 
 START_TEST(a_change_of_shape_gets_bars)
 {
-    must(FFMPEG PICTURE "a.h264 &&" FFMPEG
-                        "-f lavfi -i color=white:s=72x72:d=0.2 b.h264 && cat a.h264 b.h264 >in.h264");
+    must(FFMPEG PICTURE
+         "a.h264 &&" FFMPEG
+         "-f lavfi -i color=white:s=72x72:d=0.2 b.h264 && cat a.h264 b.h264 >in.h264");
     lutgrade("in.h264" GRADE "--crf 1 -o out.mp4");
     ck_assert_str_eq(must("ffmpeg -nostdin -i out.mp4 -vf bbox=128 -f null - 2>&1 | "
                           "grep -o 'crop=[0-9:]*' | tail -n 1"),
@@ -72,7 +73,8 @@ START_TEST(what_alpha_hid_stays_hidden)
     must(FFMPEG "-f lavfi -i 'color=white@0:s=64x64:d=0.1,format=rgba' -c:v qtrle in.mov");
     lutgrade("in.mov" GRADE "-o out.mp4");
     ck_assert_str_eq(probe("out.mp4", "", "stream=codec_name,pix_fmt"), "h264,yuv420p");
-    ck_assert_str_eq(must(FFMPEG "-i out.mp4 -f rawvideo - | head -c 1 | od -An -tu1 | xargs"), "16");
+    ck_assert_str_eq(must(FFMPEG "-i out.mp4 -f rawvideo - | head -c 1 | od -An -tu1 | xargs"),
+                     "16");
 }
 END_TEST
 
@@ -103,8 +105,10 @@ START_TEST(pcm_stays_pcm)
     const char *extension = cases[_i][1];
     must(FFMPEG PICTURE SOUND "-c:v libx264 %s in.%s", cases[_i][0], extension);
     assert_lacks(lutgrade("in.%s" GRADE "-o out.%s", extension, extension), "warning");
-    assert_contains(must("ffprobe -v error -show_entries stream=codec_name out.%s", extension), "=pcm_");
-    must("for f in in out; do " FFMPEG "-i $f.%s -f s16le $f.pcm; done; cmp in.pcm out.pcm", extension);
+    assert_contains(must("ffprobe -v error -show_entries stream=codec_name out.%s", extension),
+                    "=pcm_");
+    must("for f in in out; do " FFMPEG "-i $f.%s -f s16le $f.pcm; done; cmp in.pcm out.pcm",
+         extension);
 }
 END_TEST
 
@@ -121,8 +125,9 @@ END_TEST
 START_TEST(a_gap_in_the_sound_becomes_silence)
 {
     const char *out = _i ? "out.avi" : "out.mov";
-    must(FFMPEG "-f lavfi -i testsrc2=s=64x64:d=2 -f lavfi -i 'aevalsrc=gt(t\\,1.5)*sin(3000*t):d=2,"
-                "aselect=lt(t\\,0.3)+gt(t\\,1)' -c:a pcm_s16le in.mkv");
+    must(FFMPEG
+         "-f lavfi -i testsrc2=s=64x64:d=2 -f lavfi -i 'aevalsrc=gt(t\\,1.5)*sin(3000*t):d=2,"
+         "aselect=lt(t\\,0.3)+gt(t\\,1)' -c:a pcm_s16le in.mkv");
     lutgrade("in.mkv" GRADE "-o %s", out);
     ck_assert_double_eq_tol(sound_onset(out), 1.5, 0.01);
 }
@@ -146,6 +151,18 @@ START_TEST(a_constant_rate_survives_matroskas_milliseconds)
     ck_assert_str_eq(must("ffprobe -v error -show_entries packet=duration_time -of csv=p=0 out.mov "
                           "| sort -u"),
                      "0.033367");
+}
+END_TEST
+
+START_TEST(sound_from_matroska_is_even_and_whole)
+{
+    must(FFMPEG PICTURE SOUND "-map 0 -map 1 -map 1 -c:a:0 aac -c:a:1 alac in.mkv");
+    lutgrade("in.mkv" GRADE "-o out.mov");
+    ck_assert_str_eq(
+        must("ffprobe -v error -select_streams a:0 -show_entries packet=duration:packet_side_data= "
+             "-of csv=p=0 out.mov | grep . | sed -n 3,12p | sort -u"),
+        "1024");
+    ck_assert_str_eq(must(FFMPEG "-i out.mov -map 0:a:1 -f s16le - | wc -c"), "35280");
 }
 END_TEST
 
@@ -176,5 +193,6 @@ void add_playback_tests(Suite *suite)
     tcase_add_loop_test(tests, a_gap_in_the_sound_becomes_silence, 0, 2);
     tcase_add_loop_test(tests, mxf_lasts_as_long_as_its_longest_track, 0, 2);
     tcase_add_test(tests, a_constant_rate_survives_matroskas_milliseconds);
+    tcase_add_test(tests, sound_from_matroska_is_even_and_whole);
     tcase_add_test(tests, a_pause_in_the_picture_is_no_jump_of_the_clock);
 }

@@ -1,5 +1,6 @@
 /* Takes every codec, container and kind of sound through a round trip, in seeded combinations.
  * SWEEP_ROUNDS=N tries N times as many. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/random.h"
@@ -18,16 +19,16 @@ static const char *const pictures[] = {
     "mpeg2video -bf 2 -q:v 2",
     "mpeg4 -q:v 2",
     "mjpeg -q:v 2",
-    "qtrle",
+    "huffyuv",
     "png",
     "v210",
     "utvideo",
 };
 
 static const char *const sounds[] = {
-    "aac",       "ac3 -ac 6",           "libmp3lame", "libopus",   "libvorbis", "flac",
-    "alac",      "pcm_s16le -ar 44100", "pcm_s24le",  "pcm_f32le", "wmav2",     "mp2",
-    "pcm_mulaw",
+    "aac",    "ac3 -ac 6",           "libmp3lame", "libopus",   "libvorbis", "flac",
+    "alac",   "pcm_s16le -ar 44100", "pcm_s24le",  "pcm_f32le", "wmav2",     "mp2",
+    "pcm_u8",
 };
 
 static const char *const containers[] = {"mp4",  "mov", "mkv", "webm", "mxf", "avi", "ts",
@@ -52,17 +53,18 @@ START_TEST(an_ordinary_clip_comes_through_whole)
     const char *picture = pictures[take_turn(_i, COUNT(pictures), 0)],
                *sound = sounds[take_turn(_i, COUNT(sounds), 1)],
                *extension = containers[take_turn(_i, COUNT(containers), 2)];
-    const bool fits_matroska = !strstr("qtrle png", picture) && strcmp(sound, "pcm_mulaw") != 0;
-    const char *in = fits_matroska ? "in.mkv" : "in.nut";
+    const char *in = "in.mkv";
     char out[16];
     snprintf(out, sizeof out, "out.%s", extension);
-    must(FFMPEG "-f lavfi -i testsrc2=s=256x144:d=0.4 -f lavfi -i sine=r=48000:d=0.4 -c:v %s -c:a %s %s",
+    must(FFMPEG
+         "-f lavfi -i testsrc2=s=256x144:d=0.4 -f lavfi -i sine=r=48000:d=0.4 -c:v %s -c:a %s %s",
          picture, sound, in);
     must("timeout 20 lutgrade info %s -o %s", in, out);
     const outcome run = try_lutgrade("%s" GRADE "-o %s", in, out);
     ck_assert_msg(run.status == 0, "%s and %s to %s: %s", picture, sound, out, run.err);
 
-    const char *counts = must("ffmpeg -nostdin -v error -xerror -i %s -map 0 -vsync passthrough -ar 48000 -ac 1 -f framecrc - > crc;"
+    const char *counts = must("ffmpeg -nostdin -v error -xerror -i %s -map 0 -vsync passthrough "
+                              "-ar 48000 -ac 1 -f framecrc - > crc;"
                               "awk -F', *' '/^0/ {n++} /^1/ {s += $4} END {print n, s + 0}' crc",
                               out);
     char *rest;
@@ -78,10 +80,18 @@ END_TEST
 START_TEST(what_cannot_be_read_back_gets_no_name)
 {
     must(FFMPEG PICTURE "-c:v qtrle in.mov");
-    lutgrade("in.mov" GRADE "-o out.avi");
-    assert_turned("in.mov", "out.avi");
-    assert_fails(try_lutgrade("in.mov" GRADE "--codec qtrle -o asked.avi"), 1, "does not read back");
-    must("test ! -e asked.avi");
+    lutgrade("in.mov" GRADE "-o out.mkv");
+    assert_turned("in.mov", "out.mkv");
+    assert_fails(try_lutgrade("in.mov" GRADE "--codec qtrle -o asked.mkv"), 1,
+                 "does not read back");
+    must("test ! -e asked.mkv");
+}
+END_TEST
+
+START_TEST(sound_that_cannot_be_read_back_is_converted)
+{
+    must(FFMPEG PICTURE SOUND "-c:a wmav2 in.mkv");
+    assert_contains(lutgrade("in.mkv" GRADE "-o out.nut"), "converted it to aac");
 }
 END_TEST
 
@@ -91,5 +101,6 @@ void add_sweep_tests(Suite *suite)
     TCase *tests = add_clip_case(suite, "sweep");
     tcase_add_loop_test(tests, an_ordinary_clip_comes_through_whole, 0,
                         COUNT(pictures) * (rounds ? (int)strtol(rounds, NULL, 10) : 1));
+    tcase_add_test(tests, sound_that_cannot_be_read_back_is_converted);
     tcase_add_test(tests, what_cannot_be_read_back_gets_no_name);
 }

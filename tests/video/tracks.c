@@ -156,7 +156,8 @@ START_TEST(info_predicts_without_writing)
     const char *json = must("lutgrade info in.mkv --json --codec hevc -o out.mp4");
     assert_contains(json, "\"codec\":\"wavpack\",\"will_be\":\"converted\"");
     assert_contains(json, "\"encoder\":\"libx265\"");
-    assert_contains(must("lutgrade info in.mkv --json -o out.webm"), "\"warnings\":[\"WebM cannot hold");
+    assert_contains(must("lutgrade info in.mkv --json -o out.webm"),
+                    "\"warnings\":[\"WebM cannot hold");
     ck_assert_str_eq(must("ls -A | paste -sd' '"), "in.mkv turn.cube");
 }
 END_TEST

@@ -54,7 +54,8 @@ typedef struct track {
     int out_index;
     track_record written;
     int64_t last_dts;
-    int64_t next_pts; /* of the first of `samples` */
+    int64_t sample_clock; /* for av_rescale_delta */
+    int64_t next_pts;     /* of the first of `samples` */
     AVCodecContext *decoder, *encoder;
     struct SwrContext *resampler;
     struct AVAudioFifo *samples;
@@ -67,8 +68,9 @@ typedef struct output_plan {
     const video_settings *settings;
     const clip_info *clip;
     const container *container;
-    int threads;       /* for the encoder */
-    bool changes_codec; /* the source's has proved unreadable in this container */
+    int threads; /* for the encoder */
+    /* Set once the source's codec has proved unreadable in this container. */
+    bool changes_codec, converts_sound;
 
     resolved_look look;
     video_color input;     /* how the first frame is read */

@@ -167,7 +167,8 @@ static AVStream *chosen_video(const demuxer *d)
 }
 
 /* libavformat decodes a frame of H.264 to learn its pixel format, which at 4K can take a second.
- * The decode stage learns that anyway, so where the header has the rest, a guess spares the work. */
+ * The decode stage learns that anyway, so where the header has the rest, a guess spares the work.
+ */
 static int find_stream_info(demuxer *d)
 {
     const AVStream *video = chosen_video(d);
@@ -176,7 +177,8 @@ static int find_stream_info(demuxer *d)
         return avformat_find_stream_info(d->format, NULL);
     const unsigned count = d->format->nb_streams;
     AVDictionary **options = av_calloc(count, sizeof(AVDictionary *));
-    int code = options ? av_dict_set(&options[video->index], "skip_frame", "all", 0) : AVERROR(ENOMEM);
+    int code =
+        options ? av_dict_set(&options[video->index], "skip_frame", "all", 0) : AVERROR(ENOMEM);
     video->codecpar->format = AV_PIX_FMT_YUV420P;
     if (code >= 0)
         code = avformat_find_stream_info(d->format, options);

@@ -62,6 +62,27 @@ static int write_packet(muxer *m, track *t, AVPacket *packet, AVRational time_ba
     return code;
 }
 
+/* Matroska rounds times to milliseconds, and may give a packet no duration. In an MP4 the first
+ * would make the sound jitter, and the second would cut off its last packet. */
+static int write_copied_sound(muxer *m, track *t, AVPacket *packet)
+{
+    const AVRational from = t->in->time_base, to = t->out->time_base;
+    AVCodecParameters *codec = t->in->codecpar;
+    const int samples = av_get_audio_frame_duration2(codec, packet->size);
+    if (packet->dts == AV_NOPTS_VALUE || codec->sample_rate <= 0)
+        return write_packet(m, t, packet, from);
+    if (t->last_dts == AV_NOPTS_VALUE)
+        t->sample_clock = AV_NOPTS_VALUE;
+    packet->pts = packet->dts =
+        av_rescale_delta(from, packet->dts, (AVRational){1, codec->sample_rate},
+                         FFMAX(samples ? samples : codec->frame_size, 0), &t->sample_clock, to);
+    packet->duration = av_rescale_q(packet->duration, from, to);
+    if (!packet->duration && t->last_dts != AV_NOPTS_VALUE)
+        packet->duration =
+            av_clip64(packet->dts - t->last_dts, 0, av_rescale_q(LEAD, AV_TIME_BASE_Q, to));
+    return write_packet(m, t, packet, to);
+}
+
 static int write_converted(void *m, track *t, AVPacket *packet)
 {
     return write_packet(m, t, packet, t->encoder->time_base);
@@ -91,9 +112,11 @@ static bool write_other(muxer *m, AVPacket *packet)
 {
     track *t = &m->plan->tracks[packet->stream_index];
     log_clear();
-    return t->action == TRACK_CONVERTED
-               ? convert(m, t, packet)
-               : check_write(m, write_packet(m, t, packet, t->in->time_base));
+    if (t->action == TRACK_CONVERTED)
+        return convert(m, t, packet);
+    return check_write(m, t->in->codecpar->codec_type == AVMEDIA_TYPE_AUDIO
+                              ? write_copied_sound(m, t, packet)
+                              : write_packet(m, t, packet, t->in->time_base));
 }
 
 /* Those that are due by `time`, and any more that memory cannot hold. */

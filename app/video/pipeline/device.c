@@ -23,7 +23,8 @@ static double seconds_saved_by_gpu(const source *s, const encoder_info *codec)
         work += (machine->cpu_level == LG_CPU_C ? GRADE_PLAIN : GRADE_VECTOR) *
                 (list->steps[i].kind == STEP_MODEL ? MODEL_STEPS : 1);
     const int crossings = !on_gpu + !codec->takes_gpu_frames;
-    return (work / machine->threads - crossings * BUS_CROSSING) * clip_seconds_after(s->clip, FFMAX(s->clip->start, s->clip->zero)) *
+    return (work / machine->threads - crossings * BUS_CROSSING) *
+           clip_seconds_after(s->clip, FFMAX(s->clip->start, s->clip->zero)) *
            av_q2d(s->clip->rate) * video->width * video->height;
 }
 

@@ -20,8 +20,8 @@ typedef struct transcoder {
 
 /* Ways round the failures that may show only late in a clip, which then starts again. */
 typedef struct detours {
-    bool in_software;   /* NVDEC gave up */
-    bool changes_codec; /* the source's codec did not read back from this container */
+    bool in_software;                   /* NVDEC gave up */
+    bool changes_codec, converts_sound; /* the source's did not read back from this container */
 } detours;
 
 static void *start_gpu(void *r)
@@ -48,11 +48,19 @@ static bool plan_output(transcoder *t, bool in_software)
     return ok;
 }
 
+static bool keeps_unusual_codec(const transcoder *t)
+{
+    const enum AVCodecID id = t->encoder.codec.id;
+    return !t->plan.settings->codec && id == t->clip.video->codecpar->codec_id &&
+           !codec_is(id, *t->plan.container->video_codecs);
+}
+
 /* `path` is NULL for stdout. After a failure, `way` gains any detour that may help. */
 static bool transcode(job *j, const video_settings *settings, const container *c, const char *path,
                       detours *way)
 {
-    transcoder t = {j, .plan = {j, settings, &t.clip, c, j->run->settings.threads, .changes_codec = way->changes_codec}};
+    transcoder t = {j, .plan = {j, settings, &t.clip, c, j->run->settings.threads,
+                                .changes_codec = way->changes_codec, way->converts_sound}};
     bool ok = plan_output(&t, way->in_software);
     if (ok) {
         /* Each such frame arrives in a new allocation. */
@@ -68,9 +76,10 @@ static bool transcode(job *j, const video_settings *settings, const container *c
          muxer_open(&t.muxer, &t.plan, path) &&
          pipeline_run(&t.source, &t.frame_renderer, &t.encoder, &t.muxer, t.further);
     way->in_software |= !ok && t.source.decoder.needs_software;
-    if (ok && path && !(ok = read_back(&t.plan, path, &t.encoder.first)))
-        way->changes_codec |= !settings->codec && t.encoder.codec.id == t.clip.video->codecpar->codec_id &&
-            strcmp(avcodec_get_name(t.encoder.codec.id), *c->video_codecs) != 0;
+    const read_back_result found =
+        ok && path ? read_back(&t.plan, path, &t.encoder.first) : READS_BACK;
+    way->converts_sound |= found == SOUND_IS_UNREADABLE;
+    way->changes_codec |= found == DOES_NOT_READ_BACK && keeps_unusual_codec(&t);
 
     muxer_close(&t.muxer);
     further_tracks_close(t.further);
@@ -80,7 +89,7 @@ static bool transcode(job *j, const video_settings *settings, const container *c
     renderer_close(&t.renderer); /* after everything that may use its stream */
     output_plan_free(&t.plan);
     clip_info_free(&t.clip);
-    return ok;
+    return ok && found == READS_BACK;
 }
 
 static bool write_file(job *j, const video_settings *settings, const container *c, const char *path)

@@ -16,7 +16,7 @@ typedef struct reader {
     clip_info clip;
     source source;
     track_record *found; /* by the file's streams */
-    bool is_whole;
+    bool is_whole, sound_is_at_fault;
 } reader;
 
 /* The file's stream with the same place among those of its kind, or NULL. */
@@ -77,12 +77,25 @@ static bool has_same_times(const track_record *written, const track_record *foun
     return same;
 }
 
+static bool decoder_starts(const AVCodecParameters *stream)
+{
+    AVCodecContext *codec = avcodec_alloc_context3(avcodec_find_decoder(stream->codec_id));
+    const bool starts = codec && avcodec_parameters_to_context(codec, stream) >= 0 &&
+                        avcodec_open2(codec, NULL, NULL) >= 0;
+    avcodec_free_context(&codec);
+    return starts;
+}
+
 static bool check_track(reader *r, const track *t)
 {
     const AVStream *stream = counterpart(r, t);
     const int index = t->in->index;
     if (!stream)
         return job_fail(&r->job, "track %d is missing", index);
+    r->sound_is_at_fault = t->action == TRACK_COPIED && !decoder_starts(stream->codecpar) &&
+                           decoder_starts(t->in->codecpar);
+    if (r->sound_is_at_fault)
+        return job_fail(&r->job, "track %d cannot be decoded", index);
     const track_record *found = &r->found[stream->index];
     const bool is_picture = t->action == TRACK_GRADED, has_index = stream->nb_frames > 0;
     const int64_t packets = r->is_whole ? found->packets : stream->nb_frames;
@@ -135,11 +148,11 @@ static bool check_file(reader *r, const thumbnail *first)
     return ok;
 }
 
-bool read_back(const output_plan *plan, const char *path, const thumbnail *first)
+read_back_result read_back(const output_plan *plan, const char *path, const thumbnail *first)
 {
     if (!avcodec_find_decoder(plan->video.parameters->codec_id) &&
         plan->video.parameters->codec_id != AV_CODEC_ID_WRAPPED_AVFRAME)
-        return true;
+        return READS_BACK;
     reader r = {.plan = plan};
     job_init_helper(&r.job, plan->job, path);
     const bool ok = check_file(&r, first);
@@ -155,5 +168,5 @@ bool read_back(const output_plan *plan, const char *path, const thumbnail *first
     source_close(&r.source);
     clip_info_free(&r.clip);
     job_destroy(&r.job);
-    return ok;
+    return ok ? READS_BACK : r.sound_is_at_fault ? SOUND_IS_UNREADABLE : DOES_NOT_READ_BACK;
 }

@@ -82,7 +82,9 @@ bool choose_encoder(output_plan *plan, encoder *e)
         return try_codec(plan, e, asked, &why) == OPENED ||
                job_fail(j, "%s: --codec %s: %s", job_output_name(j), asked, why.message);
 
-    attempt result = is_worth_keeping(plan->clip) && !plan->changes_codec ? try_codec(plan, e, was, &why) : UNSUITED;
+    attempt result = is_worth_keeping(plan->clip) && !plan->changes_codec
+                         ? try_codec(plan, e, was, &why)
+                         : UNSUITED;
     if (result == OPENED)
         return true;
     /* Players that show HDR expect HEVC. */

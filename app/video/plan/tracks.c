@@ -53,6 +53,8 @@ static bool try_copy(output_plan *plan, track *t)
     /* Such a track's description is copied from the source's own. */
     if (codec->codec_type == AVMEDIA_TYPE_DATA && plan->container->quicktime)
         return plan->clip->movie_header.size && header_is_accepted(plan, t);
+    if (codec->codec_type == AVMEDIA_TYPE_AUDIO && plan->converts_sound)
+        return false;
     return container_may_take(plan->container, codec->codec_id) && header_is_accepted(plan, t) &&
            !needs_silence(plan, t);
 }
