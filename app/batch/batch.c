@@ -1,6 +1,7 @@
 #include "batch/batch.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,8 +13,10 @@
 
 enum {
     OUTPUT_PATH_BYTES = 3 * PATH_MAX,
-    CLIPS_AT_ONCE = 4 /* on the GPU, so that some work while others start and finish */
+    MOST_CLIPS_AT_ONCE = 8 /* on the GPU, so that some work while others start and finish */
 };
+
+#define GPU_BYTES_FOR_A_CLIP 1.5e9 /* ample at 4K */
 
 typedef struct batch_state {
     const batch *batch;
@@ -29,7 +32,7 @@ typedef struct batch_state {
     bool has_written;
 
     int clips_left, next_item; /* of those that are graded one at a time */
-    bool clips_share_gpu;
+    int clips_at_once;
 } batch_state;
 
 typedef struct batch_job {
@@ -237,7 +240,7 @@ static bool process_file(batch_state *s, const work_item *item)
     bj.job.name = item->input + item->prefix;
     bj.job.range = b->range;
     bj.job.jobs_to_come = s->clips_left;
-    bj.job.sharers = s->clips_share_gpu ? CLIPS_AT_ONCE : 1;
+    bj.job.sharers = s->clips_at_once;
     outcome reached = OUTCOME_UP_TO_DATE;
     if (needs_grading(&bj, item))
         reached = b->settings->dry_run ? OUTCOME_PLANNED : OUTCOME_GRADED;
@@ -299,19 +302,25 @@ static void process_if_later_clip(void *context, int index)
         process_item(s, s->work.items[index]);
 }
 
+/* Each clip takes about two cores, to start and to write. */
+static int clips_that_fit(const run *r)
+{
+    const double room = LG_HAVE_CUDA ? gpu_free_memory(r->gpu) / GPU_BYTES_FOR_A_CLIP : 1;
+    return (int)fmax(fmin(fmin(room, r->settings.threads / 2.0), MOST_CLIPS_AT_ONCE), 1);
+}
+
 /* Clips are graded one at a time on all the cores, until one shows that they need none. */
 static void process_clips(batch_state *s)
 {
     for (int i = 0; i < s->work.count; i++)
         s->clips_left += s->work.items[i]->is_clip;
-    while (s->next_item < s->work.count && !s->clips_share_gpu) {
+    while (s->next_item < s->work.count && s->clips_at_once == 1) {
         const work_item *item = s->work.items[s->next_item++];
-        if (item->is_clip)
-            s->clips_share_gpu = process_item(s, item) && s->clips_left > 2;
+        if (item->is_clip && process_item(s, item) && s->clips_left > 2)
+            s->clips_at_once = clips_that_fit(s->run);
         s->clips_left -= item->is_clip;
     }
-    if (s->clips_share_gpu)
-        thread_pool_run(&s->run->pool, CLIPS_AT_ONCE, process_if_later_clip, s, s->work.count);
+    thread_pool_run(&s->run->pool, s->clips_at_once, process_if_later_clip, s, s->work.count);
 }
 
 static bool prepare_output(batch_state *s, lg_error *error)
@@ -368,8 +377,12 @@ static bool process_all(batch_state *s, lg_error *error)
 
 bool batch_grade(const batch *b, run *r, lg_error *error)
 {
-    batch_state s = {b, r, .ledger = LEDGER_CLOSED, .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .progress = progress_start("files")};
+    batch_state s = {b,
+                     r,
+                     .ledger = LEDGER_CLOSED,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .progress = progress_start("files"),
+                     .clips_at_once = 1};
     const bool ok = process_all(&s, error);
     report_progress_end(r->reporter);
     work_list_free(&s.work);

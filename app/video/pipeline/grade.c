@@ -40,7 +40,7 @@ static bool plan_output(transcoder *t, bool in_software)
     const bool starting = ok && !r->gpu && is_worth_a_gpu(&t->source, NULL) &&
                           pthread_create(&starter, NULL, start_gpu, r) == 0;
     t->source.stays_in_software = in_software;
-    if ((r->settings.device.kind == DEVICE_CUDA || t->job->sharers > 1) && t->job->range.start == 0)
+    if ((r->settings.device.kind == DEVICE_CUDA || r->gpu) && t->job->range.start == 0)
         t->source.config.threads = 1; /* more would decode frames that the GPU then repeats */
     ok = ok && source_probe(&t->source) && output_plan_make(&t->plan, &t->encoder);
     if (starting)
