@@ -8,6 +8,8 @@
 enum {
     SHORTEST_GROUP = 16, /* packets. Shorter groups are dealt several at a time */
     FEW_PACKETS = 4,
+    GROUPS_AHEAD = 3, /* for each lane, so that one slow group does not leave the rest idle */
+    MOST_GROUPS = (GROUPS_AHEAD + 1) * MOST_LANES,
     MOST_QUEUED_BYTES = 256 << 20
 };
 
@@ -24,6 +26,8 @@ typedef struct lane {
     void *state;
     AVFifo *packets; /* of AVPacket pointers; NULL ends a group */
     AVFifo *results;
+    size_t queued_bytes;
+    int groups_left; /* to decode */
     lg_error reason; /* of its latest failure */
 } lane;
 
@@ -33,7 +37,8 @@ typedef struct parallel_decoder {
     int lane_count;
     size_t frames_each;
 
-    /* The dealer's. Group g is in lane g % lane_count. */
+    /* The dealer's. */
+    lane *lane_by_group[MOST_GROUPS]; /* a ring */
     long dealing, dealt_packets;
     AVPacket *open_start; /* of that group, while leading pictures may still follow it */
     bool previous_is_open, has_sent_parameters, may_split, past_range, has_given_frame, ended;
@@ -48,7 +53,7 @@ typedef struct parallel_decoder {
 
 static lane *lane_of(parallel_decoder *p, long group)
 {
-    return &p->lanes[group % p->lane_count];
+    return p->lane_by_group[group % MOST_GROUPS];
 }
 
 /* ---- A lane's thread ---- */
@@ -92,7 +97,10 @@ static bool take_packet(lane *l, AVPacket **packet)
     while (!p->closing && av_fifo_read(l->packets, packet, 1) < 0)
         pthread_cond_wait(&p->changed, &p->lock);
     const bool taken = !p->closing;
-    p->queued_bytes -= taken && *packet ? (*packet)->size : 0;
+    const size_t bytes = taken && *packet ? (*packet)->size : 0;
+    p->queued_bytes -= bytes;
+    l->queued_bytes -= bytes;
+    l->groups_left -= taken && !*packet;
     pthread_cond_broadcast(&p->changed);
     pthread_mutex_unlock(&p->lock);
     return taken;
@@ -119,6 +127,23 @@ static void *run_lane(void *argument)
 
 /* ---- Dealing ---- */
 
+/* Lanes can differ in speed, since the driver may put two on one engine. The group before keeps its
+ * lane to itself, because it may get more packets. */
+static void start_group(parallel_decoder *p)
+{
+    const lane *before = lane_of(p, p->dealing);
+    lane *best = before == p->lanes ? p->lanes + 1 : p->lanes;
+    pthread_mutex_lock(&p->lock);
+    for (lane *l = p->lanes; l < p->lanes + p->lane_count; l++)
+        if (l != before &&
+            l->queued_bytes + l->groups_left < best->queued_bytes + best->groups_left)
+            best = l;
+    best->groups_left++;
+    pthread_mutex_unlock(&p->lock);
+    p->lane_by_group[++p->dealing % MOST_GROUPS] = best;
+    p->dealt_packets = 0;
+}
+
 /* `packet` is NULL to end the group. */
 static int deal(parallel_decoder *p, long group, const AVPacket *packet)
 {
@@ -128,7 +153,9 @@ static int deal(parallel_decoder *p, long group, const AVPacket *packet)
     AVPacket *copy = packet ? av_packet_clone(packet) : NULL;
     pthread_mutex_lock(&p->lock);
     const bool ok = l->started && (copy || !packet) && av_fifo_write(l->packets, &copy, 1) >= 0;
-    p->queued_bytes += ok && packet ? packet->size : 0;
+    const size_t bytes = ok && packet ? packet->size : 0;
+    p->queued_bytes += bytes;
+    l->queued_bytes += bytes;
     pthread_cond_broadcast(&p->changed);
     pthread_mutex_unlock(&p->lock);
     if (!ok)
@@ -181,8 +208,7 @@ int parallel_decoder_send(void *state, const AVPacket *packet)
         return deal_leading(p, packet);
     int code = packet && !facts.role ? 0 : end_previous(p);
     if (code >= 0 && splits) {
-        p->dealing++;
-        p->dealt_packets = 0;
+        start_group(p);
         p->previous_is_open = true;
         if (facts.role == PICTURE_CLOSED_START)
             code = end_previous(p);
@@ -205,7 +231,8 @@ static bool wants_packet(parallel_decoder *p)
     if (p->ended)
         return false;
     if (p->may_split && p->has_given_frame && !p->past_range &&
-        p->dealing - p->taking < 2L * p->lane_count && p->queued_bytes < MOST_QUEUED_BYTES)
+        p->dealing - p->taking < (long)GROUPS_AHEAD * p->lane_count &&
+        p->queued_bytes < MOST_QUEUED_BYTES)
         return true;
     const bool is_dealing = p->taking == p->dealing - p->previous_is_open;
     return is_dealing && queued < FEW_PACKETS && !av_fifo_can_read(due->results);
@@ -249,6 +276,8 @@ bool parallel_decoder_open(void **state, const decoder_ops *ops, const decoder_c
                             .may_split = lanes > 1,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .changed = PTHREAD_COND_INITIALIZER};
+    p->lane_by_group[0] = p->lanes;
+    p->lanes->groups_left = 1;
     bool ok = true;
     for (lane *l = p->lanes; l < p->lanes + p->lane_count; l++) {
         l->owner = p;

@@ -1,6 +1,6 @@
-/* Several decoders on one stream. Groups of pictures are dealt to lanes in turn, each lane decodes
- * on a thread of its own, and the frames are taken back in order. A stream that cannot be split
- * safely stays in one lane. */
+/* Several decoders on one stream. Groups of pictures are dealt to the least busy lane, each lane
+ * decodes on a thread of its own, and the frames are taken back in order. A stream that cannot be
+ * split safely stays in one lane. */
 #ifndef APP_VIDEO_CODEC_PARALLEL_DECODER_H
 #define APP_VIDEO_CODEC_PARALLEL_DECODER_H
 

@@ -117,7 +117,8 @@ read_result decoder_read(decoder *d, clip_frame *frame, AVPacket *packet)
         }
 
         d->failures = 0;
-        const read_result result = demuxer_read(d->input, packet);
+        const read_result result =
+            d->takes_one_packet && d->started ? READ_END : demuxer_read(d->input, packet);
         if (result == READ_END) {
             const int flushed = d->ops->send(d->state, NULL);
             if (flushed == AVERROR_EOF)

@@ -15,6 +15,7 @@ typedef struct decoder {
     bool started;  /* a key frame has been sent */
     bool lenient;  /* errors are expected, as just after a seek */
     bool on_trial; /* an error only means that another decoder is needed, and is not reported */
+    bool takes_one_packet;    /* and then drains, which gives a key frame without those after it */
     bool needs_software;      /* the hardware gave up in mid-clip */
     lg_error reason;          /* why a trial failed */
     bool used_container_tags; /* for colours that the frames leave unspecified */

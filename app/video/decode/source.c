@@ -71,6 +71,7 @@ static read_result decode_first(source *s, const decoder_ops *ops, bool on_trial
     clip_frame frame = {0};
     read_result result = READ_FAILED;
     s->decoder.on_trial = on_trial;
+    s->decoder.takes_one_packet = s->only_samples;
     if (packet || job_fail_memory(s->job))
         while ((result = read_from_start(s, &frame, packet)) == READ_PACKET)
             av_packet_unref(packet);
@@ -169,10 +170,24 @@ static bool describe_clip(const source *s, clip_info *clip)
     return true;
 }
 
+/* The first packet may give no frame by itself, as when an edit list hides it. */
+static read_result sample_first(source *s)
+{
+    s->config.threads = 1;
+    const read_result result = decode_first(s, &libav_decoder, true);
+    s->only_samples = false;
+    return result == READ_FRAME ? result : try_decoders(s);
+}
+
 bool source_probe(source *s)
 {
-    return check_first_frame(s, s->job->range.start > 0 ? seek_and_decode(s) : try_decoders(s)) &&
-           describe_clip(s, s->clip);
+    s->only_samples &= s->job->range.start == 0 &&
+                       codec_is(s->demuxer.video->codecpar->codec_id, "h264,hevc,av1,vp9");
+    s->must_decode_again = s->only_samples;
+    const read_result result = s->only_samples           ? sample_first(s)
+                               : s->job->range.start > 0 ? seek_and_decode(s)
+                                                         : try_decoders(s);
+    return check_first_frame(s, result) && describe_clip(s, s->clip);
 }
 
 static bool try_gpu_decoder(source *s, const decoder_ops *ops, gpu *g)
@@ -199,11 +214,10 @@ bool source_settle(source *s, gpu *g)
         return true;
     if (g && !ops)
         report_detail(s->job->run->reporter, "%s: decoding in software", job_input_name(s->job));
-    const int threads = s->job->run->settings.threads;
-    if (!s->config.gpu && s->config.threads == threads)
+    if (!s->config.gpu && !s->must_decode_again)
         return true;
     s->config.gpu = NULL;
-    s->config.threads = threads;
+    s->config.threads = s->job->run->settings.threads;
     return check_first_frame(s, try_decoders(s));
 }
 

@@ -11,13 +11,16 @@ typedef struct source {
     clip_info *clip;
     demuxer demuxer;
     decoder decoder;
-    decoder_config config;  /* the caller may lower the threads before the probe */
+    decoder_config config;
+    /* The caller may set these before the probe. */
+    bool only_samples;      /* another decoder is likely to read the clip, so do the least work */
     bool stays_in_software; /* even if the GPU grades */
 
     clip_frame first;         /* from the probe until it is read */
     clip_frame before, after; /* the frames on either side of the start, until they are read */
     bool overshot;            /* no frame at or before the start has come since the last seek */
     bool is_out_of_range;     /* which is why the probe failed */
+    bool must_decode_again;   /* the probe only took a sample */
     bool video_done;
     bool *track_done;
 } source;

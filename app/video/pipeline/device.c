@@ -30,7 +30,10 @@ static double seconds_saved_by_gpu(const source *s, const encoder_info *codec)
 
 bool is_worth_a_gpu(const source *s, const encoder *e)
 {
-    const double saved = seconds_saved_by_gpu(s, e ? &e->codec : &(encoder_info){0});
+    const char *asked = s->settings->codec ? s->settings->codec
+                                           : avcodec_get_name(s->demuxer.video->codecpar->codec_id);
+    const double saved =
+        seconds_saved_by_gpu(s, e ? &e->codec : find_encoders(asked, s->settings).encoders);
     return run_wants_gpu(s->job->run, saved, s->job->jobs_to_come);
 }
 

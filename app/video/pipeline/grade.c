@@ -37,11 +37,10 @@ static bool plan_output(transcoder *t, bool in_software)
     pthread_t starter;
     const demuxer_options how = {.salvage = t->plan.settings->salvage};
     bool ok = source_open(&t->source, t->job, t->plan.settings, how, &t->clip);
-    const bool starting = ok && !r->gpu && is_worth_a_gpu(&t->source, NULL) &&
-                          pthread_create(&starter, NULL, start_gpu, r) == 0;
     t->source.stays_in_software = in_software;
-    if ((r->settings.device.kind == DEVICE_CUDA || r->gpu) && t->job->range.start == 0)
-        t->source.config.threads = 1; /* more would decode frames that the GPU then repeats */
+    t->source.only_samples = ok && is_worth_a_gpu(&t->source, NULL);
+    const bool starting =
+        t->source.only_samples && !r->gpu && pthread_create(&starter, NULL, start_gpu, r) == 0;
     ok = ok && source_probe(&t->source) && output_plan_make(&t->plan, &t->encoder);
     if (starting)
         pthread_join(starter, NULL);

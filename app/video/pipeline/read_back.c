@@ -140,6 +140,7 @@ static bool check_file(reader *r, const thumbnail *first)
     if (!source_open(&r->source, &r->job, &plain, how, &r->clip))
         return false;
     r->source.config.threads = 1;
+    r->source.only_samples = true;
     bool ok = source_probe(&r->source) && check_picture(r, first) && read_file(r, graded);
     for (const track *t = plan->tracks; ok && t < plan->tracks + plan->track_count; t++)
         if (t->written.packets &&
