@@ -94,14 +94,14 @@ static const option learn_options[] = {
 
 static const option video_options[] = {
     {"--codec", "NAME", MEDIA, IN_RECIPE, parse_text, FIELD(video.codec),
-     .help = "h264 hevc av1 vp9 prores dnxhr ffv1, or an encoder"},
+     .help = "h264 hevc av1 vp9 ffv1 prores[-PROFILE] dnxhr[-PROFILE]..."},
     {"--crf", "N", MEDIA, IN_RECIPE, parse_real, FIELD(video.crf),
      .help = "lower is better; default: visually transparent", 0, 63},
     {"--bitrate", "R", MEDIA, IN_RECIPE, parse_bitrate, FIELD(video.bitrate),
      .help = "such as 25M, in place of --crf", 1e3, 1e11},
     {"--preset", "ultrafast|superfast|veryfast|faster|fast|medium|slow|slower|veryslow|placebo",
      MEDIA, IN_RECIPE, parse_choice, FIELD(video.preset),
-     .help = "encoding speed against size; default: medium"},
+     .help = "speed against size; default: medium, or faster for x264"},
     {"--encoder-opt", "K=V", MEDIA, IN_RECIPE, parse_encoder_option, FIELD(video.encoder_options),
      .help = "any option of the libavcodec encoder"},
     {"--pix-fmt", "NAME", MEDIA, IN_RECIPE, parse_text, FIELD(video.pixel_format),

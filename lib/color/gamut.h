@@ -17,7 +17,7 @@ extern const lg_gamut lg_gamut_bt709, lg_gamut_bt2020, lg_gamut_display_p3, lg_g
 extern const lg_gamut lg_gamut_ap0, lg_gamut_ap1;
 extern const lg_gamut lg_gamut_sgamut3, lg_gamut_sgamut3_cine, lg_gamut_vgamut, lg_gamut_cinema,
     lg_gamut_arri3, lg_gamut_arri4, lg_gamut_red, lg_gamut_blackmagic, lg_gamut_davinci,
-    lg_gamut_dgamut;
+    lg_gamut_apple, lg_gamut_dgamut;
 
 lg_gamut lg_gamut_of(const lg_color_space *space);
 

@@ -43,6 +43,7 @@ static const named_space named[] = {
     {"logc3", &lg_gamut_arri3, {SCENE(LOGC3)}},
     {"logc4", &lg_gamut_arri4, {SCENE(LOGC4)}},
     {"apple-log", &lg_gamut_bt2020, {SCENE(APPLE_LOG)}},
+    {"apple-log2", &lg_gamut_apple, {SCENE(APPLE_LOG)}},
     {"log3g10", &lg_gamut_red, {SCENE(LOG3G10)}},
     {"bmd-gen5", &lg_gamut_blackmagic, {SCENE(BMD_GEN5)}},
     {"davinci-intermediate", &lg_gamut_davinci, {SCENE(DAVINCI_INTERMEDIATE)}},

@@ -158,25 +158,25 @@ INLINE int find_tokens(const quantizer *q, const int16_t *coefficients, int bloc
     return end;
 }
 
-/* What encode_value needs of the codebooks for previous values of 0 to 15, a byte each. */
-typedef struct codebook_set {
+/* What encode_value needs of the VLCs for previous values of 0 to 15, a byte each. */
+typedef struct vlc_set {
     __m256i rice_values, rice_one, golomb_one, golomb_extra;
-} codebook_set;
+} vlc_set;
 
 #define FOR_16(f)                                                                             \
     _mm256_broadcastsi128_si256(_mm_setr_epi8(f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), \
                                               f(8), f(9), f(10), f(11), f(12), f(13), f(14),  \
                                               f(15)))
-#define BOOK(i) (of_runs ? run_codebook(i) : level_codebook(i))
-#define RICE_VALUES(i) (char)(BOOK(i).rice_zeros << BOOK(i).rice_order)
-#define RICE_ONE(i) (char)(1 << BOOK(i).rice_order)
-#define GOLOMB_ONE(i) (char)(1 << BOOK(i).golomb_order)
-#define GOLOMB_EXTRA(i) (char)(2 + BOOK(i).rice_zeros - BOOK(i).golomb_order)
+#define VLC_AFTER(i) (of_runs ? run_vlc(i) : level_vlc(i))
+#define RICE_VALUES(i) (char)(VLC_AFTER(i).rice_zeros << VLC_AFTER(i).rice_order)
+#define RICE_ONE(i) (char)(1 << VLC_AFTER(i).rice_order)
+#define GOLOMB_ONE(i) (char)(1 << VLC_AFTER(i).golomb_order)
+#define GOLOMB_EXTRA(i) (char)(2 + VLC_AFTER(i).rice_zeros - VLC_AFTER(i).golomb_order)
 
-INLINE codebook_set make_codebook_set(bool of_runs)
+INLINE vlc_set make_vlc_set(bool of_runs)
 {
-    return (codebook_set){FOR_16(RICE_VALUES), FOR_16(RICE_ONE), FOR_16(GOLOMB_ONE),
-                          FOR_16(GOLOMB_EXTRA)};
+    return (vlc_set){FOR_16(RICE_VALUES), FOR_16(RICE_ONE), FOR_16(GOLOMB_ONE),
+                     FOR_16(GOLOMB_EXTRA)};
 }
 
 /* floor_log2 plus 127. */
@@ -193,16 +193,16 @@ typedef struct codewords {
 } codewords;
 
 /* encode_value, for Rice orders of 0 and 1. */
-INLINE codewords encode_values(const codebook_set *books, shorts previous, shorts values)
+INLINE codewords encode_values(const vlc_set *codes, shorts previous, shorts values)
 {
     const __m256i index =
         _mm256_min_epu16((__m256i)previous, (__m256i)splat(15)) | (__m256i)splat(0x8000);
-    const shorts rice_values = (shorts)_mm256_shuffle_epi8(books->rice_values, index);
-    const shorts rice_one = (shorts)_mm256_shuffle_epi8(books->rice_one, index);
+    const shorts rice_values = (shorts)_mm256_shuffle_epi8(codes->rice_values, index);
+    const shorts rice_one = (shorts)_mm256_shuffle_epi8(codes->rice_one, index);
     const shorts golomb =
-        values - rice_values + (shorts)_mm256_shuffle_epi8(books->golomb_one, index);
+        values - rice_values + (shorts)_mm256_shuffle_epi8(codes->golomb_one, index);
     const shorts golomb_lengths = 2 * float_exponents(golomb) - (2 * 127 + 1) +
-                                  (shorts)_mm256_shuffle_epi8(books->golomb_extra, index);
+                                  (shorts)_mm256_shuffle_epi8(codes->golomb_extra, index);
     const shorts rice_lengths = choose(rice_one == 2, values >> 1, values) + rice_one;
     const shorts rice = values < rice_values;
     return (codewords){choose(rice, rice_one | (values & (rice_one - 1)), golomb),
@@ -212,13 +212,13 @@ INLINE codewords encode_values(const codebook_set *books, shorts previous, short
 /* ac_code for the tokens from `i`, as its two parts. */
 INLINE void code_tokens(const token_list *list, int i, codewords *runs, codewords *levels)
 {
-    const codebook_set run_books = make_codebook_set(true), level_books = make_codebook_set(false);
+    const vlc_set run_codes = make_vlc_set(true), level_codes = make_vlc_set(false);
     const shorts previous = load_shorts(&list->positions[i - 1]),
                  values = load_shorts(&list->values[i]);
-    *runs = encode_values(&run_books, previous - load_shorts(&list->positions[i - 2]) - 1,
+    *runs = encode_values(&run_codes, previous - load_shorts(&list->positions[i - 2]) - 1,
                           load_shorts(&list->positions[i]) - previous - 1);
     *levels =
-        encode_values(&level_books, load_shorts(&list->values[i - 1]) >> 1, (values >> 1) - 1);
+        encode_values(&level_codes, load_shorts(&list->values[i - 1]) >> 1, (values >> 1) - 1);
     levels->bits = 2 * levels->bits + (values & 1);
     levels->lengths += 1;
 }

@@ -1,6 +1,6 @@
 #include "cpu/short_codes.h"
 
-static bool same_codebook(codebook a, codebook b)
+static bool same_vlc(vlc a, vlc b)
 {
     return a.rice_zeros == b.rice_zeros && a.rice_order == b.rice_order &&
            a.golomb_order == b.golomb_order;
@@ -8,8 +8,8 @@ static bool same_codebook(codebook a, codebook b)
 
 static bool same_context(run_level a, run_level b)
 {
-    return same_codebook(run_codebook(a.run), run_codebook(b.run)) &&
-           same_codebook(level_codebook(a.level), level_codebook(b.level));
+    return same_vlc(run_vlc(a.run), run_vlc(b.run)) &&
+           same_vlc(level_vlc(a.level), level_vlc(b.level));
 }
 
 static void find_contexts(short_codes *codes)

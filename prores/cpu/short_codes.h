@@ -7,7 +7,7 @@
 
 enum {
     SHORT_CODE_BITS = 10,
-    CONTEXTS = 6 * 6, /* the different codebooks for runs, times those for levels */
+    CONTEXTS = 6 * 6, /* the different VLCs for runs, times those for levels */
 };
 
 typedef struct short_code {

@@ -13,7 +13,7 @@ extern "C" {
 /* The search for a frame's rung, which runs without the host. */
 typedef struct search_state {
     search current;
-    unsigned long long tally; /* of this round: slices measured << 32, plus their bytes */
+    unsigned long long measured; /* of this round: slices measured << 32, plus their bytes */
 } search_state;
 
 typedef struct encode_buffers {

@@ -94,9 +94,9 @@ __global__ __launch_bounds__(CODER_WARPS *WARP, 8) void measure_slices(CONSTANT 
         return;
     *size_at(&e, current.probe, index) = bytes;
     const unsigned long long share = 1ull << 32 | bytes;
-    const unsigned long long tally = atomicAdd(&state->tally, share) + share;
-    if ((int)(tally >> 32) == e.layout.slices)
-        *state = {advance_search(current, (uint32_t)tally, e.budget), 0};
+    const unsigned long long measured = atomicAdd(&state->measured, share) + share;
+    if ((int)(measured >> 32) == e.layout.slices)
+        *state = {advance_search(current, (uint32_t)measured, e.budget), 0};
 }
 
 INLINE uint32_t find_threshold(const encoding &e, search s)

@@ -2,9 +2,9 @@
 #ifndef PRORES_MATH_DECODING_H
 #define PRORES_MATH_DECODING_H
 
-#include "math/codebook.h"
 #include "math/dct.h"
 #include "math/layout.h"
+#include "math/vlc.h"
 
 enum {
     READ_PADDING = 32, /* bytes after a slice that a reader may load. Their values do not matter */
@@ -141,10 +141,10 @@ INLINE int unfold_sign(uint32_t folded)
 INLINE bool read_dc(bit_reader *in, int blocks, int16_t *levels)
 {
     int dc = 0, change = 0;
-    codebook book = first_dc_codebook();
+    vlc code = first_dc_vlc();
     for (int block = 0; block < blocks; block++) {
         refill(in);
-        const codeword word = decode_value(book, peek(in));
+        const codeword word = decode_value(code, peek(in));
         skip(in, word.length);
         if (word.length > MAX_CODEWORD || in->left < 0)
             return false;
@@ -155,12 +155,12 @@ INLINE bool read_dc(bit_reader *in, int blocks, int16_t *levels)
         levels[block] = (int16_t)dc;
         if (block == 0)
             change = FIRST_DC_CHANGE;
-        book = dc_codebook(change);
+        code = dc_vlc(change);
     }
     return true;
 }
 
-/* The zeros before a level, and the level. They also choose the codebooks for the next pair. */
+/* The zeros before a level, and the level. They also choose the VLCs for the next pair. */
 typedef struct run_level {
     int run, level;
 } run_level;
@@ -169,9 +169,9 @@ typedef struct run_level {
  * 23 bits, so one refill serves the level too. */
 INLINE bool read_run_level(bit_reader *in, run_level *pair)
 {
-    const codeword run = decode_value(run_codebook(pair->run), peek(in));
+    const codeword run = decode_value(run_vlc(pair->run), peek(in));
     skip(in, run.length);
-    const codeword level = decode_value(level_codebook(abs_int(pair->level)), peek(in));
+    const codeword level = decode_value(level_vlc(abs_int(pair->level)), peek(in));
     skip(in, level.length);
     const int negative = take(in, 1);
     if (max_int(run.length, level.length) > MAX_CODEWORD || level.bits >= INT16_MAX)

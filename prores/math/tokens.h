@@ -5,8 +5,8 @@
 #ifndef PRORES_MATH_TOKENS_H
 #define PRORES_MATH_TOKENS_H
 
-#include "math/codebook.h"
 #include "math/dct.h"
+#include "math/vlc.h"
 
 /* Up to 56 bits, most significant first. */
 typedef struct code {
@@ -67,7 +67,7 @@ INLINE int fold_sign(int value)
 
 INLINE codeword first_dc_code(int32_t token)
 {
-    return encode_value(first_dc_codebook(), fold_sign(token));
+    return encode_value(first_dc_vlc(), fold_sign(token));
 }
 
 /* What stands before the first token. */
@@ -80,8 +80,7 @@ INLINE int32_t dc_seed(int32_t first)
 INLINE codeword dc_code(int32_t token, int32_t previous, int32_t earlier)
 {
     const int change = token - previous, previous_change = previous - earlier;
-    return encode_value(dc_codebook(previous_change),
-                        fold_sign(previous_change < 0 ? -change : change));
+    return encode_value(dc_vlc(previous_change), fold_sign(previous_change < 0 ? -change : change));
 }
 
 /* ---- AC: a token for each level that is not 0, with the sign as its value's low bit ---- */
@@ -112,9 +111,9 @@ INLINE int run_between(int32_t previous, int32_t token)
 INLINE code ac_code(int32_t token, int32_t previous, int32_t earlier)
 {
     const codeword run =
-        encode_value(run_codebook(run_between(earlier, previous)), run_between(previous, token));
+        encode_value(run_vlc(run_between(earlier, previous)), run_between(previous, token));
     const codeword level =
-        encode_value(level_codebook(token_value(previous) >> 1), (token_value(token) >> 1) - 1);
+        encode_value(level_vlc(token_value(previous) >> 1), (token_value(token) >> 1) - 1);
     const codeword with_sign = {2 * level.bits + (token & 1), level.length + 1};
     return join(run, with_sign);
 }

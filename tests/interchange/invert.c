@@ -120,7 +120,7 @@ START_TEST(a_table_is_undone)
 }
 END_TEST
 
-START_TEST(a_clipped_table_gives_the_nearest_colour_and_a_warning)
+START_TEST(a_clipped_table_gives_the_nearest_color_and_a_warning)
 {
     lg_look *look = table_look(clipped, 1, 1), *inverse = invert(look);
     assert_contains(warning, "% of colours cannot be undone");
@@ -137,7 +137,7 @@ START_TEST(a_clipped_table_gives_the_nearest_colour_and_a_warning)
 END_TEST
 
 /* Many of a camera's codes give nearly the same colour, and the inverse must find one of them. */
-START_TEST(a_rendering_table_gives_back_the_colours_that_it_makes)
+START_TEST(a_rendering_table_gives_back_the_colors_that_it_makes)
 {
     lg_look *look = table_look(rendered, 1, 1), *inverse = invert(look);
     float *want = random_colors(COLORS, 0, 1), *got = must_alloc(COLORS, sizeof(float[3]));
@@ -224,8 +224,8 @@ void add_invert_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "invert");
     tcase_add_loop_test(tests, a_table_is_undone, 0, COUNT(tables));
-    tcase_add_test(tests, a_clipped_table_gives_the_nearest_colour_and_a_warning);
-    tcase_add_test(tests, a_rendering_table_gives_back_the_colours_that_it_makes);
+    tcase_add_test(tests, a_clipped_table_gives_the_nearest_color_and_a_warning);
+    tcase_add_test(tests, a_rendering_table_gives_back_the_colors_that_it_makes);
     tcase_add_loop_test(tests, the_inverse_of_black_and_white_keeps_greys, 0, 3);
     tcase_add_test(tests, curves_may_fall_level_off_and_dip);
     tcase_add_test(tests, formulas_are_undone_in_reverse_order);

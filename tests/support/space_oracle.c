@@ -7,6 +7,7 @@
 #define LOG2_10 3.321928094887362
 
 static const double bt709[] = {0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329};
+static const double apple[] = {0.725, 0.301, 0.221, 0.814, 0.068, -0.076, 0.3127, 0.329};
 static const double bt2020[] = {0.708, 0.292, 0.17, 0.797, 0.131, 0.046, 0.3127, 0.329};
 static const double p3[] = {0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.3127, 0.329};
 static const double adobe[] = {0.64, 0.33, 0.21, 0.71, 0.15, 0.06, 0.3127, 0.329};
@@ -62,6 +63,7 @@ const oracle_space oracle_spaces[] = {
      .log = {262128 / 117.45 / 64, 1, LOG2_10 * 928 / 1023 / 14, 95. / 1023,
              .cut = -0.018056996119911}},
     {"apple-log", LG_COLOR_SCENE, APPLE_LOG, .xy = bt2020},
+    {"apple-log2", LG_COLOR_SCENE, APPLE_LOG, .xy = apple},
     {"log3g10", LG_COLOR_SCENE, MAKER_LOG, red,
      .log = {155.975327, 1 + 1.55975327, 0.224282, 0, -0.01, 15.1927}},
     {"bmd-gen5", LG_COLOR_SCENE, MAKER_LOG, bmd, true,

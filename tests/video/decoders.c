@@ -16,6 +16,8 @@ static const struct {
     {"-c:v libx264 -g 20", "", ON_NVDEC},
     {"-c:v libx264 -s 318x238", "", ON_NVDEC},
     {X265 "-g 20 -pix_fmt yuv444p12le", "--start 1", ON_NVDEC},
+    {X265 "-x265-params log-level=error:keyint=20:min-keyint=20:scenecut=0:open-gop=0:radl=2", "",
+     ON_NVDEC},
     {"-c:v libvpx-vp9 -deadline realtime -g 20", "", ON_NVDEC},
     {"-c:v libaom-av1 -cpu-used 8 -usage realtime -g 20", "", ON_SOME_GPUS},
     {"-c:v libx264 -bsf:v h264_metadata=crop_left=6:crop_top=2", "", ON_SOME_GPUS},

@@ -170,13 +170,29 @@ static bool describe_clip(const source *s, clip_info *clip)
     return true;
 }
 
-/* The first packet may give no frame by itself, as when an edit list hides it. */
+/* Leading pictures follow their key frame at once, and are shown before it. */
+static bool has_earlier_picture(source *s)
+{
+    AVPacket *packet = av_packet_alloc();
+    bool found = !packet;
+    for (int left = 3; !found && left && demuxer_read(&s->demuxer, packet) == READ_PACKET;
+         av_packet_unref(packet)) {
+        const bool is_picture = packet->stream_index == s->demuxer.video->index;
+        found = is_picture && packet->pts < s->first.av->pts;
+        left -= is_picture;
+    }
+    av_packet_free(&packet);
+    return found;
+}
+
+/* The first packet alone may not give the first frame, as when an edit list hides it. */
 static read_result sample_first(source *s)
 {
     s->config.threads = 1;
-    const read_result result = decode_first(s, &libav_decoder, true);
+    const bool is_first =
+        decode_first(s, &libav_decoder, true) == READ_FRAME && !has_earlier_picture(s);
     s->only_samples = false;
-    return result == READ_FRAME ? result : try_decoders(s);
+    return is_first ? READ_FRAME : try_decoders(s);
 }
 
 bool source_probe(source *s)

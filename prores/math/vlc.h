@@ -1,14 +1,14 @@
-/* ProRes's codewords: Rice codes for small values and exp-Golomb codes above them, from a codebook
+/* ProRes's codewords: Rice codes for small values and exp-Golomb codes above them, from a VLC
  * that the previous value chooses. Nothing here reads a table, so loops vectorise. */
-#ifndef PRORES_MATH_CODEBOOK_H
-#define PRORES_MATH_CODEBOOK_H
+#ifndef PRORES_MATH_VLC_H
+#define PRORES_MATH_VLC_H
 
 #include "math/base.h"
 
-typedef struct codebook {
+typedef struct vlc {
     int rice_zeros; /* codewords with fewer leading zeros than this are Rice codes */
     int rice_order, golomb_order;
-} codebook;
+} vlc;
 
 /* Picks one of up to 16 constants from 0 to 3, by shifting a word that holds them all. */
 #define PICK(index, ...) \
@@ -25,35 +25,35 @@ enum {
     FIRST_LEVEL = 2,
 };
 
-INLINE codebook first_dc_codebook(void)
+INLINE vlc first_dc_vlc(void)
 {
-    const codebook book = {0, 0, 5};
-    return book;
+    const vlc code = {0, 0, 5};
+    return code;
 }
 
-INLINE codebook dc_codebook(int previous_change)
+INLINE vlc dc_vlc(int previous_change)
 {
     const int i = min_int(abs_int(previous_change), 3);
-    const codebook book = {PICK(i, 0, 0, 2, 0), PICK(i, 0, 0, 2, 0), PICK(i, 0, 1, 3, 3)};
-    return book;
+    const vlc code = {PICK(i, 0, 0, 2, 0), PICK(i, 0, 0, 2, 0), PICK(i, 0, 1, 3, 3)};
+    return code;
 }
 
-INLINE codebook run_codebook(int previous_run)
+INLINE vlc run_vlc(int previous_run)
 {
     const int i = min_int(previous_run, 15);
-    const codebook book = {PICK(i, 3, 3, 2, 2, 0, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0),
-                           PICK(i, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0),
-                           PICK(i, 1, 1, 1, 1, 0, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 2)};
-    return book;
+    const vlc code = {PICK(i, 3, 3, 2, 2, 0, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0),
+                      PICK(i, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0),
+                      PICK(i, 1, 1, 1, 1, 0, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 2)};
+    return code;
 }
 
 /* A level is a magnitude from 1 up. Its codeword holds one less. */
-INLINE codebook level_codebook(int previous_level)
+INLINE vlc level_vlc(int previous_level)
 {
     const int i = min_int(previous_level, 9);
-    const codebook book = {PICK(i, 0, 3, 2, 3, 0, 0, 0, 0, 0, 0), 0,
-                           PICK(i, 0, 2, 1, 1, 0, 1, 1, 1, 1, 2)};
-    return book;
+    const vlc code = {PICK(i, 0, 3, 2, 3, 0, 0, 0, 0, 0, 0), 0,
+                      PICK(i, 0, 2, 1, 1, 0, 1, 1, 1, 1, 2)};
+    return code;
 }
 
 /* The low `length` bits of `bits`, most significant first. */
@@ -62,13 +62,13 @@ typedef struct codeword {
     int length;
 } codeword;
 
-INLINE codeword encode_value(codebook book, int value)
+INLINE codeword encode_value(vlc code, int value)
 {
-    const int rice_values = book.rice_zeros << book.rice_order, rice_one = 1 << book.rice_order;
-    const int golomb = value - rice_values + (1 << book.golomb_order);
+    const int rice_values = code.rice_zeros << code.rice_order, rice_one = 1 << code.rice_order;
+    const int golomb = value - rice_values + (1 << code.golomb_order);
     const int rice = rice_one | (value & (rice_one - 1));
-    const int rice_length = (value >> book.rice_order) + book.rice_order + 1;
-    const int golomb_length = 2 * floor_log2(golomb) + 1 - book.golomb_order + book.rice_zeros;
+    const int rice_length = (value >> code.rice_order) + code.rice_order + 1;
+    const int golomb_length = 2 * floor_log2(golomb) + 1 - code.golomb_order + code.rice_zeros;
     const codeword word = {(uint32_t)(value < rice_values ? rice : golomb),
                            value < rice_values ? rice_length : golomb_length};
     return word;
@@ -79,14 +79,14 @@ enum {
 };
 
 /* The codeword at the top of `window`, with its value in place of its bits. */
-INLINE codeword decode_value(codebook book, uint32_t window)
+INLINE codeword decode_value(vlc code, uint32_t window)
 {
     const int zeros = leading_zeros(window);
-    const bool rice = zeros < book.rice_zeros;
+    const bool rice = zeros < code.rice_zeros;
     const int length =
-        rice ? zeros + book.rice_order + 1 : 2 * zeros + book.golomb_order + 1 - book.rice_zeros;
-    const int offset = (min_int(zeros, book.rice_zeros) << book.rice_order) -
-                       (1 << (rice ? book.rice_order : book.golomb_order));
+        rice ? zeros + code.rice_order + 1 : 2 * zeros + code.golomb_order + 1 - code.rice_zeros;
+    const int offset = (min_int(zeros, code.rice_zeros) << code.rice_order) -
+                       (1 << (rice ? code.rice_order : code.golomb_order));
     const codeword word = {(window >> (-length & 31)) + (uint32_t)offset, length};
     return word;
 }
