@@ -18,6 +18,7 @@ static const struct {
     {"logc3", CODE(95), CODE(400), CODE(572), 0.9, HALF_A_CODE},
     {"logc4", 0.0929, 0.2784, 1, 469.8, 1e-4},
     {"apple-log", CODE(154), CODE(500), CODE(697), 0.9, HALF_A_CODE},
+    {"apple-log2", CODE(154), CODE(500), CODE(697), 0.9, HALF_A_CODE},
     {"log3g10", 0.091551, 1 / 3., 0.493449, 1, 2e-6},
     {"bmd-gen5", 0.092466, 0.383562, 0.530490, 1, 2e-6},
     {"davinci-intermediate", 0, 0.336043, 1, 100, 2e-6},
