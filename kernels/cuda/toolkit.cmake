@@ -15,8 +15,10 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     # Machine code runs on its whole major version; the last entry adds PTX for later GPUs.
     if(CUDAToolkit_VERSION VERSION_LESS 12.8)
         set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
-    else()
+    elseif(CUDAToolkit_VERSION VERSION_LESS 13.0)
         set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 100-real 120)
+    else()
+        set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 100-real 110-real 120)
     endif()
     if(PROJECT_IS_TOP_LEVEL) # a parent project's cache is its own
         set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES} CACHE STRING "CUDA architectures")

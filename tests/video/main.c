@@ -10,5 +10,6 @@ Suite *make_suite(void)
     add_playback_tests(suite);
     add_setting_tests(suite);
     add_decoder_tests(suite);
+    add_nvenc_tests(suite);
     return suite;
 }

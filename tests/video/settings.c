@@ -70,6 +70,8 @@ START_TEST(quality_settings_reach_the_encoder)
                      "subme=10 threads=1 bframes=1 keyint=7 crf=23.5");
     lutgrade("in.mp4" GRADE "--bitrate 1.5M -o b.mp4");
     ck_assert_str_eq(must("grep -aoE 'bitrate=[0-9]*' b.mp4"), "bitrate=1500");
+    lutgrade("in.mp4" GRADE "--encoder-opt b=2M -o d.mp4");
+    ck_assert_str_eq(must("grep -aoE 'bitrate=[0-9]*' d.mp4"), "bitrate=2000");
     assert_contains(lutgrade("in.mp4" GRADE "--codec ffv1 --crf 9 -o c.mkv"),
                     "--crf means nothing to ffv1");
 }

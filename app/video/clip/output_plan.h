@@ -11,6 +11,7 @@
 /* The frames that the encoder is given. */
 typedef struct frame_spec {
     enum AVPixelFormat format;
+    enum AVPixelFormat coded_format; /* what the stream holds; only for hardware is it another */
     int width, height;
     enum AVFieldOrder fields; /* as in clip_info */
     AVRational aspect;
@@ -25,6 +26,7 @@ typedef struct coded_stream {
     AVCodecParameters *parameters;
     AVRational time_base;       /* of the packets that the muxer gets */
     AVRational codec_time_base; /* of the frames that the codec gets */
+    bool exceeds_hardware;      /* after a failure to open: plainer frames may be taken */
 } coded_stream;
 
 typedef enum track_action {

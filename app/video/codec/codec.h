@@ -63,6 +63,12 @@ typedef struct encoder_info {
     const struct codec_profile *profile; /* the one that was asked for, or NULL */
     const enum AVPixelFormat *formats;   /* ending with AV_PIX_FMT_NONE; NULL if any will do */
 
+    /* Its formats are those that it might code, the richest first; only opening it tells. Frames
+     * come in their hardware_layout. */
+    bool is_hardware;
+    bool lacks_fields;  /* whatever its codec can do */
+    bool counts_frames; /* it must be given the times 0, 1, 2... */
+
     /* Every encoder takes frames in host memory. With this, frames that are graded on the GPU stay
      * there, unless they need libswscale afterwards. Each frame says where it is. */
     bool takes_gpu_frames;

@@ -1,11 +1,11 @@
-/* libavcodec's video encoders. The state is an AVCodecContext. */
-#include <libavutil/hwcontext.h>
+/* libavcodec's software encoders. The state is an AVCodecContext. */
+#include "video/codec/libav_encoder.h"
 
 #include "video/codec/profiles.h"
 #include "video/codec/tuning.h"
 #include "video/libav/log.h"
 
-/* Software encoders only, the best first. Hardware is used only when asked for by name. */
+/* The best first. */
 static const struct family {
     const char *names;
     const char *encoders[4];
@@ -23,22 +23,21 @@ static const struct family {
     {"mjpeg", {"mjpeg"}},
 };
 
-/* Whether it takes only frames that are in its own hardware's memory. */
-static bool needs_upload(const AVCodec *codec)
+bool codec_is_hardware(const AVCodec *codec)
 {
-    const enum AVPixelFormat *format = CODEC_PIXEL_FORMATS(codec);
-    while (format && *format != AV_PIX_FMT_NONE &&
-           av_pix_fmt_desc_get(*format)->flags & AV_PIX_FMT_FLAG_HWACCEL)
-        format++;
-    return format && *format == AV_PIX_FMT_NONE;
+    return codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID);
+}
+
+bool codec_takes_captions(const AVCodec *codec)
+{
+    return codec->priv_class &&
+           av_opt_find((void *)&codec->priv_class, "a53cc", NULL, 0, AV_OPT_SEARCH_FAKE_OBJ);
 }
 
 static void offer(const char *name, const codec_profile *profile, encoder_list *list)
 {
-    static const enum AVPixelFormat uploadable[] = {AV_PIX_FMT_NV12, AV_PIX_FMT_P010,
-                                                    AV_PIX_FMT_NONE};
     const AVCodec *codec = avcodec_find_encoder_by_name(name);
-    if (!codec || codec->type != AVMEDIA_TYPE_VIDEO)
+    if (!codec || codec->type != AVMEDIA_TYPE_VIDEO || codec_is_hardware(codec))
         return;
     list->encoders[list->count++] = (encoder_info){
         .ops = &libav_encoder,
@@ -46,12 +45,9 @@ static void offer(const char *name, const codec_profile *profile, encoder_list *
         .name = codec->name,
         .id = codec->id,
         .profile = profile,
-        .formats = profile               ? profile->formats
-                   : needs_upload(codec) ? uploadable
-                                         : CODEC_PIXEL_FORMATS(codec),
+        .formats = profile ? profile->formats : CODEC_PIXEL_FORMATS(codec),
         .has_quality_scale = has_quality_scale(codec),
-        .keeps_captions = codec->priv_class && av_opt_find((void *)&codec->priv_class, "a53cc",
-                                                           NULL, 0, AV_OPT_SEARCH_FAKE_OBJ),
+        .keeps_captions = codec_takes_captions(codec),
         .keeps_hdr_metadata = av_match_name(codec->name, "libx264,libx265,libsvtav1"),
     };
 }
@@ -71,63 +67,16 @@ static void find(const char *name, const video_settings *settings, encoder_list 
     offer(name, profile, list);
 }
 
-static int attach_hardware(AVCodecContext *codec)
+AVCodecContext *libav_encoder_alloc(const encoder_info *info, const output_plan *plan,
+                                    coded_stream *stream)
 {
-    const AVCodecHWConfig *config = avcodec_get_hw_config(codec->codec, 0);
-    AVBufferRef *device = NULL;
-    const int code = config ? av_hwdevice_ctx_create(&device, config->device_type, NULL, NULL, 0)
-                            : AVERROR(ENOSYS);
-    if (code < 0)
-        return code;
-    codec->hw_frames_ctx = av_hwframe_ctx_alloc(device);
-    av_buffer_unref(&device);
-    if (!codec->hw_frames_ctx)
-        return AVERROR(ENOMEM);
-    AVHWFramesContext *frames = (AVHWFramesContext *)codec->hw_frames_ctx->data;
-    frames->sw_format = codec->pix_fmt;
-    frames->format = codec->pix_fmt = config->pix_fmt;
-    frames->width = codec->width;
-    frames->height = codec->height;
-    return av_hwframe_ctx_init(codec->hw_frames_ctx);
-}
-
-static bool start(AVCodecContext *codec, const encoder_info *info, const output_plan *plan,
-                  lg_error *why)
-{
-    const AVCodec *kind = info->variant;
-    AVDictionary *options = NULL;
-    log_clear();
-    int code = tune_encoder(codec, info, plan, &options) ? 0 : AVERROR(ENOMEM);
-    if (code >= 0 && needs_upload(kind))
-        code = attach_hardware(codec);
-    if (code >= 0)
-        code = avcodec_open2(codec, kind, &options);
-    const AVDictionaryEntry *unknown = av_dict_get(options, "", NULL, AV_DICT_IGNORE_SUFFIX);
-    const bool hardware = kind->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID);
-    /* An older library may lack one of lutgrade's own parameters, which is no reason to stop. */
-    const char *ignored = log_ignored_parameter();
-    const bool mistyped = ignored && names_user_parameter(ignored, kind, plan->settings);
-    if (mistyped)
-        set_error(why, "%s: %s (--encoder-opt)", kind->name, ignored);
-    else if (code < 0)
-        set_error(why, "%s %s: %s", kind->name,
-                  hardware ? "needs hardware that is absent, or refuses this clip" : "cannot start",
-                  log_reason(code));
-    else if (unknown)
-        set_error(why, "%s has no option %s (--encoder-opt)", kind->name, unknown->key);
-    const bool ok = code >= 0 && !unknown && !mistyped;
-    av_dict_free(&options);
-    return ok;
-}
-
-static bool open_encoder(void **state, const encoder_info *info, const output_plan *plan,
-                         coded_stream *stream, lg_error *why)
-{
-    AVCodecContext *codec = *state = avcodec_alloc_context3(info->variant);
+    AVCodecContext *codec = avcodec_alloc_context3(info->variant);
     if (codec) /* keep libavcodec's default, which some headers state whatever the quality */
         stream->parameters->bit_rate = codec->bit_rate;
-    if (!codec || avcodec_parameters_to_context(codec, stream->parameters) < 0)
-        return fail(why, "out of memory");
+    if (!codec || avcodec_parameters_to_context(codec, stream->parameters) < 0) {
+        avcodec_free_context(&codec);
+        return NULL;
+    }
     encoder_take_alpha_mode(codec, plan->clip->first);
     codec->framerate = plan->clip->rate;
     codec->time_base = stream->codec_time_base;
@@ -139,27 +88,55 @@ static bool open_encoder(void **state, const encoder_info *info, const output_pl
         codec->max_b_frames = 0; /* such a container cannot say how they are reordered */
     if (container_has_global_header(plan->container))
         codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    if (!start(codec, info, plan, why))
-        return false;
-    if (avcodec_parameters_from_context(stream->parameters, codec) < 0)
-        return fail(why, "out of memory");
-    stream->parameters->format = plan->frames.format; /* not that of any hardware */
-    return true;
+    return codec;
 }
 
-static int upload_and_send(AVCodecContext *codec, const AVFrame *frame)
+static void explain_refusal(const AVCodec *kind, int code, lg_error *why)
 {
-    AVFrame *uploaded = av_frame_alloc();
-    int code =
-        uploaded ? av_hwframe_get_buffer(codec->hw_frames_ctx, uploaded, 0) : AVERROR(ENOMEM);
+    const char *warning = log_warning(); /* NVENC's error says only that something is lacking */
+    if (!codec_is_hardware(kind))
+        set_error(why, "%s cannot start: %s", kind->name, log_reason(code));
+    else
+        set_error(why, "%s needs hardware that is absent, or refuses this clip: %s%s%s", kind->name,
+                  warning ? warning : "", warning ? "; " : "", log_reason(code));
+}
+
+int libav_encoder_start(AVCodecContext *codec, AVDictionary **options, const output_plan *plan,
+                        coded_stream *stream, lg_error *why)
+{
+    const AVCodec *kind = codec->codec;
+    const bool has_options =
+        (!codec_takes_captions(kind) || av_dict_set(options, "a53cc", "1", 0) >= 0) &&
+        add_user_options(kind, plan->settings, options);
+    log_clear();
+    int code = has_options ? avcodec_open2(codec, kind, options) : AVERROR(ENOMEM);
     if (code >= 0)
-        code = av_hwframe_transfer_data(uploaded, frame, 0);
-    if (code >= 0)
-        code = av_frame_copy_props(uploaded, frame);
-    if (code >= 0)
-        code = avcodec_send_frame(codec, uploaded);
-    av_frame_free(&uploaded);
-    return code;
+        code = avcodec_parameters_from_context(stream->parameters, codec);
+    stream->parameters->format = plan->frames.coded_format;
+
+    const AVDictionaryEntry *unknown = av_dict_get(*options, "", NULL, AV_DICT_IGNORE_SUFFIX);
+    /* An older library may lack one of lutgrade's own parameters, which is no reason to stop. */
+    const char *ignored = log_ignored_parameter();
+    const bool mistyped = ignored && names_user_parameter(ignored, kind, plan->settings);
+    if (mistyped)
+        set_error(why, "%s: %s (--encoder-opt)", kind->name, ignored);
+    else if (code < 0)
+        explain_refusal(kind, code, why);
+    else if (unknown)
+        set_error(why, "%s has no option %s (--encoder-opt)", kind->name, unknown->key);
+    return code >= 0 && (mistyped || unknown) ? AVERROR_OPTION_NOT_FOUND : code;
+}
+
+static bool open_encoder(void **state, const encoder_info *info, const output_plan *plan,
+                         coded_stream *stream, lg_error *why)
+{
+    AVCodecContext *codec = *state = libav_encoder_alloc(info, plan, stream);
+    AVDictionary *options = NULL;
+    const bool ok =
+        ((codec && tune_encoder(codec, info, plan, &options)) || fail(why, "out of memory")) &&
+        libav_encoder_start(codec, &options, plan, stream, why) >= 0;
+    av_dict_free(&options);
+    return ok;
 }
 
 static int send_frame(void *state, const clip_frame *frame)
@@ -168,8 +145,7 @@ static int send_frame(void *state, const clip_frame *frame)
     if (!frame)
         return avcodec_send_frame(codec, NULL);
     frame->av->quality = codec->global_quality;
-    return codec->hw_frames_ctx ? upload_and_send(codec, frame->av)
-                                : avcodec_send_frame(codec, frame->av);
+    return avcodec_send_frame(codec, frame->av);
 }
 
 static int receive_packet(void *state, AVPacket *packet)

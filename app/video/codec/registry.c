@@ -1,4 +1,5 @@
 /* Every video decoder and encoder, in order of preference. */
+#include "video/codec/hardware_encoder.h"
 #include "video/codec/nvdec.h"
 #include "video/codec/prores.h"
 
@@ -12,7 +13,8 @@ static const decoder_ops *const gpu_decoders[] = {
     NULL,
 };
 
-static const encoder_ops *const encoders[] = {&prores_encoder_ops, &libav_encoder};
+static const encoder_ops *const encoders[] = {&prores_encoder_ops, &libav_encoder,
+                                              &hardware_encoder};
 
 const decoder_ops *find_gpu_decoder(const AVCodecParameters *video)
 {

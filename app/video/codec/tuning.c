@@ -80,25 +80,49 @@ static void add_hdr(tuner *t, const char *display_key, const char *light_key, do
         param(t, "%s=%u,%u", light_key, light->MaxCLL, light->MaxFALL);
 }
 
-static const char *const preset_names[PRESET_COUNT] = {
-    "ultrafast", "superfast", "veryfast", "faster",   "fast",
-    "medium",    "slow",      "slower",   "veryslow", "placebo"};
+const char *const x264_presets[PRESET_COUNT] = {"ultrafast", "superfast", "veryfast", "faster",
+                                                "fast",      "medium",    "slow",     "slower",
+                                                "veryslow",  "placebo"};
 
-/* A lossless master stays one, unless a quality is asked for. */
-static bool stays_lossless(const tuner *t)
+int preset_of(const video_settings *settings)
 {
-    return t->plan->clip->is_lossless && t->settings->crf < 0 && t->settings->bitrate <= 0 &&
-           t->plan->clip->video->codecpar->codec_id == t->codec->codec_id;
+    return settings->preset ? settings->preset - 1 : DEFAULT_PRESET;
+}
+
+const char *user_option(const video_settings *settings, const char *key)
+{
+    const char *rest;
+    for (int i = settings->encoder_options.count - 1; i >= 0; i--)
+        if (av_strstart(settings->encoder_options.pairs[i], key, &rest) && *rest == '=')
+            return rest + 1;
+    return NULL;
+}
+
+bool user_sets_rate(const video_settings *settings)
+{
+    const char *bit_rate = user_option(settings, "b"); /* 0 asks for constant quality */
+    return (bit_rate && strtod(bit_rate, NULL) > 0) || user_option(settings, "qp");
+}
+
+static bool has_default_quality(const video_settings *settings)
+{
+    return settings->crf < 0 && settings->bitrate <= 0 && !user_sets_rate(settings);
+}
+
+bool stays_lossless(const output_plan *plan, enum AVCodecID id)
+{
+    return plan->clip->is_lossless && has_default_quality(plan->settings) &&
+           plan->clip->video->codecpar->codec_id == id;
 }
 
 static void tune_x264(tuner *t)
 {
     /* `faster` at CRF 16 is as good as `medium` at 17 in two thirds of the time, and a little
      * larger. */
-    set(t, "preset", "%s", t->settings->preset ? preset_names[t->preset] : "faster");
-    if (!t->settings->preset && t->settings->crf < 0 && t->settings->bitrate <= 0)
+    set(t, "preset", "%s", t->settings->preset ? x264_presets[t->preset] : "faster");
+    if (!t->settings->preset && has_default_quality(t->settings))
         set(t, "crf", "16");
-    if (stays_lossless(t))
+    if (stays_lossless(t->plan, t->codec->codec_id))
         param(t, "qp=0");
     if (t->plan->frames.fields != AV_FIELD_PROGRESSIVE)
         param(t, t->plan->frames.fields == AV_FIELD_TT ? "tff=1" : "bff=1");
@@ -118,8 +142,8 @@ static void tune_x264(tuner *t)
 
 static void tune_x265(tuner *t)
 {
-    set(t, "preset", "%s", preset_names[t->preset]);
-    if (stays_lossless(t))
+    set(t, "preset", "%s", x264_presets[t->preset]);
+    if (stays_lossless(t->plan, t->codec->codec_id))
         param(t, "lossless=1");
     add_hdr(t, "master-display", "max-cll", 50000, 10000);
     param(t, "log-level=%s",
@@ -154,16 +178,6 @@ static void tune_vpx(tuner *t)
         set(t, "auto-alt-ref", "0");
     if (t->codec->codec_id == AV_CODEC_ID_VP8 && !t->codec->bit_rate)
         t->codec->bit_rate = 1000000000; /* VP8's constant quality needs a ceiling */
-}
-
-static void tune_nvenc(tuner *t)
-{
-    set(t, "preset", "p%d", (const int[PRESET_COUNT]){1, 1, 2, 3, 3, 4, 5, 6, 7, 7}[t->preset]);
-}
-
-static void tune_qsv(tuner *t)
-{
-    set(t, "preset", "%s", preset_names[av_clip(t->preset, 2, PRESET_COUNT - 2)]);
 }
 
 static bool is_444(const tuner *t)
@@ -222,7 +236,7 @@ static void tune_ffv1(tuner *t)
 }
 
 static const struct tuning {
-    const char *names; /* of encoders; "_x" stands for every name that ends so */
+    const char *names; /* of encoders */
     void (*tune)(tuner *t);
     const char *quality_key; /* "" for libavcodec's quantiser scale */
     double transparent;      /* the default quality, at which no loss is visible */
@@ -234,9 +248,6 @@ static const struct tuning {
     {"libaom-av1", tune_aom, "crf", 18, NULL},
     {"libvpx-vp9", tune_vpx, "crf", 18, NULL},
     {"libvpx", tune_vpx, "crf", 6, NULL},
-    {"_nvenc", tune_nvenc, "cq", 18, NULL},
-    {"_qsv", tune_qsv, "global_quality", 18, NULL},
-    {"_vaapi", NULL, "global_quality", 18, NULL},
     {"mpeg1video,mpeg2video,mpeg4,mjpeg", NULL, "", 2, NULL},
     {"prores_ks,prores_aw,prores", tune_prores, NULL, 0, NULL},
     {"dnxhd", tune_dnx, NULL, 0, NULL},
@@ -247,9 +258,7 @@ static const struct tuning {
 static const struct tuning *tuning_for(const AVCodec *codec)
 {
     const struct tuning *tuning = tunings;
-    const char *suffix = strrchr(codec->name, '_');
-    while (tuning->names && !av_match_name(codec->name, tuning->names) &&
-           !(suffix && strcmp(suffix, tuning->names) == 0))
+    while (tuning->names && !av_match_name(codec->name, tuning->names))
         tuning++;
     return tuning;
 }
@@ -259,34 +268,45 @@ bool has_quality_scale(const AVCodec *codec)
     return tuning_for(codec)->quality_key != NULL;
 }
 
+bool set_bit_rate(AVCodecContext *codec, const video_settings *settings, bool has_quality_scale)
+{
+    if (settings->bitrate > 0)
+        codec->bit_rate = llround(settings->bitrate);
+    else if (has_quality_scale)
+        codec->bit_rate = 0;
+    else /* libavcodec's own default, 200 kb/s, ruins any picture; this is a bit a pixel */
+        codec->bit_rate = (int64_t)(av_q2d(codec->framerate) * codec->width * codec->height);
+    return codec->bit_rate || !has_quality_scale || (settings->crf < 0 && user_sets_rate(settings));
+}
+
 static void set_quality(tuner *t, const struct tuning *tuning)
 {
     const double quality = t->settings->crf >= 0 ? t->settings->crf : tuning->transparent;
-    if (t->settings->bitrate > 0) {
-        t->codec->bit_rate = llround(t->settings->bitrate);
-    } else if (tuning->quality_key && *tuning->quality_key) {
-        t->codec->bit_rate = 0;
+    const int64_t usual = t->codec->bit_rate;
+    if (set_bit_rate(t->codec, t->settings, tuning->quality_key))
+        return;
+    if (*tuning->quality_key) {
         set(t, tuning->quality_key, "%g", quality);
-    } else if (tuning->quality_key) {
+    } else {
+        t->codec->bit_rate = usual; /* which headers state, whatever the quality */
         t->codec->flags |= AV_CODEC_FLAG_QSCALE;
         t->codec->global_quality = (int)(FF_QP2LAMBDA * fmax(quality, 1));
-    } else { /* libavcodec's own default, 200 kb/s, ruins any picture; this is a bit a pixel */
-        t->codec->bit_rate =
-            (int64_t)(av_q2d(t->codec->framerate) * t->codec->width * t->codec->height);
     }
 }
 
-static void add_user_options(tuner *t)
+bool add_user_options(const AVCodec *codec, const video_settings *settings, AVDictionary **options)
 {
-    for (int i = 0; i < t->settings->encoder_options.count; i++) {
-        const char *pair = t->settings->encoder_options.pairs[i], *value = strchr(pair, '=') + 1;
+    tuner t = {.options = options, .params = tuning_for(codec)->params};
+    for (int i = 0; i < settings->encoder_options.count; i++) {
+        const char *pair = settings->encoder_options.pairs[i], *value = strchr(pair, '=') + 1;
         char *key = av_strndup(pair, value - 1 - pair);
-        if (key && t->params && strcmp(key, t->params) == 0)
-            add_params(t, value);
+        if (key && t.params && strcmp(key, t.params) == 0)
+            add_params(&t, value);
         else
-            t->failed |= !key || av_dict_set(t->options, key, value, 0) < 0;
+            t.failed |= !key || av_dict_set(options, key, value, 0) < 0;
         av_free(key);
     }
+    return !t.failed;
 }
 
 bool names_user_parameter(const char *message, const AVCodec *codec, const video_settings *settings)
@@ -314,13 +334,10 @@ bool tune_encoder(AVCodecContext *codec, const encoder_info *info, const output_
                .settings = plan->settings,
                .options = options,
                .params = tuning->params,
-               .preset = plan->settings->preset ? plan->settings->preset - 1 : DEFAULT_PRESET,
+               .preset = preset_of(plan->settings),
                .profile = was->codec_id == codec->codec_id ? was->profile : PROFILE(UNKNOWN)};
     set_quality(&t, tuning);
     if (tuning->tune)
         tuning->tune(&t);
-    if (info->keeps_captions)
-        set(&t, "a53cc", "1");
-    add_user_options(&t);
     return !t.failed;
 }

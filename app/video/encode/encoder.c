@@ -78,7 +78,9 @@ static bool encode(encoder *e, const clip_frame *frame)
     log_clear();
     int code = e->codec.ops->send(e->state, frame);
     while (code >= 0 && (code = e->codec.ops->receive(e->state, e->packet)) >= 0) {
-        frame_clock_stamp_packet(&e->clock, e->packet);
+        if (!frame_clock_stamp_packet(&e->clock, e->packet))
+            return job_fail(j, "%s: %s gave its frames impossible times; try --encoder-opt bf=0",
+                            job_output_name(j), e->codec.name);
         e->packet->stream_index = e->plan->clip->video->index;
         if (!e->write(e->context, e->packet))
             return false;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "video/clip/clip_color.h"
+#include "video/codec/hardware_encoder.h"
 #include "video/encode/encoder.h"
 
 /* The only matrix and range that the output can signal. Zero leaves either free. */
@@ -58,7 +59,8 @@ static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
     const output_plan *plan = e->plan;
     const AVFrame *first = plan->clip->first;
     const video_color *in = &plan->input;
-    frame_spec spec = {format,
+    frame_spec spec = {e->codec.is_hardware ? hardware_layout(format) : format,
+                       format,
                        first->width,
                        first->height,
                        plan->clip->fields,
@@ -125,7 +127,7 @@ static bool refuse_format(const encoder_info *codec, const output_plan *plan, lg
                 asked, *taken ? taken : " planar Y'CbCr");
 }
 
-bool encoder_open(encoder *e, const encoder_info *codec, output_plan *plan, lg_error *why)
+static bool open_once(encoder *e, const encoder_info *codec, output_plan *plan, lg_error *why)
 {
     *e = (encoder){plan, *codec, .packet = av_packet_alloc()};
     const enum AVPixelFormat format = choose_pixel_format(codec, plan, &e->losses);
@@ -135,11 +137,33 @@ bool encoder_open(encoder *e, const encoder_info *codec, output_plan *plan, lg_e
 
     avcodec_parameters_free(&plan->video.parameters);
     plan->video = (coded_stream){.parameters = avcodec_parameters_alloc()};
-    frame_clock_init(&e->clock, plan, codec->id, &plan->video);
+    frame_clock_init(&e->clock, plan, codec, &plan->video);
     if (!e->packet || !plan->video.parameters)
         return fail(why, "out of memory");
     describe_stream(e, plan->video.parameters);
     return codec->ops->open(&e->state, codec, plan, &plan->video, why);
+}
+
+/* Asks less of hardware that has refused plan->frames: first no fields, and then a plainer format,
+ * with fields again. False if nothing is left. */
+static bool ask_less(encoder_info *asked, const encoder_info *codec, const output_plan *plan)
+{
+    const bool had_fields = plan->frames.fields != AV_FIELD_PROGRESSIVE;
+    asked->lacks_fields = had_fields || codec->lacks_fields;
+    while (!had_fields && *asked->formats++ != plan->frames.coded_format) {
+    }
+    return choose_pixel_format(asked, plan, &(int){0}) != AV_PIX_FMT_NONE;
+}
+
+bool encoder_open(encoder *e, const encoder_info *codec, output_plan *plan, lg_error *why)
+{
+    plan->video.exceeds_hardware = false;
+    for (encoder_info asked = *codec; !open_once(e, &asked, plan, why); encoder_close(e)) {
+        if (!plan->video.exceeds_hardware || !ask_less(&asked, codec, plan))
+            return false;
+        report_detail(plan->job->run->reporter, "asking for less: %s", why->message);
+    }
+    return true;
 }
 
 void encoder_close(encoder *e)

@@ -1,4 +1,5 @@
 /* Which pixel format an encoder is given. */
+#include "video/codec/hardware_encoder.h"
 #include "video/encode/encoder.h"
 
 enum {
@@ -59,15 +60,32 @@ static void list_formats(const encoder_info *codec, enum AVPixelFormat wanted,
     list[count] = AV_PIX_FMT_NONE;
 }
 
+/* The richest that adds nothing, since few players take 4:4:4 and older hardware refuses it. Only
+ * an odd size gets finer chroma than it had. */
+static enum AVPixelFormat format_for_hardware(const encoder_info *codec, const output_plan *plan,
+                                              enum AVPixelFormat wanted)
+{
+    const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(wanted);
+    const enum AVPixelFormat most =
+        pixels_planar(d->log2_chroma_w, d->log2_chroma_h, false, pixels_depth(wanted) > 8 ? 10 : 8);
+    const int no_more = LOSES_DEPTH | (fits_size(codec, most, plan) ? LOSES_CHROMA : 0);
+    const enum AVPixelFormat *f = codec->formats;
+    for (; *f != AV_PIX_FMT_NONE; f++)
+        if (plan->settings->pixel_format
+                ? *f == wanted || hardware_layout(*f) == wanted
+                : !(pixels_loss(*f, most) & no_more) && fits_size(codec, *f, plan))
+            break;
+    return *f;
+}
+
 static enum AVPixelFormat nearest_format(const encoder_info *codec, const output_plan *plan,
-                                         enum AVPixelFormat wanted, int *losses)
+                                         enum AVPixelFormat wanted)
 {
     const char *asked = plan->settings->pixel_format;
     enum AVPixelFormat list[MOST_FORMATS];
     list_formats(codec, wanted, list);
 
     int count = 0;
-    *losses = 0;
     for (int i = 0; list[i] != AV_PIX_FMT_NONE; i++) {
         if (list[i] == wanted && (asked || fits_size(codec, wanted, plan)))
             return wanted;
@@ -75,12 +93,8 @@ static enum AVPixelFormat nearest_format(const encoder_info *codec, const output
             list[count++] = list[i];
     }
     list[count] = AV_PIX_FMT_NONE;
-    const enum AVPixelFormat best =
-        count ? avcodec_find_best_pix_fmt_of_list(list, wanted, pixels_have_alpha(wanted), NULL)
-              : AV_PIX_FMT_NONE;
-    if (best != AV_PIX_FMT_NONE)
-        *losses = pixels_loss(wanted, best);
-    return best;
+    return count ? avcodec_find_best_pix_fmt_of_list(list, wanted, pixels_have_alpha(wanted), NULL)
+                 : AV_PIX_FMT_NONE;
 }
 
 enum AVPixelFormat choose_pixel_format(const encoder_info *codec, const output_plan *plan,
@@ -90,12 +104,12 @@ enum AVPixelFormat choose_pixel_format(const encoder_info *codec, const output_p
     const enum AVPixelFormat natural = natural_format(plan);
     const enum AVPixelFormat plain =
         color_space_is_hdr(&plan->look.output) ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
-    const enum AVPixelFormat format =
-        nearest_format(codec, plan,
-                       asked                           ? pixels_without_alias(av_get_pix_fmt(asked))
-                       : makes_plain_h264(codec, plan) ? plain
-                                                       : natural,
-                       losses);
+    const enum AVPixelFormat wanted = asked ? pixels_without_alias(av_get_pix_fmt(asked))
+                                      : makes_plain_h264(codec, plan) ? plain
+                                                                      : natural;
+    const enum AVPixelFormat format = codec->is_hardware ? format_for_hardware(codec, plan, wanted)
+                                                         : nearest_format(codec, plan, wanted);
+    *losses = format == AV_PIX_FMT_NONE ? 0 : pixels_loss(wanted, format);
     /* VP8 and VP9 keep alpha beside the packet, where only Matroska has a place for it. */
     if (format != AV_PIX_FMT_NONE && pixels_have_alpha(natural) &&
         (!pixels_have_alpha(format) ||

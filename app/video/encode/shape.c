@@ -4,6 +4,8 @@
 /* Players deinterlace by what the bitstream says. Editors go by the container too. */
 static bool states_fields(const encoder_info *codec, const container *c)
 {
+    if (codec->is_hardware)
+        return !codec->lacks_fields;
     if (codec->id == AV_CODEC_ID_H264)
         return av_strstart(codec->name, "libx264", NULL);
     if (codec_is(codec->id, "mpeg2video,mpeg4,prores,dvvideo,ffv1,wrapped_avframe"))

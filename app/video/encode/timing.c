@@ -10,21 +10,22 @@ void warn_of_varying_rate(job *j)
                 "moved or repeated to fit");
 }
 
-void frame_clock_init(frame_clock *c, const output_plan *plan, enum AVCodecID codec,
+void frame_clock_init(frame_clock *c, const output_plan *plan, const encoder_info *codec,
                       coded_stream *stream)
 {
     const AVRational rate = plan->clip->rate, tick = plan->clip->video->time_base;
     const bool is_uneven = av_div_q(av_inv_q(rate), tick).den != 1;
-    *c = (frame_clock){plan, .last_pts = INT64_MIN};
+    *c = (frame_clock){plan, .last_pts = INT64_MIN, .last_dts = INT64_MIN};
     c->evens_out = !plan->container->constant_rate && is_uneven && rate.num <= 240000 &&
                    tick.den <= (int64_t)COARSE_CLOCK * tick.num;
     stream->time_base = plan->container->constant_rate ? av_inv_q(rate)
                         : !c->evens_out                ? tick
                         : rate.num < COARSE_CLOCK      ? (AVRational){1, rate.num * COARSE_CLOCK}
                                                        : (AVRational){1, rate.num};
-    c->numbers_frames = !plan->container->constant_rate &&
-                        (codec_is(codec, "mpeg1video,mpeg2video,dvvideo") ||
-                         (codec == AV_CODEC_ID_MPEG4 && stream->time_base.den > UINT16_MAX));
+    c->numbers_frames =
+        !plan->container->constant_rate &&
+        (codec->counts_frames || codec_is(codec->id, "mpeg1video,mpeg2video,dvvideo") ||
+         (codec->id == AV_CODEC_ID_MPEG4 && stream->time_base.den > UINT16_MAX));
     stream->codec_time_base = c->numbers_frames ? av_inv_q(rate) : stream->time_base;
 }
 
@@ -68,11 +69,14 @@ void frame_clock_stamp_frame(frame_clock *c, AVFrame *frame)
 static int64_t time_of_frame(const frame_clock *c, int64_t number)
 {
     return number >= 0 ? c->timing[number % LONGEST_DELAY].pts
-                       : c->first_pts + number * c->timing[0].duration;
+                       : c->first_pts + number * FFMAX(c->timing[0].duration, 1);
 }
 
-void frame_clock_stamp_packet(const frame_clock *c, AVPacket *packet)
+bool frame_clock_stamp_packet(frame_clock *c, AVPacket *packet)
 {
+    if (packet->dts != AV_NOPTS_VALUE && (packet->dts <= c->last_dts || packet->pts < packet->dts))
+        return false;
+    c->last_dts = packet->dts;
     if (c->numbers_frames) {
         packet->pts = time_of_frame(c, packet->pts);
         packet->dts = time_of_frame(c, packet->dts);
@@ -80,7 +84,8 @@ void frame_clock_stamp_packet(const frame_clock *c, AVPacket *packet)
     for (int64_t i = c->frames - 1; i >= 0 && i >= c->frames - LONGEST_DELAY; i--) {
         if (c->timing[i % LONGEST_DELAY].pts == packet->pts) {
             packet->duration = c->timing[i % LONGEST_DELAY].duration;
-            return;
+            break;
         }
     }
+    return true;
 }

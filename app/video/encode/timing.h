@@ -2,7 +2,7 @@
 #ifndef APP_VIDEO_ENCODE_TIMING_H
 #define APP_VIDEO_ENCODE_TIMING_H
 
-#include "video/clip/output_plan.h"
+#include "video/codec/codec.h"
 
 enum {
     LONGEST_DELAY = 1024 /* frames that a codec may hold */
@@ -13,6 +13,7 @@ typedef struct frame_clock {
     bool numbers_frames; /* the codec takes only a constant rate, so it is given 0, 1, 2... */
     bool evens_out;      /* the source's clock is too coarse for its rate */
     int64_t frames, first_pts, last_pts;
+    int64_t last_dts; /* in the codec's time base */
     /* Codecs reorder frames and drop their durations. */
     struct {
         int64_t pts, duration;
@@ -20,15 +21,17 @@ typedef struct frame_clock {
 } frame_clock;
 
 /* Sets the stream's two time bases. */
-void frame_clock_init(frame_clock *c, const output_plan *plan, enum AVCodecID codec,
+void frame_clock_init(frame_clock *c, const output_plan *plan, const encoder_info *codec,
                       coded_stream *stream);
 
 /* In a container with a constant rate: how many frames come before a time in the source's track. */
 int64_t frame_clock_count(const frame_clock *c, int64_t pts);
 
-/* From the source's time base to the codec's, and from the codec's to the stream's. */
+/* From the source's time base to the codec's, and from the codec's to the stream's. The second
+ * is false if the codec's times are impossible: they go back, or it is shown before it is decoded.
+ */
 void frame_clock_stamp_frame(frame_clock *c, AVFrame *frame);
-void frame_clock_stamp_packet(const frame_clock *c, AVPacket *packet);
+bool frame_clock_stamp_packet(frame_clock *c, AVPacket *packet);
 
 void warn_of_varying_rate(job *j);
 

@@ -29,6 +29,22 @@ int stream_add_side_data(AVStream *stream, enum AVPacketSideDataType type, const
     return copy ? 0 : AVERROR(ENOMEM);
 }
 
+int encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType type, const void *data,
+                          size_t size)
+{
+#if FFMPEG_7_1
+    const AVFrameSideData *side =
+        av_frame_side_data_new(&encoder->decoded_side_data, &encoder->nb_decoded_side_data, type,
+                               size, AV_FRAME_SIDE_DATA_FLAG_UNIQUE);
+    if (!side)
+        return AVERROR(ENOMEM);
+    memcpy(side->data, data, size);
+#else
+    (void)encoder, (void)type, (void)data, (void)size;
+#endif
+    return 0;
+}
+
 int stream_copy_side_data(AVStream *to, const AVStream *from)
 {
     int code = 0;

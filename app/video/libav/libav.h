@@ -32,6 +32,8 @@
 /* These add copies, and return an AVERROR. Side data replaces any of the same type. */
 int stream_add_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *data,
                          size_t size);
+int encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType type, const void *data,
+                          size_t size); /* before FFmpeg 7.1 it does nothing */
 int stream_copy_side_data(AVStream *to, const AVStream *from);
 int format_add_chapter(AVFormatContext *format, const AVChapter *chapter);
 

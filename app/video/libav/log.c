@@ -9,8 +9,8 @@
 #include "video/libav/libav.h"
 
 static _Atomic(const reporter *) listener;
-static _Thread_local char first_error[256], demuxer_error[sizeof first_error],
-    ignored_parameter[sizeof first_error];
+static _Thread_local char first_error[256], last_warning[sizeof first_error],
+    demuxer_error[sizeof first_error], ignored_parameter[sizeof first_error];
 
 /* How the wrappers of x264, x265 and SVT-AV1 word it. */
 static bool is_about_a_parameter(const char *format)
@@ -49,8 +49,8 @@ __attribute__((format(printf, 3, 0))) static void on_log(void *context, int leve
                   class && class->item_name ? class->item_name(context) : "libav", line);
     if (is_about_a_parameter(format))
         av_strlcpy(ignored_parameter, line, sizeof line);
-    if (level <= AV_LOG_ERROR && !first_error[0])
-        av_strlcpy(first_error, line, sizeof line);
+    if (!first_error[0])
+        av_strlcpy(level <= AV_LOG_ERROR ? first_error : last_warning, line, sizeof line);
     if (level <= AV_LOG_ERROR && !demuxer_error[0] && class == avformat_get_class())
         av_strlcpy(demuxer_error, line, sizeof line);
 }
@@ -71,7 +71,7 @@ void log_capture(const reporter *to)
 
 void log_clear(void)
 {
-    first_error[0] = demuxer_error[0] = ignored_parameter[0] = '\0';
+    first_error[0] = last_warning[0] = demuxer_error[0] = ignored_parameter[0] = '\0';
 }
 
 const char *log_reason(int code)
@@ -82,6 +82,11 @@ const char *log_reason(int code)
     if (plain || !first_error[0])
         av_strerror(code, first_error, sizeof first_error);
     return first_error;
+}
+
+const char *log_warning(void)
+{
+    return last_warning[0] ? last_warning : NULL;
 }
 
 const char *log_demuxer_error(void)

@@ -16,6 +16,9 @@ void log_clear(void);
  */
 const char *log_reason(int code);
 
+/* The last warning before that first error, or NULL. */
+const char *log_warning(void);
+
 /* The first error that a demuxer logged since log_clear, even if it carried on. NULL if none. */
 const char *log_demuxer_error(void);
 

@@ -34,7 +34,8 @@ bool muxer_open(muxer *m, output_plan *plan, const char *path)
     return check_write(m, code);
 }
 
-/* Muxers refuse a packet whose time does not rise, as rounding or a careless source can cause. */
+/* Muxers refuse a packet whose time does not rise, as rounding or a careless source can cause.
+ * An encoder's own times have been checked, so a picture moves only by such rounding. */
 static void keep_rising(const AVFormatContext *format, track *t, AVPacket *packet)
 {
     if (packet->dts == AV_NOPTS_VALUE && packet->pts == AV_NOPTS_VALUE)

@@ -102,7 +102,7 @@ static cJSON *describe(const output_plan *plan, const encoder_info *codec)
     cJSON *out = cJSON_AddObjectToObject(facts, "output");
     json_add_text(out, "container", plan->container->name);
     json_add_text(out, "encoder", codec->name);
-    json_add_text(out, "pixel_format", av_get_pix_fmt_name(plan->frames.format));
+    json_add_text(out, "pixel_format", av_get_pix_fmt_name(plan->frames.coded_format));
     add_color(facts, "written_as", &plan->frames.color);
     return facts;
 }

@@ -66,6 +66,8 @@ bool open_on_best_device(source *s, const encoder *e, renderer *r, frame_rendere
     run_describe_device(j->run, r->device, j->device);
     if (s->decoder.ops->hardware)
         av_strlcatf(j->device, sizeof j->device, " with %s", s->decoder.ops->hardware);
-    j->leaves_cores_idle = s->first.device == LG_DEVICE_CUDA && f->gpu_pool.gpu;
+    /* Not with NVENC, of which a GeForce allows only a few sessions at once. */
+    j->leaves_cores_idle =
+        s->first.device == LG_DEVICE_CUDA && f->gpu_pool.gpu && !e->codec.is_hardware;
     return true;
 }

@@ -68,7 +68,7 @@ static bool transcode(job *j, const video_settings *settings, const container *c
         j->width = t.plan.frames.width;
         j->height = t.plan.frames.height;
         report_detail(j->run->reporter, "%s: writing %s as %s with %s", job_output_name(j), c->name,
-                      av_get_pix_fmt_name(t.plan.frames.format), t.encoder.codec.name);
+                      av_get_pix_fmt_name(t.plan.frames.coded_format), t.encoder.codec.name);
     }
     ok = ok && open_on_best_device(&t.source, &t.encoder, &t.renderer, &t.frame_renderer) &&
          further_tracks_open(&t.further, &t.plan, &t.muxer) &&

@@ -14,15 +14,15 @@ static void warn_of_picture_changes(const output_plan *plan, const encoder *e)
     const int losses = e->losses;
     if (losses && !plan->settings->pixel_format)
         job_warn(j, "%s in %s cannot hold all of %s; writing %s%s", name, container_name,
-                 av_get_pix_fmt_name(was), av_get_pix_fmt_name(spec->format),
+                 av_get_pix_fmt_name(was), av_get_pix_fmt_name(spec->coded_format),
                  losses & LOSES_ALPHA ? ", on black and without alpha" : "");
-    else if (makes_plain_h264(&e->codec, plan) && pixels_loss(was, spec->format))
+    else if (makes_plain_h264(&e->codec, plan) && pixels_loss(was, spec->coded_format))
         job_note(j, "writing %s, which every player takes; --pix-fmt keeps more",
-                 av_get_pix_fmt_name(spec->format));
+                 av_get_pix_fmt_name(spec->coded_format));
     if ((spec->width % 2 || spec->height % 2) && !plan->settings->pixel_format &&
-        codec_is(e->codec.id, "h264,hevc") && pixels_loss(spec->format, was) & LOSES_CHROMA)
+        codec_is(e->codec.id, "h264,hevc") && pixels_loss(spec->coded_format, was) & LOSES_CHROMA)
         job_warn(j, "%s cannot subsample a picture of %dx%d; writing %s, which some players refuse",
-                 name, spec->width, spec->height, av_get_pix_fmt_name(spec->format));
+                 name, spec->width, spec->height, av_get_pix_fmt_name(spec->coded_format));
     if (e->matrix_was_forced)
         job_note(j, "%s in %s has only the %s matrix; the picture was converted", name,
                  container_name, color_matrix_name(spec->color.matrix));

@@ -36,6 +36,11 @@ static picture output_picture(const output_plan *plan, const clip_frame *frame)
 {
     picture p = frame_picture(frame, &plan->frames.color);
     p.format.premultiplied |= plan->frames.flattens && has_alpha(&p.format);
+    /* NVENC reads the top 10 bits of 16, and would cut the rest off without rounding. */
+    if (pixels_depth(plan->frames.format) == 16 && pixels_depth(plan->frames.coded_format) == 10) {
+        p.format.depth = 10;
+        p.format.shift = 6;
+    }
     return p;
 }
 
