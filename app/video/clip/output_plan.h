@@ -11,7 +11,6 @@
 /* The frames that the encoder is given. */
 typedef struct frame_spec {
     enum AVPixelFormat format;
-    enum AVPixelFormat coded_format; /* what the stream holds; only for hardware is it another */
     int width, height;
     enum AVFieldOrder fields; /* as in clip_info */
     AVRational aspect;
@@ -19,6 +18,7 @@ typedef struct frame_spec {
     bool flattens; /* alpha is lost, so the picture is laid on black */
     video_color color;
     bool keeps_space; /* so the source's HDR metadata, profile and words for its curve still hold */
+    enum AVPixelFormat coded_format; /* what the stream holds; differs from `format` for hardware */
 } frame_spec;
 
 /* The packets that the encoder makes of them. */

@@ -60,12 +60,12 @@ static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
     const AVFrame *first = plan->clip->first;
     const video_color *in = &plan->input;
     frame_spec spec = {e->codec.is_hardware ? hardware_layout(format) : format,
-                       format,
                        first->width,
                        first->height,
                        plan->clip->fields,
                        plan->clip->aspect,
-                       .shape = reshaping_for(&e->codec, plan)};
+                       .shape = reshaping_for(&e->codec, plan),
+                       .coded_format = format};
     reshaping_resize(&spec.shape, &spec.width, &spec.height);
     if (spec.shape.deinterlaces)
         spec.fields = AV_FIELD_PROGRESSIVE;
