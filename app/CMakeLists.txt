@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET
                   libavformat>=59.27 libavcodec>=59.37 libavutil libswresample libswscale)
 pkg_check_modules(text REQUIRED IMPORTED_TARGET libcjson expat glib-2.0>=2.52)
-pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+pkg_check_modules(cairo REQUIRED IMPORTED_TARGET pangocairo>=1.44)
 pkg_check_modules(pictures REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4>=4.5 lcms2>=2.10
                   libxxhash>=0.8 zlib)
 

@@ -67,7 +67,7 @@ static const option lut_options[] = {
      .help = "nodes a side", 2, LG_MAX_3D_SIZE},
     {"--layout", "hald|strip|tiles", COMMAND_BAKE | COMMAND_FIT, AFFECTS_NONE, parse_choice,
      FIELD(lut_layout), .help = "of a LUT that is written as a picture; default: hald"},
-    {"--lut-dir", "FOLDER", COMMAND_PREVIEW, AFFECTS_NONE, parse_text, FIELD(lut_folder),
+    {"--lut-dir", "FOLDER", COMMAND_PREVIEW, AFFECTS_NONE, parse_lut_pack, FIELD(look.list),
      .help = "show every LUT in it, each after any steps"},
     {"--at", "T", COMMAND_PREVIEW | COMMAND_BAKE, AFFECTS_NONE, parse_time, FIELD(at),
      .help = "the time of a clip's frame; default: 0", 0, LONGEST_TIME},

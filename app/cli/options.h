@@ -38,7 +38,7 @@ struct options {
     } train;
     int lut_size;
     lut_layout lut_layout;
-    const char *lut_folder, *from;
+    const char *from;
     double at; /* seconds */
     bool list, json, quiet, verbose, help, version;
 

@@ -7,7 +7,9 @@
 
 static step_settings *last_step(step_list *list)
 {
-    return list->count ? &list->steps[list->count - 1] : NULL;
+    return list->pack.text && list->count == list->steps_before_pack ? &list->pack
+           : list->count                                             ? &list->steps[list->count - 1]
+                                                                     : NULL;
 }
 
 static bool add_step(step_kind kind, const option *o, const char *text, step_list *list,
@@ -35,6 +37,14 @@ DEFINE_STEP_PARSER(parse_temperature, STEP_TEMPERATURE)
 DEFINE_STEP_PARSER(parse_tint, STEP_TINT)
 DEFINE_STEP_PARSER(parse_contrast, STEP_CONTRAST)
 DEFINE_STEP_PARSER(parse_saturation, STEP_SATURATION)
+
+bool parse_lut_pack(const option *o, const char *text, void *field, lg_error *error)
+{
+    step_list *list = field;
+    list->pack = (step_settings){STEP_LUT, .strength = 1};
+    list->steps_before_pack = list->count;
+    return parse_text(o, text, &list->pack.text, error);
+}
 
 static bool parse_space(const char *text, size_t length, color_space *space, lg_error *error)
 {

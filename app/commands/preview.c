@@ -14,7 +14,7 @@ enum {
 /* Smaller pictures for more LUTs, so that the sheet stays a size that viewers open. */
 static int cell_side(int count)
 {
-    return (int)fmin(fmax(3200 / sqrt(count + 1), 128), 320);
+    return (int)fmin(fmax(4000 / sqrt(count + 1), 128), 320);
 }
 
 /* "look 2" comes before "look 10". */
@@ -24,27 +24,28 @@ static int compare_names(const void *a, const void *b)
 }
 
 static bool make_sheet(const options *o, run *r, const picture_source *source,
-                       const destination *to, sheet_counts *counts, lg_error *error)
+                       const destination *to, sheet_contents *contents, lg_error *error)
 {
+    const char *folder = o->look.list.pack.text;
     file_list luts;
-    if (!list_files(&luts, o->lut_folder, may_be_lut, compare_names, &console, error))
+    if (!list_files(&luts, folder, may_be_lut, compare_names, &console, error))
         return false;
-    counts->failed = luts.unreadable;
+    contents->failed = luts.unreadable;
     thumbnail t = {0};
     const bool ok = (luts.count <= SHEET_MOST_LUTS ||
                      fail(error, "more than %d LUTs; name a folder with fewer", SHEET_MOST_LUTS)) &&
                     destination_check(&o->output, file_list_paths(&luts), error) &&
                     thumbnail_load(&t, r, source, cell_side(luts.count), error) &&
-                    draw_sheet(r, &t, source->look, &luts, to, counts, error);
+                    draw_sheet(r, &t, source->look, &luts, to, contents, error);
     thumbnail_free(&t);
     file_list_free(&luts);
     return ok &&
-           (counts->shown ||
+           (contents->shown ||
             fail(error,
-                 counts->failed
+                 contents->failed
                      ? "%s: none of its LUTs could be read"
                      : "%s holds no .cube, .3dl, .csp, .spi1d, .spi3d, .vlt, .clf or Hald file",
-                 o->lut_folder));
+                 folder));
 }
 
 static bool make_split(run *r, const picture_source *source, const destination *to, lg_error *error)
@@ -56,9 +57,26 @@ static bool make_split(run *r, const picture_source *source, const destination *
     return ok;
 }
 
+static int report_result(const options *o, const sheet_contents *contents)
+{
+    report_note(&console, "drew %d look%s into %s", contents->shown, plural(contents->shown),
+                o->output.name);
+    const int status = contents->failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (!o->json)
+        return status;
+    cJSON *result = cJSON_CreateObject();
+    json_add_text(result, "output", o->output.name);
+    cJSON_AddNumberToObject(result, "shown", contents->shown);
+    cJSON_AddNumberToObject(result, "failed", contents->failed);
+    if (contents->tiles)
+        cJSON_AddItemReferenceToObject(result, "tiles", contents->tiles);
+    return print_json(result) == EXIT_SUCCESS ? status : EXIT_FAILURE;
+}
+
 static int execute(const options *o, run *r)
 {
-    if (!o->look.list.count && !o->lut_folder)
+    const bool is_sheet = o->look.list.pack.text;
+    if (!o->look.list.count && !is_sheet)
         return usage_error(
             "preview needs a look or a folder of them: --lut look.cube, or --lut-dir FOLDER");
     if (!photo_format_of_name(o->output.name))
@@ -71,23 +89,14 @@ static int execute(const options *o, run *r)
     destination to = o->output;
     to.source = source.path;
     lg_error error;
-    sheet_counts counts = {.shown = 1};
+    sheet_contents contents = {.shown = !is_sheet};
     const bool ok = load_look(&l, &o->look, &console, &error) &&
-                    (o->lut_folder ? make_sheet(o, r, &source, &to, &counts, &error)
-                                   : make_split(r, &source, &to, &error));
+                    (is_sheet ? make_sheet(o, r, &source, &to, &contents, &error)
+                              : make_split(r, &source, &to, &error));
     look_free(&l);
-    if (!ok)
-        return failure(&error);
-    report_note(&console, "drew %d look%s into %s", counts.shown, plural(counts.shown),
-                o->output.name);
-    if (o->json) {
-        cJSON *result = cJSON_CreateObject();
-        json_add_text(result, "output", o->output.name);
-        cJSON_AddNumberToObject(result, "shown", counts.shown);
-        cJSON_AddNumberToObject(result, "failed", counts.failed);
-        counts.failed += print_json(result) != EXIT_SUCCESS;
-    }
-    return counts.failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    const int status = ok ? report_result(o, &contents) : failure(&error);
+    cJSON_Delete(contents.tiles);
+    return status;
 }
 
 const command preview_command = {

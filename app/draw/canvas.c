@@ -1,10 +1,6 @@
 #include "draw/canvas.h"
 
-#include <math.h>
 #include <stdint.h>
-#include <string.h>
-
-#include <glib.h>
 
 #include "photo/picture_file.h"
 
@@ -20,8 +16,6 @@ cairo_t *canvas_create(int width, int height)
     cairo_font_options_set_antialias(font, CAIRO_ANTIALIAS_GRAY);
     cairo_set_font_options(canvas, font);
     cairo_font_options_destroy(font);
-    cairo_select_font_face(canvas, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-    cairo_set_font_size(canvas, 13);
     return canvas;
 }
 
@@ -83,46 +77,42 @@ void canvas_put_colors(cairo_t *canvas, const color_list *pixels, int x, int y, 
     cairo_surface_mark_dirty(surface);
 }
 
-static bool continues_character(char byte)
+PangoLayout *canvas_lay_out(cairo_t *canvas, const char *text, int width)
 {
-    return (byte & 0xc0) == 0x80;
+    PangoLayout *layout = pango_cairo_create_layout(canvas);
+    PangoFontDescription *font = pango_font_description_from_string("sans-serif 13px");
+    pango_layout_set_font_description(layout, font);
+    pango_font_description_free(font);
+    pango_layout_set_width(layout, MAX(width, 1) * PANGO_SCALE);
+    pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_single_paragraph_mode(layout, true); /* a file's name may hold a newline */
+
+    char *valid = g_utf8_make_valid(text, -1);
+    pango_layout_set_text(layout, valid, -1);
+    g_free(valid);
+    /* A hyphen at a break would read as part of the name. */
+    PangoAttrList *style = pango_attr_list_new();
+    pango_attr_list_insert(style, pango_attr_insert_hyphens_new(false));
+    pango_layout_set_attributes(layout, style);
+    pango_attr_list_unref(style);
+    return layout;
 }
 
-/* cairo gives up on the whole canvas if text is not UTF-8, or has one of Unicode's noncharacters.
- */
-static char *make_drawable(const char *text)
+/* Line by line, since the fonts of some scripts are much taller than others. */
+void canvas_show_text(cairo_t *canvas, PangoLayout *text, int x, int y, int lines)
 {
-    char *valid = g_utf8_make_valid(text, -1);
-    GString *drawable = g_string_new("");
-    for (const char *at = valid; *at; at += g_unichar_to_utf8(g_utf8_get_char(at), NULL)) {
-        const gunichar c = g_utf8_get_char(at);
-        const bool is_noncharacter = (c >= 0xfdd0 && c <= 0xfdef) || (c & 0xfffe) == 0xfffe;
-        g_string_append_unichar(drawable, is_noncharacter ? 0xfffd : c);
+    pango_layout_set_height(text, -lines);
+    pango_layout_set_ellipsize(text, PANGO_ELLIPSIZE_MIDDLE);
+    cairo_set_source_rgb(canvas, 0.88, 0.88, 0.88);
+    for (int i = 0; i < MIN(pango_layout_get_line_count(text), lines); i++) {
+        cairo_move_to(canvas, x, y + LABEL_HEIGHT - 8 + i * LINE_HEIGHT);
+        pango_cairo_show_layout_line(canvas, pango_layout_get_line_readonly(text, i));
     }
-    g_free(valid);
-    return g_string_free(drawable, false);
 }
 
 void canvas_label(cairo_t *canvas, const char *text, int x, int y, int width)
 {
-    char *whole = make_drawable(text);
-    const int length = (int)strlen(whole);
-    char shown[512];
-    cairo_text_extents_t extents;
-    for (int kept = length < 400 ? length : 400; kept >= 0; kept--) {
-        int head = kept / 2, tail = length - (kept - head);
-        while (kept < length && continues_character(whole[head]))
-            head--;
-        while (kept < length && continues_character(whole[tail]))
-            tail++;
-        snprintf(shown, sizeof shown, "%.*s%s%s", head, whole, kept < length ? "…" : "",
-                 whole + tail);
-        cairo_text_extents(canvas, shown, &extents);
-        if (extents.x_advance <= width)
-            break;
-    }
-    cairo_set_source_rgb(canvas, 0.88, 0.88, 0.88);
-    cairo_move_to(canvas, x, y + LABEL_HEIGHT - 8);
-    cairo_show_text(canvas, shown);
-    g_free(whole);
+    PangoLayout *layout = canvas_lay_out(canvas, text, width);
+    canvas_show_text(canvas, layout, x, y, 1);
+    g_object_unref(layout);
 }

@@ -1,6 +1,7 @@
 #include "draw/draw.h"
 
 #include <math.h>
+#include <string.h>
 
 /* What shows through transparent pixels. */
 #define GROUND 0.5f
@@ -85,4 +86,37 @@ void thumbnail_free(thumbnail *t)
 {
     colors_free(&t->pixels);
     buffer_free(&t->profile);
+}
+
+static bool graded_copy(color_list *copy, run *r, const thumbnail *t, const loaded_look *l,
+                        const look_input *input, const reporter *messages, lg_error *error)
+{
+    resolved_look resolved;
+    lg_error why;
+    bool ok = (look_resolve(l, input, &resolved, &why) ||
+               fail(error, "%s: %s", input->path, why.message)) &&
+              colors_create(copy, t->pixels.count, error);
+    if (ok) {
+        memcpy(copy->rgb, t->pixels.rgb, copy->count * sizeof *copy->rgb);
+        ok = colors_render(copy, t->width, r, &resolved, error);
+    }
+    if (ok && messages)
+        resolved_look_report(&resolved, input->path, messages);
+    resolved_look_free(&resolved);
+    return ok;
+}
+
+bool thumbnail_graded(color_list *copy, run *r, const thumbnail *t, const loaded_look *l,
+                      const reporter *messages, lg_error *error)
+{
+    return graded_copy(copy, r, t, l, &t->input, messages, error);
+}
+
+bool thumbnail_ungraded(color_list *copy, run *r, const thumbnail *t, const loaded_look *l,
+                        lg_error *error)
+{
+    const look_settings settings = {.in_spaces = l->settings->in_spaces};
+    look_input input = t->input;
+    input.output = OUTPUT_PLAIN_SDR;
+    return graded_copy(copy, r, t, &(loaded_look){.settings = &settings}, &input, NULL, error);
 }

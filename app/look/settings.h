@@ -32,6 +32,9 @@ typedef struct step_settings {
 typedef struct step_list {
     int count;
     step_settings steps[LG_MAX_STEPS];
+    /* A folder of LUTs, each of which a contact sheet shows after the steps. */
+    step_settings pack;
+    int steps_before_pack; /* on the command line */
 } step_list;
 
 /* The space of some or all inputs, in place of what they say. */

@@ -171,10 +171,49 @@ START_TEST(a_sheet_shows_every_lut_and_names_a_bad_one)
     assert_contains(result.out, "\"shown\":2,\"failed\":1");
     ck_assert_str_eq(pixel("sheet.png", 70, 70), "51 153 255");
     ck_assert_str_eq(pixel("sheet.png", 200, 70), "255 51 153");
-    ck_assert_str_eq(pixel("sheet.png", 70, 220), "153 255 51");
+    ck_assert_str_eq(pixel("sheet.png", 330, 70), "153 255 51");
     assert_fails(
         sh("lutgrade preview luts/photo.png --lut-dir luts --overwrite -o luts/sub/hald.png"), 1,
         "never replaced");
+}
+END_TEST
+
+START_TEST(a_sheet_gives_each_lut_the_strength_after_the_steps)
+{
+    must("mkdir luts && cp turn.cube luts && " FFMPEG
+         "-f lavfi -i color=0x3399ff:s=120x120,format=rgb24 -frames:v 1 photo.png;"
+         "lutgrade preview photo.png --lut-dir luts --strength 50%% --lut turn.cube -o sheet.png");
+    ck_assert_str_eq(pixel("sheet.png", 70, 70), "153 255 51");
+    ck_assert_str_eq(pixel("sheet.png", 200, 70), "204 153 102");
+}
+END_TEST
+
+#define PACK "ACME Cinematic Film Emulation Collection"
+#define LONG_AND_COMMON "with_many_more_words_than_two_lines_of_a_label_could_ever_hold"
+
+static const struct {
+    const char *names, *labels;
+} packs[] = {
+    {"'Portra 160' 'Portra 400'", "Portra 160|Portra 400|"},
+    {"'" PACK " Warm 33pt' '" PACK " Cool 33pt'", "Cool|Warm|"},
+    {"'1 " PACK " Warm' '2 " PACK " Cool'", "1 … Warm|2 … Cool|"},
+    {"'" PACK " +1 stop' '" PACK " -1 stop'", "+1|-1|"},
+    {"'" PACK " A to B' '" PACK " B to A'", "A|B|"},
+    {"'" PACK "' '" PACK " II'", "II|Collection|"},
+    {"'映画風カラーグレーディング集の第二巻 桜' '映画風カラーグレーディング集の第二巻 雨'",
+     "桜|雨|"},
+    {"a_" LONG_AND_COMMON "_v1 a_" LONG_AND_COMMON "_v2 b", "… v1|"},
+};
+
+START_TEST(labels_keep_what_tells_the_names_apart)
+{
+    must("mkdir luts; for name in %s; do cp turn.cube \"luts/$name.cube\"; done;"
+         "printf 'YUV4MPEG2 W16 H16 F1:1 Cmono\\nFRAME\\n%%256s' '' >a.y4m;"
+         "lutgrade preview a.y4m --lut-dir luts --json -o sheet.png >list",
+         packs[_i].names);
+    assert_contains(must("grep -o 'label\":\"[^\"]*' list | cut -c9- | tr '\\n' '|'"),
+                    packs[_i].labels);
+    assert_contains(must("cat list"), "{\"number\":2,");
 }
 END_TEST
 
@@ -183,6 +222,8 @@ void add_lut_tool_tests(Suite *suite)
     TCase *tests = add_shell_case(suite, "lut-tools");
     tcase_add_checked_fixture(tests, write_luts, NULL);
     tcase_add_loop_test(tests, a_baked_chain_means_the_same_here_and_to_ffmpeg, 0, 3);
+    tcase_add_test(tests, a_sheet_gives_each_lut_the_strength_after_the_steps);
+    tcase_add_loop_test(tests, labels_keep_what_tells_the_names_apart, 0, COUNT(packs));
     tcase_add_test(tests, bake_reports_what_resampling_costs);
     tcase_add_loop_test(tests, every_format_reads_back_as_it_was_baked, 0, 4);
     tcase_add_test(tests, a_chain_gets_the_smallest_size_that_will_do);
