@@ -22,7 +22,14 @@ typedef struct lg_job {
     int left, top, right, bottom; /* right and bottom are excluded */
     int height;                   /* of the whole picture */
     lg_axis_map across, down;     /* where pixels lie in a model's context map */
+    int dither_x, dither_y;       /* where the picture begins in the dither's pattern, in pixels */
 } lg_job;
+
+/* The dither for a sample of one plane of the output. */
+LG_INLINE float lg_job_dither(const lg_job *job, const lg_plane *plane, int x, int y)
+{
+    return lg_dither(x + (job->dither_x >> plane->shift_x), y + (job->dither_y >> plane->shift_y));
+}
 
 /* Returns a cudaError_t. The job's frames are in device memory. */
 int lg_grade_cuda(const lg_program *program, const lg_job *job, void *stream);

@@ -18,6 +18,7 @@ extern "C" {
     X(tone)                   \
     X(stiffness)              \
     X(adam)                   \
+    X(opacity)                \
     X(downsample)             \
     X(patches)                \
     X(lines)                  \
@@ -146,14 +147,16 @@ enum {
     LG_STATISTICS = LG_HAS_CONTENT + 1
 };
 
-/* Downsamples a frame to a view, the small picture that a model reads. */
+/* Downsamples a frame to a view, the small picture that a model reads. If the coding has alpha, the
+ * opacity kernel runs first. */
 typedef struct lg_downsample_job {
     int rows, columns;
     float *view;
     lg_coding coding;
     lg_frame frame;
     int width, height;
-} lg_downsample_job;
+    int *has_alpha; /* starts at 0, and stays so if alpha is 0 all over, as padding may be */
+} lg_opacity_job, lg_downsample_job;
 
 /* Must start zeroed. A row or column that is all black, as in a letterbox bar, is not active, and
  * its samples are left out of the histograms. */

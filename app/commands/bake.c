@@ -1,7 +1,3 @@
-#include "lut/bake.h"
-
-#include <math.h>
-
 #include "commands/commands.h"
 #include "learn/freeze.h"
 #include "lut/load.h"
@@ -9,7 +5,7 @@
 #include "lut/save.h"
 #include "photo/picture_file.h"
 
-/* 0 leaves it to the baker. `first` is all zeros if the first step is no table. */
+/* 0 leaves it to the library. `first` is all zeros if the first step is no table. */
 static int choose_size(const options *o, const lut_output *out, const lg_lut_info *first)
 {
     if (o->lut_size || out->usual_size)
@@ -28,48 +24,68 @@ static bool takes_linear_light(const resolved_look *look)
     return color_space_is_scene(&look->input) && look->input.formula.transfer == LG_TRANSFER_LINEAR;
 }
 
-static void warn_of_clamping(const options *o, const lut_output *out, const baker *b, bool wide)
+/* The spaces that a file of `look` should state. */
+static lg_look_notes notes_for_baked(const resolved_look *look)
 {
-    bool clipped = false;
-    for (size_t i = 0; !lut_output_is_unclamped(out) && i < 3 * b->nodes.count; i++)
-        clipped |= fabsf(b->nodes.rgb[i / 3][i % 3] - 0.5f) > 0.5001f;
-    if (wide && !b->unshape)
+    lg_look_notes notes = {.struct_size = sizeof notes};
+    const bool same = color_spaces_equal(&look->input, &look->output);
+    if (look->input.origin != SPACE_ASSUMED || look->relies_on_input_space)
+        color_space_note(&look->input, notes.input_space);
+    /* One display space alone says that the look stays in it. */
+    if (same ? color_space_is_scene(&look->output) : look->output.origin != SPACE_ASSUMED)
+        color_space_note(&look->output, notes.output_space);
+    return notes;
+}
+
+static void warn_of_clamping(const options *o, const lut_output *out, const resolved_look *look,
+                             const lg_lut_info *first, const lg_lut_info *baked)
+{
+    bool wide = takes_linear_light(look), clipped = false;
+    for (int c = 0; c < 3; c++) {
+        wide |= first->domain_min[c] < 0 || first->domain_max[c] > 1;
+        clipped |= baked->value_min[c] < -0.0001f || baked->value_max[c] > 1.0001f;
+    }
+    if (wide && !baked->shaper_size)
         report_warning(&console, "%s takes input beyond 0..1; %s clamps it, and a .clf would not",
                        o->look.list.steps[0].text, o->output.name);
-    if (clipped)
+    if (clipped && !lut_output_is_unclamped(out))
         report_warning(&console,
                        "%s holds only 0..1, so values beyond that were clamped; .cube keeps them",
                        o->output.name);
 }
 
+/* Sets how->size to the table's. */
 static bool write_table(const options *o, const lut_output *out, const resolved_look *look,
-                        const lg_lut_info *first, baker *b, lg_error *error)
+                        const lg_lut_info *first, lg_bake_options *how, lg_error *error)
 {
     const lg_look_notes notes = notes_for_baked(look);
-    const int size = choose_size(o, out, first);
-    bool wide = takes_linear_light(look);
-    for (int c = 0; c < 3; c++)
-        wide |= first->domain_min[c] < 0 || first->domain_max[c] > 1;
-    if (!(size ? baker_sample(b, size, error) : baker_sample_finely(b, error)) ||
-        !save_lut(out, b->unshape ? &b->shaper : NULL, &b->nodes, b->size, &notes, error))
-        return false;
-    warn_of_clamping(o, out, b, wide);
-    return true;
+    lg_lut *lut;
+    lg_lut_info baked = {.struct_size = sizeof baked};
+    how->size = choose_size(o, out, first);
+    const bool ok = lg_look_bake(look->steps, how, &lut, error) == LG_OK &&
+                    lg_lut_describe(lut, &baked, error) == LG_OK &&
+                    save_lut(out, lut, &notes, error);
+    lg_lut_destroy(lut);
+    how->size = baked.size[0];
+    if (ok)
+        warn_of_clamping(o, out, look, first, &baked);
+    return ok;
 }
 
 /* Reads the file back, so that its rounding and clamping count too. */
-static bool measure_file(const baker *b, const char *path, deviation *d, lg_error *error)
+static bool measure_file(const lg_look *steps, const char *path, const lg_bake_options *how,
+                         lg_deviation *d, lg_error *error)
 {
     lg_look *baked = NULL;
     lg_look_notes notes;
     const bool ok = load_lut(path, &(lut_loader){.warnings = &console}, &baked, &notes, error) &&
-                    baker_measure(b, baked, d, error);
+                    lg_look_compare(steps, baked, how, d, error) == LG_OK;
     lg_look_destroy(baked);
     return ok;
 }
 
 /* `size` is 0 for a CLF. */
-static int print_result(const options *o, int size, deviation d, deviation local)
+static int print_result(const options *o, int size, lg_deviation d, lg_deviation local)
 {
     char nodes[40] = "";
     if (size)
@@ -100,11 +116,11 @@ static int print_result(const options *o, int size, deviation d, deviation local
 
 static int bake(const options *o, run *r, const loaded_look *l, const lut_output *out)
 {
-    const lg_plan_options how = plan_options(r, &o->look, LG_DEVICE_CPU);
+    const lg_plan_options grading = plan_options(r, &o->look, LG_DEVICE_CPU);
     lg_lut_info first = {.struct_size = sizeof first};
     lg_lut_describe(lg_look_lut(l->steps[0].content.look, 0), &first, NULL);
     resolved_look look = {0};
-    deviation local = {0}, d = {0};
+    lg_deviation local = {0}, d = {0};
     lg_error error;
     bool ok = !o->from ? look_resolve(l, &(look_input){.kind = MEDIUM_VALUES}, &look, &error)
                        : (destination_check(&o->output, (path_list){&o->from, 1}, &error) &&
@@ -112,14 +128,15 @@ static int bake(const options *o, run *r, const loaded_look *l, const lut_output
                                       &local, &error));
     resolved_look_report(&look, NULL, &console);
 
-    baker b = {look.steps, .how = &how};
+    lg_bake_options how = {sizeof how, grading.cpu_level, grading.interpolation,
+                           .linear_input =
+                               takes_linear_light(&look) && lut_output_is_unclamped(out)};
     const lg_look_notes notes = notes_for_baked(&look);
-    ok = ok && baker_open(&b, takes_linear_light(&look) && lut_output_is_unclamped(out), &error) &&
+    ok = ok &&
          (out->is_clf ? save_clf(&o->output, look.steps, &notes, &error)
-                      : write_table(o, out, &look, &first, &b, &error)) &&
-         measure_file(&b, o->output.name, &d, &error);
-    const int status = ok ? print_result(o, b.size, d, local) : failure(&error);
-    baker_free(&b);
+                      : write_table(o, out, &look, &first, &how, &error)) &&
+         measure_file(look.steps, o->output.name, &how, &d, &error);
+    const int status = ok ? print_result(o, how.size, d, local) : failure(&error);
     resolved_look_free(&look);
     return status;
 }

@@ -37,19 +37,14 @@ static int print_result(const options *o, const training_set *s, int size, const
     return print_json(record);
 }
 
-static bool fit(const options *o, const training_set *s, const lut_output *out, int size,
-                lg_fit_report *scores, lg_error *error)
+static bool fit(const training_set *s, const lut_output *out, int size, lg_fit_report *scores,
+                lg_error *error)
 {
     const lg_fit_options fitting = {sizeof fitting, s->device, s->run->settings.cpu_level,
                                     s->parallel, size};
-    const lg_plan_options sampling = plan_options(s->run, &o->look, LG_DEVICE_CPU);
     lg_lut *lut;
-    color_list nodes = {0};
     const bool ok = lg_fit(s->examples, s->count, &fitting, &lut, scores, error) == LG_OK &&
-                    colors_grid(&nodes, size, error) &&
-                    colors_look_up(&nodes, lut, &sampling, error) &&
-                    save_lut(out, NULL, &nodes, size, &s->notes, error);
-    colors_free(&nodes);
+                    save_lut(out, lut, &s->notes, error);
     lg_lut_destroy(lut);
     return ok;
 }
@@ -72,8 +67,8 @@ static int execute(const options *o, run *r)
     lg_fit_report scores = {.struct_size = sizeof scores};
     const int status =
         training_set_open(&s, r, &settings, &error) &&
-                (fit(o, &s, &out, size, &scores, &error) ||
-                 (training_set_leave_gpu(&s, &error) && fit(o, &s, &out, size, &scores, &error)))
+                (fit(&s, &out, size, &scores, &error) ||
+                 (training_set_leave_gpu(&s, &error) && fit(&s, &out, size, &scores, &error)))
             ? print_result(o, &s, size, &scores, seconds_now() - started)
             : failure(&error);
     training_set_close(&s);

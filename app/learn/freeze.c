@@ -9,12 +9,12 @@ typedef struct freeze_request {
     run *run;
     const loaded_look *look;
     resolved_look *frozen;
-    deviation *lost;
+    lg_deviation *lost;
 } freeze_request;
 
 /* A row at a time, so that the picture is never copied. */
 static bool compare(const picture *p, const lg_look *live, const lg_look *frozen,
-                    const lg_plan_options *how, deviation *d, lg_error *error)
+                    const lg_plan_options *how, lg_deviation *d, lg_error *error)
 {
     const lg_format deep = rgb_format(LG_SAMPLE_U16, false);
     const int width = p->image.width, height = p->image.height;
@@ -85,10 +85,10 @@ static bool freeze_for(void *context, const picture *p, const look_input *input,
 }
 
 bool freeze_look(run *r, const loaded_look *l, const picture_source *source, resolved_look *frozen,
-                 deviation *lost, lg_error *error)
+                 lg_deviation *lost, lg_error *error)
 {
     *frozen = (resolved_look){0};
-    *lost = (deviation){0};
+    *lost = (lg_deviation){0};
     return visit_one_picture(r, source, 0, freeze_for, &(freeze_request){r, l, frozen, lost},
                              error);
 }

@@ -7,6 +7,6 @@
 /* Resolves the look for one picture, and replaces its models by what they predict for it. `lost` is
  * how far that is from the live result. Free `frozen` even after a failure. */
 bool freeze_look(run *r, const loaded_look *l, const picture_source *source, resolved_look *frozen,
-                 deviation *lost, lg_error *error);
+                 lg_deviation *lost, lg_error *error);
 
 #endif

@@ -36,15 +36,6 @@ bool colors_from_picture(color_list *list, const picture *p, lg_error *error)
     return false;
 }
 
-bool colors_grid(color_list *list, int size, lg_error *error)
-{
-    const bool ok = colors_create(list, (size_t)size * size * size, error);
-    for (size_t i = 0; i < list->count; i++)
-        for (size_t c = 0, rest = i; c < 3; c++, rest /= size)
-            list->rgb[i][c] = (float)(rest % size) / (float)(size - 1);
-    return ok;
-}
-
 bool colors_ramp(color_list *list, size_t count, lg_error *error)
 {
     const bool ok = colors_create(list, count, error);
@@ -84,25 +75,4 @@ bool colors_render(const color_list *list, int width, run *r, const resolved_loo
 {
     picture view = as_picture(list, width);
     return render_once(r, look, &view, &view, error);
-}
-
-bool colors_look_up(const color_list *list, const lg_lut *lut, const lg_plan_options *how,
-                    lg_error *error)
-{
-    lg_look *steps;
-    const bool ok = look_of_lut(lut, &steps, error) && colors_grade(list, steps, how, error);
-    lg_look_destroy(steps);
-    return ok;
-}
-
-deviation colors_compare(const color_list *a, const color_list *b)
-{
-    deviation d = {0};
-    for (size_t i = 0; i < 3 * a->count; i++) {
-        const double aim = a->rgb[i / 3][i % 3];
-        const double gap = 255 * fabs(aim - b->rgb[i / 3][i % 3]) / fmax(fabs(aim), 1);
-        d.worst = fmax(d.worst, gap);
-        d.mean += gap / (3 * (double)a->count);
-    }
-    return d;
 }

@@ -14,9 +14,6 @@ bool colors_create(color_list *list, size_t count, lg_error *error);
 bool colors_from_picture(color_list *list, const picture *p, lg_error *error);
 void colors_free(color_list *list);
 
-/* The nodes of a table on 0..1, red varying fastest. */
-bool colors_grid(color_list *list, int size, lg_error *error);
-
 /* Greys from 0 to 1. */
 bool colors_ramp(color_list *list, size_t count, lg_error *error);
 
@@ -26,18 +23,9 @@ bool colors_scattered(color_list *list, size_t count, lg_error *error);
 /* In place, on the CPU. The steps must include no model. */
 bool colors_grade(const color_list *list, const lg_look *steps, const lg_plan_options *how,
                   lg_error *error);
-bool colors_look_up(const color_list *list, const lg_lut *lut, const lg_plan_options *how,
-                    lg_error *error);
 
 /* In place, for a list that holds the rows of a picture. */
 bool colors_render(const color_list *list, int width, run *r, const resolved_look *look,
                    lg_error *error);
-
-/* Of a channel, in codes of 255. Where the first list is above 1, it is relative. */
-typedef struct deviation {
-    double worst, mean;
-} deviation;
-
-deviation colors_compare(const color_list *a, const color_list *b);
 
 #endif

@@ -82,37 +82,45 @@ static size_t node_at(lg_lut_format format, int size, int width, int x, int y)
     return (blue * size + y % size) * size + x % size;
 }
 
+/* Fills a list with the picture's pixels, as the inputs of their nodes. */
+static void fill_inputs(const color_list *pixels, lg_lut_format format, int size, int width)
+{
+    for (size_t i = 0; i < pixels->count; i++) {
+        size_t node = node_at(format, size, width, (int)(i % width), (int)(i / width));
+        for (int c = 0; c < 3; c++, node /= size)
+            pixels->rgb[i][c] = (float)(node % size) / (float)(size - 1);
+    }
+}
+
 /* In 16 bits, which other tools read in PNG and TIFF alike. */
-static bool save_picture(const lut_output *out, const color_list *nodes, int size, lg_error *error)
+static bool save_picture(const lut_output *out, const lg_look *table, int size, lg_error *error)
 {
     const lg_format format = rgb_format(LG_SAMPLE_U16, false);
-    const int width = size * (out->format == LG_LUT_STRIP ? size : square_root(size)),
-              height = (int)(nodes->count / width);
-    picture image;
-    if (!picture_create(&image, &format, width, height, error))
+    const int width = size * (out->format == LG_LUT_STRIP ? size : square_root(size));
+    color_list pixels;
+    picture image = {0};
+    if (!colors_create(&pixels, (size_t)size * size * size, error))
         return false;
-    for (int y = 0; y < height; y++) {
+    fill_inputs(&pixels, out->format, size, width);
+    bool ok = colors_grade(&pixels, table, NULL, error) &&
+              picture_create(&image, &format, width, (int)(pixels.count / width), error);
+    for (int y = 0; ok && y < image.image.height; y++) {
         uint16_t *sample = (uint16_t *)image_row(&image.image, 0, y);
         for (int x = 0; x < width; x++) {
-            const float *rgb = nodes->rgb[node_at(out->format, size, width, x, y)];
+            const float *rgb = pixels.rgb[(size_t)y * width + x];
             for (int c = 0; c < 3; c++)
                 *sample++ = (uint16_t)lroundf(UINT16_MAX * fminf(fmaxf(rgb[c], 0), 1));
         }
     }
-    const bool ok = picture_write(&image, out->to, error);
+    ok = ok && picture_write(&image, out->to, error);
     picture_free(&image);
+    colors_free(&pixels);
     return ok;
 }
 
-static bool save_as_text(const lut_output *out, lg_lut *lut, const lg_look_notes *notes,
-                         lg_error *error)
+static bool save_table(const lut_output *out, lg_lut *lut, const lg_look_notes *notes,
+                       lg_error *error)
 {
-    if (out->is_clf) {
-        lg_look *look;
-        const bool ok = look_of_lut(lut, &look, error) && save_clf(out->to, look, notes, error);
-        lg_look_destroy(look);
-        return ok;
-    }
     buffer file = {0};
     lg_error why;
     return lg_lut_set_notes(lut, notes, error) == LG_OK &&
@@ -120,15 +128,15 @@ static bool save_as_text(const lut_output *out, lg_lut *lut, const lg_look_notes
                      &why, error);
 }
 
-bool save_lut(const lut_output *out, const lg_table *shaper, const color_list *nodes, int size,
-              const lg_look_notes *notes, lg_error *error)
+bool save_lut(const lut_output *out, lg_lut *lut, const lg_look_notes *notes, lg_error *error)
 {
-    if (out->format == LG_LUT_HALD || out->format == LG_LUT_STRIP || out->format == LG_LUT_TILES)
-        return save_picture(out, nodes, size, error);
-    const lg_table table = {sizeof table, 3, {size, size, size}, .values = *nodes->rgb};
-    lg_lut *lut;
-    const bool ok =
-        lg_lut_create(shaper, &table, &lut, error) == LG_OK && save_as_text(out, lut, notes, error);
-    lg_lut_destroy(lut);
+    if (out->format == LG_LUT_CUBE || out->format == LG_LUT_3DL || out->format == LG_LUT_VLT)
+        return save_table(out, lut, notes, error);
+    lg_look *look = NULL;
+    lg_lut_info info = {.struct_size = sizeof info};
+    const bool ok = lg_lut_describe(lut, &info, error) == LG_OK && look_of_lut(lut, &look, error) &&
+                    (out->is_clf ? save_clf(out->to, look, notes, error)
+                                 : save_picture(out, look, info.size[0], error));
+    lg_look_destroy(look);
     return ok;
 }

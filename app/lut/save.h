@@ -28,10 +28,9 @@ static inline bool lut_output_is_unclamped(const lut_output *out)
     return out->is_clf || out->format == LG_LUT_CUBE;
 }
 
-/* `nodes` is a grid as colors_grid orders it. `shaper`, which may be NULL, needs a .cube. Pictures
- * and .vlt files have no place for the notes. */
-bool save_lut(const lut_output *out, const lg_table *shaper, const color_list *nodes, int size,
-              const lg_look_notes *notes, lg_error *error);
+/* Takes a cubic 3D table, as from lg_look_bake or lg_fit, and sets its notes. A shaper needs a
+ * .cube or a CLF. Pictures and .vlt files have no place for the notes. */
+bool save_lut(const lut_output *out, lg_lut *lut, const lg_look_notes *notes, lg_error *error);
 
 bool save_clf(const destination *to, const lg_look *look, const lg_look_notes *notes,
               lg_error *error);

@@ -90,7 +90,8 @@ static bool render_band(renderer *r, const picture *in, const picture *out, int 
 
     const lg_window whole = {0, -top, in->image.width, in->image.height};
     const lg_predict_options predicting = {sizeof predicting, .stream = r->stream};
-    const lg_apply_options applying = {sizeof applying, NULL, r->stream, r->predictor, &whole};
+    const lg_apply_options applying = {sizeof applying, .stream = r->stream,
+                                       .predictor = r->predictor, .frame = &whole};
     return (rows < in->image.height ||
             lg_predictor_update(r->predictor, &from, &predicting, error) == LG_OK) &&
            lg_plan_apply(r->plan, &from, &to, &applying, error) == LG_OK &&

@@ -11,6 +11,7 @@ lg_plan_options plan_options(const run *owner, const look_settings *settings, lg
         .interpolation = settings->interpolation == INTERP_TRILINEAR ? LG_INTERPOLATION_TRILINEAR
                                                                      : LG_INTERPOLATION_TETRAHEDRAL,
         .dither = settings->dither,
+        .fixed_strengths = true,
     };
 }
 

@@ -10,6 +10,7 @@ enum {
 typedef struct walk {
     lg_strip strips[2];
     _Alignas(64) float alpha[LG_STRIP_PIXELS];
+    float glow_alpha[LG_STRIP_PIXELS];
     lg_carry_strip *carry;
     const lg_strip_kernels *kernels;
     const lg_program *program;
@@ -73,11 +74,12 @@ static void read_strip(walk *w, lg_strip *strip)
     }
 }
 
-static void add_dither(const lg_coding *out, const lg_plane *plane, const run *r)
+static void add_dither(const walk *w, const lg_plane *plane, const run *r)
 {
+    const lg_coding *out = &w->program->out;
     float pattern[16];
     for (int i = 0; i < 16; i++)
-        pattern[i] = lg_dither(r->x + i, r->y);
+        pattern[i] = lg_job_dither(w->job, plane, r->x + i, r->y);
     for (int slot = 0; slot < plane->slots; slot++) {
         const int c = plane->channel[slot];
         for (int start = 0; c != LG_ALPHA && start < r->count; start += 16)
@@ -95,7 +97,7 @@ static void write_strip(walk *w, lg_strip *strip)
             if (w->job->out.planes[p] != w->job->in.planes[p])
                 prefetch_below(&r);
             if (w->program->dither)
-                add_dither(out, &out->planes[p], &r);
+                add_dither(w, &out->planes[p], &r);
             w->kernels->write(out, &out->planes[p], r.pixels, r.values, r.count);
         }
     }
@@ -180,6 +182,14 @@ static void apply_stages(const walk *w, lg_strip *rgb, lg_strip *spare, int coun
     }
 }
 
+static void find_glow_alpha(float *restrict to, const lg_strip *restrict rgb,
+                            const float *restrict alpha, bool floats, int count)
+{
+    for (int i = 0; i < count; i++)
+        to[i] = lg_glow_alpha((lg_rgb){rgb->channel[0][i], rgb->channel[1][i], rgb->channel[2][i]},
+                              alpha[i], floats);
+}
+
 static void divide_by_alpha(lg_strip *restrict rgb, const float *restrict alpha, int count)
 {
     for (int c = 0; c < 3; c++)
@@ -208,19 +218,24 @@ static void grade_strip(walk *w)
     const lg_program *program = w->program;
     const int count = w->shape.rows * w->shape.pitch;
     lg_strip *rgb = &w->strips[0], *spare = &w->strips[1];
+    const bool floats = program->in.storage >= LG_STORAGE_F16;
+    const bool keeps_glow = program->in.premultiplied && program->out.premultiplied;
+    const float *alpha = keeps_glow ? w->glow_alpha : w->alpha;
 
     read_strip(w, program->in.ycbcr ? spare : rgb);
     if (program->in.ycbcr)
         w->kernels->to_rgb(&program->in, spare, rgb, w->shape);
+    if (keeps_glow)
+        find_glow_alpha(w->glow_alpha, rgb, w->alpha, floats, count);
     if (program->in.premultiplied)
-        divide_by_alpha(rgb, w->alpha, count);
-    if (program->has_formulas && program->in.storage >= LG_STORAGE_F16)
+        divide_by_alpha(rgb, alpha, count);
+    if (program->has_formulas && floats)
         w->kernels->formula(&finite, rgb, w->carry, count);
 
     apply_stages(w, rgb, spare, count);
 
     if (program->out.premultiplied)
-        multiply_by_alpha(rgb, w->alpha, count);
+        multiply_by_alpha(rgb, alpha, count);
     if (w->width % 2)
         repeat_last_column(w, rgb);
     if (program->out.ycbcr)

@@ -51,11 +51,13 @@ LG_INLINE float read_sample(const lg_coding &in, int channel, site s)
     }
 }
 
-LG_INLINE void write_sample(const lg_program &program, int channel, site s, float value)
+LG_INLINE void write_sample(const lg_program &program, const lg_job &job, int channel, site s,
+                            float value)
 {
     const lg_levels *levels = &program.out.levels[channel];
+    const lg_plane *plane = &program.out.planes[program.out.plane_of[channel]];
     if (program.dither && channel != LG_ALPHA)
-        value += lg_dither(s.x, s.y) * levels->inverse;
+        value += lg_job_dither(&job, plane, s.x, s.y) * levels->inverse;
     switch (program.out.storage) {
     case LG_STORAGE_U8:
         *s.at = (uint8_t)lg_quantize(levels, value);
@@ -86,7 +88,7 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
         return;
 
     lg_rgb x[SIDE * SIDE];
-    float alpha[SIDE * SIDE];
+    float alpha[SIDE * SIDE], factor[SIDE * SIDE]; /* as stored, and as colour is multiplied by */
     LG_UNROLL
     for (int i = 0; i < SIDE * SIDE; i++) {
         float v[4] = {0, 0, 0, 1};
@@ -97,9 +99,11 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
                     read_sample(in, c, site_of(in, job.in, c, columns[i % 2], rows[i / 2], pair));
         x[i] = in.ycbcr ? lg_add_luma(lg_chroma_share(&in.matrix, v[1], v[2]), v[0])
                         : lg_rgb{v[0], v[1], v[2]};
-        alpha[i] = v[LG_ALPHA];
+        factor[i] = alpha[i] = v[LG_ALPHA];
+        if (in.premultiplied && out.premultiplied)
+            factor[i] = lg_glow_alpha(x[i], alpha[i], in.storage >= LG_STORAGE_F16);
         if (in.premultiplied) {
-            const float coverage = lg_coverage(alpha[i]);
+            const float coverage = lg_coverage(factor[i]);
             x[i] = {x[i].r / coverage, x[i].g / coverage, x[i].b / coverage};
         }
         if (NEEDS & FORMULAS && in.storage >= LG_STORAGE_F16) {
@@ -114,7 +118,7 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
     LG_UNROLL
     for (int i = 0; i < SIDE * SIDE; i++)
         if (out.premultiplied)
-            x[i] = lg_rgb_scale(x[i], alpha[i]);
+            x[i] = lg_rgb_scale(x[i], factor[i]);
     LG_UNROLL
     for (int i = 0; i < SIDE * SIDE; i++) {
         float v[4] = {x[i].r, x[i].g, x[i].b, alpha[i]};
@@ -134,7 +138,7 @@ static __global__ void grade_samples(const __grid_constant__ lg_program program,
         LG_UNROLL
         for (int c = 0; c < 4; c++)
             if (c != LG_ALPHA || out.alpha)
-                write_sample(program, c,
+                write_sample(program, job, c,
                              site_of(out, job.out, c, columns[i % 2], rows[i / 2], pair), v[c]);
     }
 }

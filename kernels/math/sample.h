@@ -2,6 +2,9 @@
 #ifndef LG_MATH_SAMPLE_H
 #define LG_MATH_SAMPLE_H
 
+#include <math.h>
+#include <stdbool.h>
+
 #include "math/half.h"
 #include "math/rgb.h"
 
@@ -57,6 +60,15 @@ LG_INLINE float lg_dither(int x, int y)
 LG_INLINE float lg_coverage(float alpha)
 {
     return alpha > 0 ? alpha : 1;
+}
+
+/* The alpha that premultiplied colour is graded under. A glow is brighter than its alpha allows, so
+ * it counts as the most transparent surface that could give its light. Floats may be above white,
+ * so in them only colour with no alpha at all is a glow. */
+LG_INLINE float lg_glow_alpha(lg_rgb x, float alpha, bool floats)
+{
+    const float light = lg_max(lg_max(fabsf(x.r), fabsf(x.g)), fabsf(x.b));
+    return floats && alpha > 0 ? alpha : lg_max(lg_min(light, 1), alpha);
 }
 
 #endif

@@ -99,14 +99,14 @@ lg_status lg_cuda_produce(size_t bytes, lg_cuda_filler *fill, const void *contex
     return lg_cuda_check(code, "store a table", error);
 }
 
-static int copy_from_host(void *device, size_t bytes, const void *host, void *stream)
+static int copy(void *device, size_t bytes, const void *from, void *stream)
 {
-    return cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, stream);
+    return cudaMemcpyAsync(device, from, bytes, cudaMemcpyDefault, stream);
 }
 
-lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error *error)
+lg_status lg_cuda_upload(const void *from, size_t bytes, void **device, lg_error *error)
 {
-    return lg_cuda_produce(bytes, copy_from_host, host, device, error);
+    return lg_cuda_produce(bytes, copy, from, device, error);
 }
 
 void lg_cuda_free(void *device)
@@ -149,9 +149,9 @@ lg_status lg_cuda_describe(int index, lg_cuda_info *info, lg_error *error)
     return absent(error);
 }
 
-lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error *error)
+lg_status lg_cuda_upload(const void *from, size_t bytes, void **device, lg_error *error)
 {
-    (void)host, (void)bytes;
+    (void)from, (void)bytes;
     *device = NULL;
     return absent(error);
 }

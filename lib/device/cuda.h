@@ -16,8 +16,8 @@ typedef int lg_cuda_filler(void *device, size_t bytes, const void *context, void
 lg_status lg_cuda_produce(size_t bytes, lg_cuda_filler *fill, const void *context, void **device,
                           lg_error *error);
 
-/* The same, with a copy of host memory. */
-lg_status lg_cuda_upload(const void *host, size_t bytes, void **device, lg_error *error);
+/* The same, with a copy of host memory, or of device memory that is ready. */
+lg_status lg_cuda_upload(const void *from, size_t bytes, void **device, lg_error *error);
 
 /* Frees memory from lg_cuda_produce or lg_cuda_upload, or NULL. It does not wait, so the work that
  * reads the memory must have finished. */

@@ -65,8 +65,8 @@ static lg_status count_lost(const lg_look *look, const lg_look *inverse, float *
         LG_TRY(lg_lut_describe(lg_look_lut(look, 0), &first, error));
     for (int i = 0; i < 3 * TEST_COLORS; i++)
         rgb[i] = test_value(&first, i);
-    LG_TRY(lg_look_evaluate(look, rgb, TEST_COLORS, error));
-    LG_TRY(lg_look_evaluate(inverse, rgb, TEST_COLORS, error));
+    LG_TRY(lg_look_evaluate(look, NULL, rgb, TEST_COLORS, error));
+    LG_TRY(lg_look_evaluate(inverse, NULL, rgb, TEST_COLORS, error));
     for (int i = 0; i < 3 * TEST_COLORS; i += 3) {
         bool off = false;
         for (int c = 0; c < 3; c++) {

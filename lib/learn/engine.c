@@ -101,6 +101,19 @@ void lg_engine_copy(lg_engine *e, void *to, const void *from, size_t bytes)
         lg_op_download(&call, to, from, bytes, &e->error);
 }
 
+void lg_engine_move(lg_engine *e, void *to, const void *from, size_t bytes)
+{
+    if (!lg_engine_ok(e))
+        return;
+    if (e->on.device == LG_DEVICE_CPU)
+        memcpy(to, from, bytes);
+#if LG_HAVE_CUDA
+    else
+        lg_cuda_check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, e->on.stream),
+                      "copy a tensor", &e->error);
+#endif
+}
+
 void lg_engine_wait(lg_engine *e)
 {
 #if LG_HAVE_CUDA

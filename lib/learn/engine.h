@@ -43,6 +43,9 @@ void lg_engine_zero(lg_engine *e, void *memory, size_t bytes);
 /* Either side may be host memory, which can be used as soon as this returns. */
 void lg_engine_copy(lg_engine *e, void *to, const void *from, size_t bytes);
 
+/* Both sides are on the engine's device, and nothing is waited for. */
+void lg_engine_move(lg_engine *e, void *to, const void *from, size_t bytes);
+
 void lg_engine_wait(lg_engine *e);
 
 /* Calls an operator of ops.h, supplying its options and error arguments. */

@@ -3,11 +3,16 @@
 #include "learn/predictor.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "base/sized.h"
 #include "learn/step.h"
+
+/* The pre-roll of one model. Its taps reach back LG_TAPS - 1 frames. Which of those were cuts
+ * depends on the motion before them, of which less than 1% is left after 17 frames more. */
+enum {
+    PREROLL = LG_TAPS - 1 + 17
+};
 
 static void make_grids(lg_model_state *state)
 {
@@ -36,51 +41,50 @@ static void open_state(lg_model_state *state, const lg_model *model, const lg_pl
     lg_network_open(n, plan->device, plan->cpu_level, 1);
     lg_network_bind(n, lg_engine_take_copy(e, model->weights, lg_model_bytes(model)), NULL,
                     model->base_size);
-    const int size = state->size = lg_model_table_size(model);
+    state->size = lg_model_table_size(model);
     make_grids(state);
     if (!lg_engine_ok(e))
         return;
     state->taps = lg_network_taps(n);
-    state->past_controls = lg_engine_take(e, sizeof(float[LG_CONTROLS][LG_TAPS - 1]));
-    state->past_context = lg_engine_take(e, sizeof(float[LG_TOKENS][LG_TAPS - 1]));
-    state->context = lg_engine_take(e, sizeof(float[LG_TOKENS]));
-    state->shot = lg_engine_take_zeros(e, sizeof *state->shot);
-    /* Both are padded as lg_lattice demands. */
-    state->curves = lg_engine_take_zeros(e, sizeof(lg_node[LG_TONE_NODES + 3]));
-    state->table = lg_engine_take_zeros(
-        e, sizeof(lg_node) * (LG_CONTEXT_SLICES * size * size * size + size * size + size + 1));
+    state->history = lg_engine_take_zeros(e, sizeof *state->history);
+    state->earlier = lg_engine_take(e, sizeof *state->earlier);
+    state->table = lg_engine_take_zeros(e, lg_slot_bytes(model));
     lg_tape_keep(&n->tape);
     lg_engine_wait(e);
 }
 
-/* Lists the plan's models, and the step that each is. Their order is that of the slots. */
-static void find_models(const lg_plan *plan, const lg_model **models, int *steps)
+static void attach(lg_predictor *p, const lg_plan *plan)
 {
-    for (int s = 0, m = 0; s < plan->look->step_count; s++) {
-        const lg_model *model = lg_step_model(&plan->look->steps[s]);
-        if (model) {
-            models[m] = model;
-            steps[m++] = s;
-        }
-    }
+    p->plan = plan;
+    for (int s = 0, m = 0; s < plan->look->step_count; s++)
+        if (lg_step_model(&plan->look->steps[s]))
+            p->steps[m++] = s;
+}
+
+static int ring_size(const lg_predictor *p)
+{
+    return lg_predictor_preroll(p) + 1;
 }
 
 static lg_status set_up(lg_predictor *p, lg_error *error)
 {
-    const lg_plan *plan = p->prediction.plan;
-    find_models(plan, p->models, p->steps);
+    const lg_plan *plan = p->plan;
     for (int m = 0; m < plan->program.model_count; m++) {
+        const lg_model *model = p->prediction.models[m] = plan->lowered.models[m];
         lg_model_state *state = p->states[m] = calloc(1, sizeof *state);
         if (!state)
             return lg_fail_memory(error);
-        open_state(state, p->models[m], plan);
+        open_state(state, model, plan);
         LG_TRY(lg_engine_status(&state->network.tape.engine, error));
-        p->prediction.program.models[m] =
-            (lg_model_slot){state->curves, state->table, state->context};
+        const lg_model_slot slot = p->prediction.slots[m] = lg_slot_at(state->table, model);
+        state->curves = (lg_node *)slot.curves;
+        state->context = (float *)slot.context;
     }
     lg_engine_open(&p->host, LG_DEVICE_CPU, plan->cpu_level);
     lg_engine_open(&p->engine, plan->device, plan->cpu_level);
-    p->view = lg_engine_take(&p->engine, sizeof(float[3][LG_VIEW_AREA]));
+    p->views = lg_engine_take(&p->engine, ring_size(p) * sizeof(lg_view));
+    p->graded = lg_engine_take(&p->engine, sizeof(lg_view));
+    p->has_alpha = lg_engine_take(&p->engine, sizeof *p->has_alpha);
     lg_engine_wait(&p->engine);
     return lg_engine_status(&p->engine, error);
 }
@@ -92,7 +96,8 @@ lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor, lg_
     lg_predictor *p = calloc(1, sizeof *p);
     if (!p)
         return lg_fail_memory(error);
-    p->prediction = (lg_prediction){plan, plan->program, .ready = false};
+    p->prediction.device = plan->device;
+    attach(p, plan);
     const lg_status status = plan->program.model_count ? set_up(p, error) : LG_OK;
     if (status == LG_OK)
         *predictor = p;
@@ -101,23 +106,31 @@ lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor, lg_
     return status;
 }
 
+static lg_interpolation interpolation_of(const lg_plan *plan, const lg_step *step)
+{
+    return step->has_interpolation ? step->interpolation : plan->interpolation;
+}
+
+/* Whether the models would see a frame in `plan`, which has the same ones, as they do now. */
+static bool sees_the_same(const lg_predictor *p, const lg_plan *plan)
+{
+    const int models = plan->program.model_count, last = models ? p->steps[models - 1] : 0;
+    for (int s = 0; s < last; s++) {
+        const lg_step *a = &p->plan->look->steps[s], *b = &plan->look->steps[s];
+        if (a->data != b->data || a->strength != b->strength ||
+            interpolation_of(p->plan, a) != interpolation_of(plan, b))
+            return false;
+    }
+    return !models || lg_step_model(&plan->look->steps[last]);
+}
+
 lg_status lg_predictor_set_plan(lg_predictor *p, const lg_plan *plan, lg_error *error)
 {
     LG_REQUIRE(p, error);
     LG_REQUIRE(plan, error);
-    if (plan->device != p->prediction.plan->device)
-        return lg_fail(error, LG_ERROR_ARGUMENT,
-                       "the plan is on another device than the predictor");
-    const lg_model *models[LG_MODEL_SLOTS] = {NULL};
-    int steps[LG_MODEL_SLOTS] = {0};
-    find_models(plan, models, steps);
-    if (memcmp(models, p->models, sizeof models) != 0)
-        return lg_fail(error, LG_ERROR_ARGUMENT, "the plan has other models than the predictor");
-    memcpy(p->steps, steps, sizeof steps);
-    lg_program program = plan->program;
-    memcpy(program.models, p->prediction.program.models, sizeof program.models);
-    p->prediction.plan = plan;
-    p->prediction.program = program;
+    LG_TRY(lg_plan_check_models(plan, &p->prediction, "predictor", error));
+    p->stale |= !sees_the_same(p, plan);
+    attach(p, plan);
     return LG_OK;
 }
 
@@ -137,25 +150,38 @@ void lg_predictor_destroy(lg_predictor *p)
 void lg_predictor_reset(lg_predictor *p)
 {
     if (p)
-        p->continues = false;
+        p->view_count = 0;
 }
 
-static void predict_tables(lg_model_state *state, const float *view, bool first)
+int lg_predictor_preroll(const lg_predictor *p)
+{
+    return p ? PREROLL * p->plan->program.model_count : 0;
+}
+
+/* Adds a view to the model's history, and returns what it predicts then. */
+static lg_network_output observe(lg_model_state *state, const float *view, bool first)
 {
     lg_network *n = &state->network;
     lg_tape *t = &n->tape;
     lg_engine *e = &t->engine;
+    lg_history *past = state->history;
+    lg_engine_move(e, state->earlier, past, sizeof *past);
     lg_tape_begin(t, false);
     const lg_var tokens = lg_tape_result(t, LG_TOKENS, LG_TOKEN_FEATURES);
     const lg_var statistics = lg_tape_result(t, 1, LG_STATISTICS);
     lg_extract_features(e, view, tokens.value, statistics.value);
-    lg_engine_run(e, cut, 1, 1, state->shot, tokens.value, statistics.value, first);
+    lg_engine_run(e, cut, 1, 1, &past->shot, tokens.value, statistics.value, first);
 
     lg_network_output v = lg_network_predict(n, tokens, statistics);
-    v.controls =
-        lg_smooth_next(t, v.controls, state->taps.controls, state->past_controls, state->shot);
-    v.context = lg_smooth_next(t, v.context, state->taps.context, state->past_context, state->shot);
+    v.controls = lg_smooth_next(t, v.controls, state->taps.controls, past->controls, &past->shot);
+    v.context = lg_smooth_next(t, v.context, state->taps.context, past->context, &past->shot);
+    return v;
+}
 
+static void fill_slot(lg_model_state *state, lg_network_output v)
+{
+    lg_network *n = &state->network;
+    lg_engine *e = &n->tape.engine;
     lg_var global;
     const lg_var curves = lg_network_tone(n, v.controls, state->ramp);
     const lg_var table = lg_network_grade(n, v.controls, state->grid, state->depths, &global);
@@ -178,39 +204,88 @@ static void grade_view(lg_engine *e, const lg_plan *plan, const lg_prediction *p
     lg_plan_apply_steps(plan, prediction, first, end, &planes, e->on.stream, &e->error);
 }
 
-static lg_status take_view(lg_predictor *p, const lg_image *frame, const lg_plan *reader,
+static lg_status take_view(lg_predictor *p, float *to, const lg_image *frame, const lg_plan *reader,
                            lg_error *error)
 {
-    const lg_plan *plan = reader ? reader : p->prediction.plan;
-    const bool elsewhere = plan->device != p->prediction.plan->device;
+    const lg_plan *plan = reader ? reader : p->plan;
+    const bool elsewhere = plan->device != p->plan->device;
     lg_frame pixels = {{NULL}, {0}};
     LG_TRY(lg_plan_take_input(plan, frame, &pixels, error));
     lg_engine *e = elsewhere ? &p->host : &p->engine;
     p->host.taken = 0;
-    float *view = elsewhere ? lg_engine_take(e, sizeof(float[3][LG_VIEW_AREA])) : p->view;
-    lg_engine_run(e, downsample, LG_VIEW_SIDE, LG_VIEW_SIDE, view, plan->program.in, pixels,
-                  frame->width, frame->height);
+    float *view = elsewhere ? lg_engine_take(e, sizeof(lg_view)) : to;
+    int on_host;
+    const lg_downsample_job job = {
+        LG_VIEW_SIDE, LG_VIEW_SIDE, view,          plan->program.in,
+        pixels,       frame->width, frame->height, elsewhere ? &on_host : p->has_alpha};
+    if (job.coding.alpha) {
+        lg_engine_zero(e, job.has_alpha, sizeof *job.has_alpha);
+        lg_engine_launch(e, LG_KERNEL_PAIR(opacity), &job);
+    }
+    lg_engine_launch(e, LG_KERNEL_PAIR(downsample), &job);
     if (reader)
         grade_view(e, reader, NULL, 0, reader->look->step_count, view);
     LG_TRY(lg_engine_status(e, error));
     if (elsewhere)
-        lg_engine_copy(&p->engine, p->view, view, sizeof(float[3][LG_VIEW_AREA]));
+        lg_engine_copy(&p->engine, to, view, sizeof(lg_view));
     return lg_engine_status(&p->engine, error);
 }
 
-/* Each model sees the view as the steps before it leave it. */
-static lg_status predict(lg_predictor *p, lg_error *error)
+/* Shows the models the frame that came `age` frames before the latest. Each sees it as the steps
+ * before it leave it. */
+static lg_status predict(lg_predictor *p, int age, lg_error *error)
 {
-    const lg_plan *plan = p->prediction.plan;
-    for (int m = 0; m < plan->program.model_count; m++) {
-        lg_engine *e = &p->states[m]->network.tape.engine;
-        grade_view(&p->engine, plan, &p->prediction, m ? p->steps[m - 1] : 0, p->steps[m], p->view);
+    const int models = p->plan->program.model_count;
+    const float *view = p->views[(p->newest + ring_size(p) - age) % ring_size(p)];
+    lg_engine_move(&p->engine, p->graded, view, sizeof(lg_view));
+    for (int m = 0; m < models; m++) {
+        lg_model_state *state = p->states[m];
+        lg_engine *e = &state->network.tape.engine;
+        grade_view(&p->engine, p->plan, &p->prediction, m ? p->steps[m - 1] : 0, p->steps[m],
+                   p->graded);
         e->on.stream = p->engine.on.stream;
-        predict_tables(p->states[m], p->view, !p->continues);
+        const lg_network_output predicted = observe(state, p->graded, age == p->view_count - 1);
+        if (age == 0 || m + 1 < models)
+            fill_slot(state, predicted);
         LG_TRY(lg_engine_status(e, error));
     }
-    p->prediction.ready = p->continues = true;
     return lg_engine_status(&p->engine, error);
+}
+
+/* Takes the latest frame out of the models' history, or if that is stale, makes it anew. */
+static lg_status step_back(lg_predictor *p, lg_error *error)
+{
+    for (int m = 0; m < p->plan->program.model_count; m++)
+        lg_engine_move(&p->engine, p->states[m]->history, p->states[m]->earlier,
+                       sizeof(lg_history));
+    for (int age = p->view_count - 1; p->stale && age > 0; age--)
+        LG_TRY(predict(p, age, error));
+    return LG_OK;
+}
+
+static lg_status read_frame(lg_predictor *p, const lg_image *frame, bool again,
+                            const lg_predict_options *options, lg_error *error)
+{
+    lg_predict_options how;
+    LG_TRY(lg_sized_read(&how, sizeof how, options, "lg_predict_options", error));
+    if (!p->plan->program.model_count)
+        return LG_OK;
+    if (how.reader && (how.reader->program.model_count ||
+                       (how.reader->device != LG_DEVICE_CPU && p->plan->device == LG_DEVICE_CPU)))
+        return lg_fail(error, LG_ERROR_ARGUMENT,
+                       "a reader has no model, and is on the CPU or the predictor's device");
+    p->engine.on.stream = how.stream;
+    const int place = again ? p->newest : p->view_count ? (p->newest + 1) % ring_size(p) : 0;
+    LG_TRY(take_view(p, p->views[place], frame, how.reader, error));
+    p->newest = place;
+    if (again)
+        LG_TRY(step_back(p, error));
+    else if (p->view_count < ring_size(p))
+        p->view_count++;
+    LG_TRY(predict(p, 0, error));
+    p->stale = false;
+    p->prediction.ready = true;
+    return LG_OK;
 }
 
 lg_status lg_predictor_update(lg_predictor *p, const lg_image *frame,
@@ -218,16 +293,13 @@ lg_status lg_predictor_update(lg_predictor *p, const lg_image *frame,
 {
     LG_REQUIRE(p, error);
     LG_REQUIRE(frame, error);
-    lg_predict_options how;
-    LG_TRY(lg_sized_read(&how, sizeof how, options, "lg_predict_options", error));
-    if (!p->prediction.program.model_count)
-        return LG_OK;
-    if (how.reader &&
-        (how.reader->program.model_count ||
-         (how.reader->device != LG_DEVICE_CPU && p->prediction.plan->device == LG_DEVICE_CPU)))
-        return lg_fail(error, LG_ERROR_ARGUMENT,
-                       "a reader has no model, and is on the CPU or the predictor's device");
-    p->engine.on.stream = how.stream;
-    LG_TRY(take_view(p, frame, how.reader, error));
-    return predict(p, error);
+    return read_frame(p, frame, false, options, error);
+}
+
+lg_status lg_predictor_repeat(lg_predictor *p, const lg_image *frame,
+                              const lg_predict_options *options, lg_error *error)
+{
+    LG_REQUIRE(p, error);
+    LG_REQUIRE(frame, error);
+    return read_frame(p, frame, p->view_count > 0, options, error);
 }

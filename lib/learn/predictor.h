@@ -4,27 +4,40 @@
 #include "learn/network.h"
 #include "plan/plan.h"
 
+typedef float lg_view[3 * LG_VIEW_AREA];
+
+/* What a model remembers of the frames so far. */
+typedef struct lg_history {
+    float controls[LG_CONTROLS * (LG_TAPS - 1)], context[LG_TOKENS * (LG_TAPS - 1)];
+    lg_shot shot;
+} lg_history;
+
 /* What one model of a plan keeps from frame to frame. The pointers are to the device's memory. */
 typedef struct lg_model_state {
     lg_network network;
     int size;                  /* of its table, a side */
     lg_var ramp, grid, depths; /* where its curves and its table are evaluated */
     lg_network_output taps;
-    float *past_controls, *past_context;
-    lg_shot *shot;
-    lg_node *curves, *table;
+    lg_history *history, *earlier; /* with the latest frame, and before it */
+    lg_node *curves, *table;       /* these and the context are its slot */
     float *context;
 } lg_model_state;
 
 struct lg_predictor {
     lg_prediction prediction; /* must be first */
-    /* By slot: the model, its step in the plan's look, and its state. */
-    const lg_model *models[LG_MODEL_SLOTS];
-    int steps[LG_MODEL_SLOTS];
+    const lg_plan *plan;
+    int steps[LG_MODEL_SLOTS]; /* by slot: the model's step in the plan's look */
     lg_model_state *states[LG_MODEL_SLOTS];
     lg_engine engine, host;
-    float *view;
-    bool continues; /* the next frame follows the last one */
+    lg_view *views; /* a ring of the latest frames as they came, with room for the pre-roll */
+    int view_count, newest;
+    float *graded;  /* a view on its way through the steps */
+    int *has_alpha; /* for lg_downsample_job */
+    bool stale;     /* the models' input has been graded differently since the latest frame */
 };
+
+/* A model's slot is one allocation, which begins with the table. */
+size_t lg_slot_bytes(const lg_model *model);
+lg_model_slot lg_slot_at(const void *memory, const lg_model *model);
 
 #endif

@@ -20,7 +20,8 @@ static lg_status lower(const void *data, lg_interpolation interpolation, lg_stag
                        lg_error *error)
 {
     (void)interpolation;
-    const int size = lg_model_table_size(((const model_step *)data)->model);
+    const lg_model *model = list->models[list->model_count] = ((const model_step *)data)->model;
+    const int size = lg_model_table_size(model);
     const lg_stage stage = {.type = LG_STAGE_MODEL, .model = {list->model_count++, size}};
     return lg_stage_list_add(list, stage, (lg_stage_info){.gain = INFINITY}, error);
 }

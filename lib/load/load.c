@@ -120,7 +120,8 @@ lg_status lg_look_add_memory(lg_look *look, const void *data, size_t size, const
     return lg_notes_export(notes, &l.notes, error);
 }
 
-lg_status lg_look_add_file(lg_look *look, const char *path, float strength, lg_error *error)
+lg_status lg_look_load_file(lg_look *look, const char *path, const lg_read_options *options,
+                            float strength, lg_look_notes *notes, lg_error *error)
 {
     LG_REQUIRE(look, error);
     LG_REQUIRE(path, error);
@@ -128,9 +129,14 @@ lg_status lg_look_add_file(lg_look *look, const char *path, float strength, lg_e
     size_t size;
     LG_TRY(lg_file_read(path, LG_MAX_LUT_BYTES, &data, &size, error));
     const lg_status status =
-        lg_look_add_memory(look, data, size, path, NULL, strength, NULL, error);
+        lg_look_add_memory(look, data, size, path, options, strength, notes, error);
     free(data);
     return status;
+}
+
+lg_status lg_look_add_file(lg_look *look, const char *path, float strength, lg_error *error)
+{
+    return lg_look_load_file(look, path, NULL, strength, NULL, error);
 }
 
 static lg_status fail_unknown(const char *name, lg_error *error)

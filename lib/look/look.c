@@ -26,6 +26,12 @@ static void release_step(const lg_step *step)
     free(shared_data_of(step));
 }
 
+static lg_step share_step(const lg_step *step)
+{
+    atomic_fetch_add(&shared_data_of(step)->references, 1);
+    return *step;
+}
+
 lg_status lg_step_set(lg_step *step, const lg_step_kind *kind, const void *data, size_t size,
                       lg_error *error)
 {
@@ -107,13 +113,57 @@ lg_status lg_look_join(const lg_look *const *looks, int count, lg_look **joined,
                            LG_MAX_JOINED_STEPS);
     }
     LG_TRY(lg_look_create(joined, error));
-    for (int i = 0; i < count; i++) {
-        for (int s = 0; s < looks[i]->step_count; s++) {
-            const lg_step *step = &looks[i]->steps[s];
-            atomic_fetch_add(&shared_data_of(step)->references, 1);
-            (*joined)->steps[(*joined)->step_count++] = *step;
-        }
-    }
+    for (int i = 0; i < count; i++)
+        for (int s = 0; s < looks[i]->step_count; s++)
+            (*joined)->steps[(*joined)->step_count++] = share_step(&looks[i]->steps[s]);
+    return LG_OK;
+}
+
+int lg_look_step_count(const lg_look *look)
+{
+    return look ? look->step_count : 0;
+}
+
+lg_status lg_look_move_step(lg_look *look, int from, int to, lg_error *error)
+{
+    LG_REQUIRE(look, error);
+    LG_TRY(check_index(look, from, error));
+    LG_TRY(check_index(look, to, error));
+    const lg_step moved = look->steps[from];
+    const int way = to > from ? 1 : -1;
+    for (int s = from; s != to; s += way)
+        look->steps[s] = look->steps[s + way];
+    look->steps[to] = moved;
+    return LG_OK;
+}
+
+lg_status lg_look_remove_step(lg_look *look, int step, lg_error *error)
+{
+    LG_REQUIRE(look, error);
+    LG_TRY(lg_look_move_step(look, step, look->step_count - 1, error));
+    release_step(&look->steps[--look->step_count]);
+    return LG_OK;
+}
+
+lg_status lg_look_replace_step(lg_look *look, int step, const lg_look *source, int source_step,
+                               lg_error *error)
+{
+    LG_REQUIRE(look, error);
+    LG_REQUIRE(source, error);
+    LG_TRY(check_index(look, step, error));
+    LG_TRY(check_index(source, source_step, error));
+    const lg_step shared = share_step(&source->steps[source_step]);
+    release_step(&look->steps[step]);
+    look->steps[step] = shared;
+    return LG_OK;
+}
+
+lg_status lg_look_get_strength(const lg_look *look, int step, float *strength, lg_error *error)
+{
+    LG_REQUIRE(look, error);
+    LG_REQUIRE(strength, error);
+    LG_TRY(check_index(look, step, error));
+    *strength = look->steps[step].strength;
     return LG_OK;
 }
 

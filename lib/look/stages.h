@@ -17,7 +17,8 @@ typedef struct lg_stage_list {
     lg_stage *stages;
     lg_stage_info *infos; /* one for each stage */
     int count, capacity;
-    int model_count; /* the slots that the stages use */
+    int model_count;                               /* the slots that the stages use */
+    const struct lg_model *models[LG_MODEL_SLOTS]; /* by slot, and NULL after the last */
     /* The stages of step s are those from step_starts[s] up to step_starts[s + 1]. */
     int step_starts[LG_MAX_JOINED_STEPS + 1];
 } lg_stage_list;

@@ -118,7 +118,10 @@ void lg_lut_destroy(lg_lut *lut)
     for (int t = 0; t < lut->table_count; t++) {
         free(lut->tables[t].nodes);
         free(lut->tables[t].edges);
-        free(lut->tables[t].folded);
+        for (lg_folded_edges *folded = lut->tables[t].folded, *next; folded; folded = next) {
+            next = folded->next;
+            free(folded);
+        }
     }
     free(lut);
 }

@@ -6,7 +6,17 @@
 
 #include <lutgrade/lut.h>
 
+#include "edges.h"
 #include "math/lattice.h"
+#include "math/node_map.h"
+
+/* A table with one Y'CbCr matrix and range folded into it. */
+typedef struct lg_folded_edges {
+    struct lg_folded_edges *next;
+    lg_node_map map;
+    bool exact_enough; /* if not, it has no edges */
+    lg_edge edges[];
+} lg_folded_edges;
 
 /* A table as the kernels read it. */
 typedef struct lg_stored_table {
@@ -18,8 +28,8 @@ typedef struct lg_stored_table {
     lg_node *positions; /* NULL, or within the allocation of `nodes` */
     size_t bytes;       /* of that allocation */
     /* Integer copies, which lib/plan makes when a plan first needs them. */
-    struct lg_edge_table *_Atomic edges;
-    struct lg_folded_edges *_Atomic folded;
+    lg_edge_table *_Atomic edges;
+    lg_folded_edges *_Atomic folded; /* a list, which only grows */
 } lg_stored_table;
 
 struct lg_lut {

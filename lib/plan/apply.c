@@ -9,6 +9,10 @@
 #include "plan/ramps.h"
 #include "ramp_cache.h"
 
+enum {
+    DITHER_PERIOD = 32 /* in pixels, for subsampled chroma too */
+};
+
 static lg_status take_image(const lg_image *image, const lg_coding *coding, const char *side,
                             lg_frame *frame, lg_error *error)
 {
@@ -96,15 +100,33 @@ static lg_status run(const lg_plan *plan, const lg_program *program, const lg_jo
     return LG_OK;
 }
 
-static lg_status check_prediction(const lg_plan *plan, const lg_prediction *prediction,
-                                  const lg_window *frame, lg_error *error)
+lg_status lg_plan_check_models(const lg_plan *plan, const lg_prediction *prediction,
+                               const char *holder, lg_error *error)
 {
-    if (!prediction || prediction->plan != plan || !prediction->ready)
-        return lg_fail(error, LG_ERROR_ARGUMENT,
-                       "the look has a model, so it needs this plan's predictor, updated");
-    if (frame && (frame->width < 1 || frame->height < 1))
-        return lg_fail(error, LG_ERROR_ARGUMENT, "the frame is empty");
+    if (plan->device != prediction->device)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "the plan is on another device than the %s",
+                       holder);
+    if (memcmp(plan->lowered.models, prediction->models, sizeof prediction->models) != 0)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "the plan has other models than the %s", holder);
     return LG_OK;
+}
+
+static lg_status run_with_models(const lg_plan *plan, const lg_apply_options *how, lg_window frame,
+                                 lg_job *job, lg_error *error)
+{
+    const lg_prediction *prediction =
+        how->prediction ? how->prediction : (const lg_prediction *)how->predictor;
+    if (!prediction || !prediction->ready)
+        return lg_fail(error, LG_ERROR_ARGUMENT,
+                       "the look has a model, so it needs an updated predictor, or a prediction");
+    LG_TRY(lg_plan_check_models(plan, prediction, how->prediction ? "prediction" : "predictor",
+                                error));
+    if (frame.width < 1 || frame.height < 1)
+        return lg_fail(error, LG_ERROR_ARGUMENT, "the frame is empty");
+    place_frame(job, frame);
+    lg_program program = plan->program;
+    memcpy(program.models, prediction->slots, program.model_count * sizeof *program.models);
+    return run(plan, &program, job, how->stream, error);
 }
 
 lg_status lg_plan_apply(const lg_plan *plan, const lg_image *in, const lg_image *out,
@@ -117,7 +139,8 @@ lg_status lg_plan_apply(const lg_plan *plan, const lg_image *in, const lg_image 
     lg_apply_options how;
     LG_TRY(lg_sized_read(&how, sizeof how, options, "lg_apply_options", error));
     LG_TRY(check_sizes(in, out, error));
-    const lg_window window = how.window ? *how.window : (lg_window){0, 0, in->width, in->height};
+    const lg_window all = {0, 0, in->width, in->height};
+    const lg_window window = how.window ? *how.window : all, frame = how.frame ? *how.frame : all;
     LG_TRY(check_window(program, in, window, error));
     if (window.width == 0 || window.height == 0)
         return LG_OK;
@@ -126,23 +149,20 @@ lg_status lg_plan_apply(const lg_plan *plan, const lg_image *in, const lg_image 
                   .top = window.y,
                   .right = window.x + window.width,
                   .bottom = window.y + window.height,
-                  .height = in->height};
+                  .height = in->height,
+                  .dither_x = DITHER_PERIOD - frame.x % DITHER_PERIOD,
+                  .dither_y = DITHER_PERIOD - frame.y % DITHER_PERIOD};
     LG_TRY(take_image(in, &program->in, "input", &job.in, error));
     LG_TRY(take_image(out, &program->out, "output", &job.out, error));
-    if (program->model_count) {
-        const lg_prediction *prediction = (const lg_prediction *)how.predictor;
-        LG_TRY(check_prediction(plan, prediction, how.frame, error));
-        place_frame(&job, how.frame ? *how.frame : (lg_window){0, 0, in->width, in->height});
-        program = &prediction->program;
-    }
-    return run(plan, program, &job, how.stream, error);
+    return program->model_count ? run_with_models(plan, &how, frame, &job, error)
+                                : run(plan, program, &job, how.stream, error);
 }
 
 lg_status lg_plan_apply_steps(const lg_plan *plan, const lg_prediction *prediction, int first,
                               int end, const lg_image *planes, void *stream, lg_error *error)
 {
     const lg_format floats = {sizeof floats, .layout = LG_LAYOUT_R_G_B, .sample = LG_SAMPLE_F32};
-    const lg_program *whole = prediction ? &prediction->program : &plan->program;
+    const lg_program *whole = &plan->program;
     const int start = plan->lowered.step_starts[first];
     lg_program part = {.has_formulas = whole->has_formulas,
                        .stage_count = plan->lowered.step_starts[end] - start};
@@ -153,7 +173,8 @@ lg_status lg_plan_apply_steps(const lg_plan *plan, const lg_prediction *predicti
     else
         memcpy(part.inline_stages, whole->inline_stages + start,
                part.stage_count * sizeof(lg_stage));
-    memcpy(part.models, whole->models, sizeof part.models);
+    if (prediction)
+        memcpy(part.models, prediction->slots, sizeof part.models);
     LG_TRY(lg_format_compile(&floats, &part.in, error));
     part.out = part.in;
 

@@ -18,12 +18,11 @@ static bool is_plain_420(const lg_coding *coding)
            coding->slot_of[1] == 0;
 }
 
-static bool suits(const lg_plan *plan)
+static bool suits(const lg_program *program, const lg_stage_list *list)
 {
-    const lg_program *program = &plan->program;
-    if (plan->lowered.count != 1 || plan->lowered.stages[0].type != LG_STAGE_TABLE)
+    if (list->count != 1 || list->stages[0].type != LG_STAGE_TABLE)
         return false;
-    const lg_lattice *table = &plan->lowered.stages[0].table.lattice;
+    const lg_lattice *table = &list->stages[0].table.lattice;
     for (int c = 0; c < 3; c++)
         if (table->scale[c] != 1 || table->offset[c] != 0 || table->last[c] != table->last[0])
             return false;
@@ -74,11 +73,6 @@ static bool is_exact_enough(const lg_table_extremes *extremes, float node_error,
     return extremes->farthest <= LG_FOLDED_FARTHEST * LG_FOLDED_CODE;
 }
 
-struct lg_folded_edges {
-    lg_node_map map;
-    lg_edge edges[];
-};
-
 static bool maps_match(const lg_node_map *a, const lg_node_map *b)
 {
     bool match = true;
@@ -90,29 +84,39 @@ static bool maps_match(const lg_node_map *a, const lg_node_map *b)
     return match;
 }
 
-/* The table caches its first folded copy, because plans usually share one output matrix, and a
- * folder of photos makes a plan for each. A copy for any other matrix belongs to its plan. */
-static lg_status fold_for_cpu(lg_plan *plan, lg_stored_table *stored, const lg_node_map *map,
+/* A table keeps a copy for each map that it has been asked for, so that later plans are cheap. NULL
+ * if there is no memory. */
+static const lg_folded_edges *folded_edges_of(lg_stored_table *stored, const lg_node_map *map)
+{
+    lg_folded_edges *first = atomic_load(&stored->folded);
+    for (const lg_folded_edges *kept = first; kept; kept = kept->next)
+        if (maps_match(&kept->map, map))
+            return kept;
+    const lg_lattice table = lg_table_lattice(stored, LG_LOOKUP_TETRAHEDRAL);
+    const lg_table_extremes extremes = lg_edges_extremes(&table, map);
+    const bool exact = is_exact_enough(&extremes, 0.5f, CPU_COORDINATE_ERROR * table.last[0]);
+    lg_folded_edges *made = malloc(sizeof *made + (exact ? lg_edges_bytes(&table) : 0));
+    if (!made)
+        return NULL;
+    *made = (lg_folded_edges){first, *map, exact};
+    if (exact)
+        lg_edges_fill(&table, map, made->edges);
+    while (!atomic_compare_exchange_weak(&stored->folded, &made->next, made))
+        continue;
+    return made;
+}
+
+static lg_status fold_for_cpu(lg_program *program, lg_stored_table *stored, const lg_node_map *map,
                               lg_error *error)
 {
-    lg_program *program = &plan->program;
-    const lg_lattice *table = &plan->lowered.stages[0].table.lattice;
-    struct lg_folded_edges *folded = atomic_load(&stored->folded), *none = NULL;
-    if (!folded || !maps_match(&folded->map, map)) {
-        const lg_table_extremes extremes = lg_edges_extremes(table, map);
-        if (!is_exact_enough(&extremes, 0.5f, CPU_COORDINATE_ERROR * table->last[0]))
-            return LG_OK;
-        folded = malloc(sizeof *folded + lg_edges_bytes(table));
-        if (!folded)
-            return lg_fail_memory(error);
-        folded->map = *map;
-        lg_edges_fill(table, map, folded->edges);
-        if (!atomic_compare_exchange_strong(&stored->folded, &none, folded))
-            plan->folded_edges = folded;
+    const lg_folded_edges *folded = folded_edges_of(stored, map);
+    if (!folded)
+        return lg_fail_memory(error);
+    if (folded->exact_enough) {
+        program->folded = fold_input(&program->in);
+        program->folded.table = folded->edges;
+        program->folded.size = stored->size[0];
     }
-    program->folded = fold_input(&program->in);
-    program->folded.table = folded->edges;
-    program->folded.size = (int)table->last[0] + 1;
     return LG_OK;
 }
 
@@ -154,12 +158,20 @@ static lg_status fold_for_cuda(lg_plan *plan, const lg_stored_table *stored, con
 
 lg_status lg_plan_fold(lg_plan *plan, lg_error *error)
 {
-    if (!suits(plan))
+    if (!suits(&plan->program, &plan->lowered))
         return LG_OK;
     const lg_node_map map = fold_output(&plan->program.out);
 #if LG_HAVE_CUDA
     if (plan->device == LG_DEVICE_CUDA)
         return fold_for_cuda(plan, plan->lowered.infos[0].table, &map, error);
 #endif
-    return fold_for_cpu(plan, plan->lowered.infos[0].table, &map, error);
+    return fold_for_cpu(&plan->program, plan->lowered.infos[0].table, &map, error);
+}
+
+lg_status lg_prepare_folding(const lg_program *program, const lg_stage_list *list, lg_error *error)
+{
+    if (!suits(program, list))
+        return LG_OK;
+    const lg_node_map map = fold_output(&program->out);
+    return folded_edges_of(list->infos[0].table, &map) ? LG_OK : lg_fail_memory(error);
 }

@@ -91,6 +91,25 @@ static lg_status prepare_for_cpu(lg_plan *plan, lg_error *error)
     return lg_plan_use_ramps(plan, error);
 }
 
+/* Other strengths take other shortcuts, whose copies of a large table take longer than a frame to
+ * make. So the first plan makes them all, and the tables keep them. */
+static lg_status prepare_for_other_strengths(const lg_plan *plan, lg_error *error)
+{
+    lg_status status = LG_OK;
+    for (int s = 0; status == LG_OK && s < plan->look->step_count; s++) {
+        lg_look alone = {1, {plan->look->steps[s]}};
+        alone.steps[0].strength = 1;
+        lg_stage_list list = {0};
+        status = lg_look_lower(&alone, plan->interpolation, &list, error);
+        if (status == LG_OK && plan->kernels.grade_folded)
+            status = lg_prepare_folding(&plan->program, &list, error);
+        if (status == LG_OK && plan->kernels.look_up_edges)
+            status = lg_prepare_shortcuts(&plan->program, &list, error);
+        lg_stage_list_free(&list);
+    }
+    return status;
+}
+
 static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in,
                          const lg_format *out, const lg_plan_options *theirs, lg_error *error)
 {
@@ -101,6 +120,7 @@ static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in
     LG_TRY(take_format(in, program, &program->in, error));
     LG_TRY(take_format(out, program, &program->out, error));
     LG_TRY(choose_kernels(plan, &options, error));
+    plan->interpolation = options.interpolation;
     program->dither = options.dither && program->out.storage <= LG_STORAGE_U16;
 
     LG_TRY(lg_look_join(&look, 1, &plan->look, error));
@@ -110,8 +130,10 @@ static lg_status compile(lg_plan *plan, const lg_look *look, const lg_format *in
     program->model_count = plan->lowered.model_count;
     for (int s = 0; s < plan->lowered.count; s++)
         program->has_formulas |= plan->lowered.stages[s].type >= LG_FIRST_FORMULA;
-    return plan->device == LG_DEVICE_CUDA ? prepare_for_cuda(plan, error)
-                                          : prepare_for_cpu(plan, error);
+    if (plan->device == LG_DEVICE_CUDA)
+        return prepare_for_cuda(plan, error);
+    LG_TRY(prepare_for_cpu(plan, error));
+    return options.fixed_strengths ? LG_OK : prepare_for_other_strengths(plan, error);
 }
 
 lg_status lg_plan_create(const lg_look *look, const lg_format *in, const lg_format *out,
@@ -138,7 +160,6 @@ void lg_plan_destroy(lg_plan *plan)
         return;
     free(plan->ramps);
     free(plan->polynomials);
-    free(plan->folded_edges);
     lg_cuda_free(plan->folded_cells);
     lg_cuda_free(plan->cuda_stages);
     for (int s = 0; plan->cuda_tables && s < plan->lowered.count; s++)

@@ -7,6 +7,7 @@
 struct lg_plan {
     lg_device device;
     lg_cpu_level cpu_level;
+    lg_interpolation interpolation;
     lg_strip_kernels kernels;
     lg_program program; /* its model slots are empty; see lg_prediction */
     /* The rest owns what the program points to. */
@@ -15,15 +16,20 @@ struct lg_plan {
     struct lg_ramps *ramps;     /* the one part that grading writes to */
     lg_polynomial *polynomials; /* by stage */
     void **cuda_tables;         /* by stage */
-    void *cuda_stages, *folded_edges, *folded_cells;
+    void *cuda_stages, *folded_cells;
 };
 
 /* What a plan with models needs for each frame. An lg_predictor begins with one. */
-typedef struct lg_prediction {
-    const lg_plan *plan;
-    lg_program program; /* the plan's, with the model slots filled in */
-    bool ready;         /* the slots hold a frame's tables */
-} lg_prediction;
+struct lg_prediction {
+    lg_device device;
+    const struct lg_model *models[LG_MODEL_SLOTS]; /* as in lg_stage_list */
+    lg_model_slot slots[LG_MODEL_SLOTS];
+    bool ready; /* the slots hold a frame's tables */
+};
+
+/* Fails unless the plan has the prediction's device and models. `holder` names it in messages. */
+lg_status lg_plan_check_models(const lg_plan *plan, const lg_prediction *prediction,
+                               const char *holder, lg_error *error);
 
 /* Checks that an image is not empty and has the plan's input format. */
 lg_status lg_plan_take_input(const lg_plan *plan, const lg_image *image, lg_frame *frame,

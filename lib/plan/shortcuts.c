@@ -28,6 +28,23 @@ static float round_trip_gain(const lg_stage *restore)
     return gain;
 }
 
+static bool is_coarse(const lg_coding *out)
+{
+    return out->storage <= LG_STORAGE_U16 && out->levels[0].top <= FINEST_FOR_EDGES;
+}
+
+lg_status lg_prepare_shortcuts(const lg_program *program, const lg_stage_list *list,
+                               lg_error *error)
+{
+    for (int s = 0; is_coarse(&program->out) && s < list->count; s++) {
+        const lg_stage *stage = &list->stages[s];
+        if (stage->type == LG_STAGE_TABLE && lg_edges_supported(&stage->table.lattice) &&
+            !lg_edges_of(list->infos[s].table, &stage->table.lattice))
+            return lg_fail_memory(error);
+    }
+    return LG_OK;
+}
+
 /* Walks back from the output, until the budget is spent or a stage's gain is unknown.
  *
  * Curves come in pairs, to linear light and back, whose slopes cancel at every level. So a curve's
@@ -36,7 +53,7 @@ lg_status lg_plan_use_shortcuts(lg_plan *plan, lg_error *error)
 {
     const lg_coding *out = &plan->program.out;
     const float top = out->levels[0].top;
-    if (out->storage > LG_STORAGE_U16 || top > FINEST_FOR_EDGES)
+    if (!is_coarse(out))
         return LG_OK;
     if (plan->program.has_formulas) {
         plan->polynomials = calloc(plan->lowered.count, sizeof *plan->polynomials);

@@ -12,4 +12,8 @@
 /* Gives its shortcut to each stage whose error fits the budget. */
 lg_status lg_plan_use_shortcuts(lg_plan *plan, lg_error *error);
 
+/* Makes the edges that a plan might need for these stages and the program's formats. */
+lg_status lg_prepare_shortcuts(const lg_program *program, const lg_stage_list *list,
+                               lg_error *error);
+
 #endif

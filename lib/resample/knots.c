@@ -90,7 +90,7 @@ static lg_status add_bends(const lg_look *look, float *knots, int *count, lg_err
         r->chosen[i] = next < *count && r->inputs[i] == knots[next];
         next += r->chosen[i];
     }
-    const lg_status status = lg_look_evaluate(look, *r->rgb, CANDIDATES, error);
+    const lg_status status = lg_look_evaluate(look, NULL, *r->rgb, CANDIDATES, error);
     for (int added = *count; added < ALL_KNOTS; added++)
         choose_worst(r);
     *count = 0;

@@ -16,11 +16,12 @@ lg_look lg_look_view(const lg_look *look, int first, int count)
     return view;
 }
 
-lg_status lg_look_evaluate(const lg_look *look, float *rgb, size_t count, lg_error *error)
+lg_status lg_look_evaluate(const lg_look *look, const lg_plan_options *options, float *rgb,
+                           size_t count, lg_error *error)
 {
     const lg_format floats = {sizeof floats, .layout = LG_LAYOUT_RGB, .sample = LG_SAMPLE_F32};
     lg_plan *plan;
-    lg_status status = lg_plan_create(look, &floats, &floats, NULL, &plan, error);
+    lg_status status = lg_plan_create(look, &floats, &floats, options, &plan, error);
     for (size_t done = 0; status == LG_OK && done < count; done += LG_MAX_IMAGE_SIDE) {
         const size_t rest = count - done;
         const lg_image row = {
@@ -67,7 +68,7 @@ static lg_status add_matrix(lg_sequence *sequence, const lg_look *look, lg_error
     /* So long an arm keeps an offset from rounding away the slopes. */
     const float arm = 1024;
     float rgb[4][3] = {{arm, 0, 0}, {0, arm, 0}, {0, 0, arm}, {0, 0, 0}};
-    LG_TRY(lg_look_evaluate(look, *rgb, 4, error));
+    LG_TRY(lg_look_evaluate(look, NULL, *rgb, 4, error));
     lg_stage stage = {.type = LG_STAGE_MATRIX};
     for (int c = 0; c < 3; c++)
         for (int i = 0; i < 4; i++)
@@ -84,7 +85,7 @@ static lg_status add_curves(lg_sequence *sequence, const lg_look *look, lg_error
         const float x = lg_half_to_float((uint16_t)(i / 3));
         rgb[i] = isnan(x) ? 0 : isinf(x) ? copysignf(65504, x) : x;
     }
-    lg_status status = lg_look_evaluate(look, rgb, LG_MAX_1D_SIZE, error);
+    lg_status status = lg_look_evaluate(look, NULL, rgb, LG_MAX_1D_SIZE, error);
     if (status == LG_OK)
         status = lg_sequence_add_half_table(sequence, rgb, error);
     free(rgb);
@@ -109,7 +110,7 @@ static lg_status add_table(lg_sequence *sequence, const lg_look *look, const lg_
     const lg_table shaper = {sizeof shaper, 1, {n}, *shares, .positions = *knots.inputs};
     const lg_table table = {sizeof table, 3, {n, n, n}, .values = rgb};
     lg_lut *lut = NULL;
-    lg_status status = lg_look_evaluate(look, rgb, (size_t)n * n * n, error);
+    lg_status status = lg_look_evaluate(look, NULL, rgb, (size_t)n * n * n, error);
     if (status == LG_OK)
         status = lg_lut_create(&shaper, &table, &lut, error);
     if (status == LG_OK)

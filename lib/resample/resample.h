@@ -5,7 +5,8 @@
 #include "look/sequence.h"
 
 /* Grades `count` triples in place, on the CPU. The look has no model. */
-lg_status lg_look_evaluate(const lg_look *look, float *rgb, size_t count, lg_error *error);
+lg_status lg_look_evaluate(const lg_look *look, const lg_plan_options *options, float *rgb,
+                           size_t count, lg_error *error);
 
 /* Appends the simplest stages that do what `look` does:
  *  - a matrix, if it is only matrices;

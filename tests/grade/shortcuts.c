@@ -1,6 +1,7 @@
 /* The shortcuts change no result by enough to show, so these tests look inside the plan. */
 #include "grade/cases.h"
 #include "plan/plan.h"
+#include "support/frame_grader.h"
 
 static const lg_format nv12 = {sizeof nv12, LG_LAYOUT_Y_CBCR, LG_SAMPLE_U8, .chroma = LG_CHROMA_420,
                                .matrix = LG_MATRIX_BT709};
@@ -43,6 +44,38 @@ START_TEST(one_table_takes_the_shortcut_that_its_format_allows)
     look.interpolation = LG_INTERPOLATION_TRILINEAR;
     assert_shortcuts(&look, &nv12, false, 0);
     recipe_free(&look);
+}
+END_TEST
+
+static lg_plan *plan_at(lg_look *look, float strength, bool fixed)
+{
+    const lg_plan_options options = {sizeof options, test_target.device, test_target.cpu_level,
+                                     .fixed_strengths = fixed};
+    lg_plan *plan;
+    lg_error error;
+    assert_ok(lg_look_set_strength(look, 0, strength, &error));
+    assert_ok(lg_plan_create(look, &nv12, &nv12, &options, &plan, &error));
+    return plan;
+}
+
+/* A slider starts at 0, 0.5 or 1. */
+START_TEST(the_first_plan_makes_the_copies_for_every_strength)
+{
+    lg_look *look = look_named("golden", 1);
+    const lg_stored_table *table = lg_look_lut(look, 0)->tables;
+    lg_plan_destroy(plan_at(look, (float)_i / 2, true));
+    ck_assert(!table->edges || !table->folded);
+    lg_plan_destroy(plan_at(look, (float)_i / 2, false));
+    const lg_edge_table *edges = table->edges;
+    const lg_folded_edges *folded = table->folded;
+    ck_assert(edges && folded);
+
+    lg_plan *weak = plan_at(look, 0.9f, false), *full = plan_at(look, 1, false);
+    ck_assert_ptr_eq(weak->lowered.stages[1].table.edges, edges);
+    ck_assert_ptr_eq(full->program.folded.table, folded->edges);
+    lg_plan_destroy(weak);
+    lg_plan_destroy(full);
+    lg_look_destroy(look);
 }
 END_TEST
 
@@ -96,6 +129,8 @@ void add_shortcut_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "shortcuts");
     tcase_add_loop_test(tests, one_table_takes_the_shortcut_that_its_format_allows, 0, 3);
+    if (is_simd())
+        tcase_add_loop_test(tests, the_first_plan_makes_the_copies_for_every_strength, 0, 3);
     tcase_add_test(tests, later_steps_limit_the_error_of_edges);
     tcase_add_test(tests, curves_take_polynomials_unless_something_steep_follows);
 }

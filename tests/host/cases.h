@@ -5,6 +5,8 @@
 #include "support/oracle.h"
 #include "support/shell.h"
 
+void add_alpha_tests(Suite *suite);
+void add_editing_tests(Suite *suite);
 void add_frame_tests(Suite *suite);
 void add_loading_tests(Suite *suite);
 void add_stream_tests(Suite *suite);

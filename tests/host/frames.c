@@ -84,7 +84,49 @@ START_TEST(threads_grade_tiles_in_place)
 }
 END_TEST
 
+/* Each tile is an image of its own, as in a host that renders into scratch buffers. */
+START_TEST(dither_follows_the_frame)
+{
+    const lg_format format = {sizeof format, LG_LAYOUT_Y_CB_CR, LG_SAMPLE_U8,
+                              .chroma = _i ? LG_CHROMA_420 : LG_CHROMA_444,
+                              .matrix = LG_MATRIX_BT709};
+    const lg_plan_options options = {sizeof options, test_target.device, test_target.cpu_level,
+                                     .dither = 1};
+    lg_look *look = look_named("golden", 0.5f);
+    lg_plan *plan;
+    assert_ok(lg_plan_create(look, &format, &format, &options, &plan, &error));
+    rng r = rng_start(_i);
+    picture tiled = picture_create(&format, 66, 44, NULL);
+    picture_randomize(&tiled, &r);
+    picture whole = picture_clone(&tiled);
+    assert_ok(picture_apply(&test_target, plan, &whole, &whole, NULL, &error));
+
+    void *memory = target_clone(&test_target, tiled.memory, tiled.bytes);
+    const lg_image all = picture_image(&tiled, memory);
+    for (int i = 0; i < 6; i++) {
+        const int x = i % 3 * 22, y = i / 3 * 22;
+        lg_image tile = {.width = 22, .height = 22};
+        for (int p = 0; p < 3; p++) {
+            const int shift = _i && p;
+            const char *pixels = all.planes[p];
+            lg_image_set_plane(&tile, p, pixels + (y >> shift) * all.strides[p] + (x >> shift),
+                               all.strides[p]);
+        }
+        const lg_apply_options how = {sizeof how, .stream = test_target.stream,
+                                      .frame = &(lg_window){-x, -y, all.width, all.height}};
+        assert_ok(lg_plan_apply(plan, &tile, &tile, &how, &error));
+    }
+    target_copy(&test_target, tiled.memory, memory, tiled.bytes);
+    ck_assert_double_eq(distance_freeing(tiled, whole), 0);
+    target_free(&test_target, memory);
+    lg_plan_destroy(plan);
+    lg_look_destroy(look);
+}
+END_TEST
+
 void add_frame_tests(Suite *suite)
 {
-    tcase_add_loop_test(add_case(suite, "frames"), threads_grade_tiles_in_place, 0, 3 << 3);
+    TCase *tests = add_case(suite, "frames");
+    tcase_add_loop_test(tests, threads_grade_tiles_in_place, 0, 3 << 3);
+    tcase_add_loop_test(tests, dither_follows_the_frame, 0, 2);
 }

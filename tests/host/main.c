@@ -30,11 +30,14 @@ picture flickering_frame(int number)
 Suite *make_suite(void)
 {
     Suite *suite = suite_create("host");
+    add_alpha_tests(suite);
     add_frame_tests(suite);
     add_stream_tests(suite);
     add_version_tests(suite);
-    if (test_target.cpu_level == LG_CPU_C)
+    if (test_target.cpu_level == LG_CPU_C) {
+        add_editing_tests(suite);
         add_loading_tests(suite);
+    }
 #if LG_HAVE_CUDA
     if (test_target.device == LG_DEVICE_CUDA)
         add_cuda_tests(suite);

@@ -113,6 +113,95 @@ START_TEST(a_predictor_refuses_a_plan_of_other_models)
 }
 END_TEST
 
+START_TEST(preroll_makes_a_seek_equal_playback)
+{
+    const int preroll = lg_predictor_preroll(played.predictor), last = preroll + 5;
+    lg_predictor_reset(played.predictor);
+    for (int number = last - preroll; number < last; number++) {
+        picture skipped = show(&played, number);
+        picture_free(&skipped);
+    }
+    ck_assert_double_eq(distance_freeing(show(&played, last), play(0, last)), 0);
+}
+END_TEST
+
+/* Grades a frame with no update. If `repeats`, the predictor is shown it again first. */
+static picture draw(const lg_plan *plan, int number, bool repeats, const lg_prediction *prediction)
+{
+    picture p = flickering_frame(number);
+    void *memory = target_clone(&test_target, p.memory, p.bytes);
+    const lg_image image = picture_image(&p, memory);
+    const lg_predict_options reading = {sizeof reading, .stream = test_target.stream};
+    const lg_apply_options how = {sizeof how, .stream = test_target.stream,
+                                  .predictor = played.predictor, .prediction = prediction};
+    if (repeats)
+        assert_ok(lg_predictor_repeat(played.predictor, &image, &reading, &error));
+    assert_ok(lg_plan_apply(plan, &image, &image, &how, &error));
+    target_copy(&test_target, p.memory, memory, p.bytes);
+    target_free(&test_target, memory);
+    return p;
+}
+
+START_TEST(a_paused_frame_does_not_drift)
+{
+    ck_assert_double_eq(distance_freeing(draw(played.plan, 0, true, NULL), play(0, 0)), 0);
+    ck_assert_double_eq(distance_freeing(show(&played, 1), play(0, 1)), 0);
+    for (int i = 0; i < 3; i++)
+        ck_assert_double_eq(distance_freeing(draw(played.plan, 1, true, NULL), play(0, 1)), 0);
+    ck_assert_double_eq(distance_freeing(show(&played, 2), play(0, 2)), 0);
+}
+END_TEST
+
+/* Early in a shot, once the ring of frames has wrapped, and with a second model. */
+START_TEST(a_repeat_catches_up_with_a_lut_before_the_model)
+{
+    close_viewer();
+    look = look_named("faded", 0);
+    for (int m = 0; m <= (_i == 2); m++)
+        assert_ok(lg_look_add_builtin(look, "auto", 1, &error));
+    played = frame_grader_open(&test_target, look, &rgba8);
+    const int last = _i == 1 ? lg_predictor_preroll(played.predictor) + 3 : 3;
+    for (int number = 0; number <= last; number++) {
+        picture skipped = show(&played, number);
+        picture_free(&skipped);
+    }
+    slide(0, 1);
+    picture wanted = play(0, last);
+    ck_assert_double_ge(
+        distance_freeing(draw(played.plan, last, false, NULL), picture_clone(&wanted)), 3);
+    ck_assert_double_eq(distance_freeing(draw(played.plan, last, true, NULL), wanted), 0);
+}
+END_TEST
+
+START_TEST(frames_in_flight_keep_the_old_plan)
+{
+    picture wanted = play(0, 0);
+    assert_ok(lg_look_set_strength(look, 0, 0.5f, &error));
+    lg_plan *old = played.plan;
+    played.plan = plan_of(look);
+    assert_ok(lg_predictor_set_plan(played.predictor, played.plan, &error));
+    ck_assert_double_eq(distance_freeing(draw(old, 0, false, NULL), wanted), 0);
+    lg_plan_destroy(old);
+    ck_assert_double_eq(distance_freeing(draw(played.plan, 0, false, NULL), play(0, 0)), 0);
+}
+END_TEST
+
+START_TEST(a_prediction_outlives_its_predictor)
+{
+    lg_prediction *kept, *none;
+    ck_assert_double_eq(distance_freeing(show(&played, 1), play(0, 1)), 0);
+    assert_ok(lg_prediction_create(played.predictor, &kept, &error));
+    frame_grader_close(&played);
+    assert_ok(lg_look_set_strength(look, 0, 0.8f, &error));
+    played = frame_grader_open(&test_target, look, &rgba8);
+    assert_refused(lg_prediction_create(played.predictor, &none, &error), LG_ERROR_ARGUMENT,
+                   "updated");
+    ck_assert_double_gt(distance_freeing(show(&played, 1), play(0, 1)), 0);
+    ck_assert_double_eq(distance_freeing(draw(played.plan, 1, false, kept), play(0, 1)), 0);
+    lg_prediction_destroy(kept);
+}
+END_TEST
+
 void add_stream_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "streams");
@@ -123,4 +212,11 @@ void add_stream_tests(Suite *suite)
     tcase_add_test(tests, a_model_follows_the_frames_at_no_strength);
     tcase_add_test(tests, memory_survives_a_lut_that_comes_and_goes);
     tcase_add_loop_test(tests, a_predictor_refuses_a_plan_of_other_models, 0, 2);
+    tcase_add_test(tests, a_paused_frame_does_not_drift);
+    tcase_add_test(tests, frames_in_flight_keep_the_old_plan);
+    tcase_add_test(tests, a_prediction_outlives_its_predictor);
+    if (test_target.device == LG_DEVICE_CUDA || test_target.cpu_level == lg_cpu_best_level()) {
+        tcase_add_test(tests, preroll_makes_a_seek_equal_playback);
+        tcase_add_loop_test(tests, a_repeat_catches_up_with_a_lut_before_the_model, 0, 3);
+    }
 }

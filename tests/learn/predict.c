@@ -160,7 +160,8 @@ START_TEST(grades_a_frame_in_parts)
         void *memory = target_clone(&test_target, in.memory + top * in.strides[0], size);
         const lg_image band = {in.width, 16, {memory}, {in.strides[0]}};
         const lg_window frame = {0, -top, in.width, in.height};
-        const lg_apply_options how = {sizeof how, NULL, test_target.stream, v.predictor, &frame};
+        const lg_apply_options how = {sizeof how, NULL, test_target.stream, v.predictor,
+                                      .frame = &frame};
         assert_ok(lg_plan_apply(v.plan, &band, &band, &how, &error));
         target_copy(&test_target, out.memory + top * in.strides[0], memory, size);
         target_free(&test_target, memory);
@@ -326,8 +327,10 @@ END_TEST
 START_TEST(needs_a_prediction)
 {
     lg_look *look = look_named("auto", 1);
+    lg_look *other_look = look_named("auto", 1);
     frame_grader v = frame_grader_open(&test_target, look, bytes),
-                 other = frame_grader_open(&test_target, look, bytes);
+                 other = frame_grader_open(&test_target, other_look, bytes);
+    lg_look_destroy(other_look);
     const lg_image image = {1, 1, {target_clone(&test_target, "rgb", 3)}, {3}}, empty = {0};
     lg_apply_options how = {.struct_size = sizeof how};
     assert_refused(lg_plan_apply(v.plan, &image, &image, &how, &error), LG_ERROR_ARGUMENT,
@@ -339,7 +342,7 @@ START_TEST(needs_a_prediction)
                    "empty");
     assert_ok(lg_predictor_update(v.predictor, &image, NULL, &error));
     assert_refused(lg_plan_apply(other.plan, &image, &image, &how, &error), LG_ERROR_ARGUMENT,
-                   "this plan's");
+                   "other models");
     target_free(&test_target, image.planes[0]);
     frame_grader_close(&v);
     frame_grader_close(&other);

@@ -193,11 +193,16 @@ static void grade_pixel(const recipe *look, const picture *in, const picture *ou
     for (int c = 0; c < 3; c++)
         codes[c] = picture_get(in, c, column_of(in, c, x), row_of(in, c, y));
     decode(&in->format, codes, rgb);
-    for (int c = 0; c < 3 && in->format.premultiplied && alpha > 0; c++)
-        rgb[c] /= alpha;
+    const bool multiplies = out->format.premultiplied && out->channels == 4;
+    double cover = alpha;
+    if (in->format.premultiplied && multiplies && (alpha <= 0 || !format_is_float(&in->format)))
+        for (int c = 0; c < 3; c++)
+            cover = fmax(cover, fmin(fabs(rgb[c]), 1));
+    for (int c = 0; c < 3 && in->format.premultiplied && cover > 0; c++)
+        rgb[c] /= cover;
     apply_nudged(look, nudge, rgb);
-    for (int c = 0; c < 3 && out->format.premultiplied && out->channels == 4; c++)
-        rgb[c] *= alpha;
+    for (int c = 0; c < 3 && multiplies; c++)
+        rgb[c] *= cover;
     oracle_encode(&out->format, rgb, codes);
     codes[3] = alpha * format_top(&out->format);
 }

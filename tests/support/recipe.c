@@ -119,7 +119,7 @@ lg_plan *recipe_plan(const recipe *look, const target *t, const lg_format *in, c
     if (look->within.kind)
         made = wrap(made, &look->within);
     const lg_plan_options options = {sizeof options, t->device, t->cpu_level, look->interpolation,
-                                     look->dither};
+                                     .dither = look->dither};
     lg_plan *plan;
     must_succeed(lg_plan_create(made, in, out, &options, &plan, &error), &error);
     lg_look_destroy(made);

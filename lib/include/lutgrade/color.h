@@ -1,7 +1,7 @@
 /* Colour spaces, the conversions between them, and a colourist's primary corrections. Each becomes
  * a step of a look. base.h has the rules for every call, and docs/spaces.md the mathematics.
  *
- *     lg_color_space slog3 = {sizeof slog3}, bt709 = {sizeof bt709};
+ *     lg_color_space slog3 = {.struct_size = sizeof slog3}, bt709 = slog3;
  *
  *     lg_color_space_from_name("slog3", &slog3, &error);
  *     lg_color_space_from_name("bt709", &bt709, &error);
@@ -107,7 +107,8 @@ LG_API lg_status lg_look_add_conversion(lg_look *look, const lg_color_space *fro
  * `current`, and no brighter than its peak or than the pixel was. An identity changes nothing.
  *
  * The new look has the steps of `inner`, as from lg_look_join, with one more before them and one
- * after. Leave those two at full strength. `inner` must not itself come from this function. */
+ * after. Leave those two in place and at full strength. `inner` must not itself come from this
+ * function. */
 LG_API lg_status lg_look_within(const lg_look *inner, const lg_color_space *expected,
                                 const lg_color_space *current, lg_look **wrapped, lg_error *error);
 

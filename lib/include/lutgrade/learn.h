@@ -13,9 +13,10 @@
  *     lg_predictor_create(plan, &predictor, &error);
  *     lg_apply_options how = {sizeof how, .predictor = predictor};
  *
- *     for each frame:
+ *     while (read_frame(&frame)) {
  *         lg_predictor_update(predictor, &frame, NULL, &error);
  *         lg_plan_apply(plan, &frame, &frame, &how, &error);
+ *     }
  */
 #ifndef LUTGRADE_LEARN_H
 #define LUTGRADE_LEARN_H
@@ -81,22 +82,24 @@ LG_API lg_status lg_model_describe(const lg_model *model, lg_model_info *info, l
 /* ---- Applying ---- */
 
 /* As lg_look_add_lut: the look keeps its own reference, and is unchanged by a failure. The model
- * sees each picture as the steps before it leave it, and takes values from 0 to 1. It interpolates
- * as it was trained to, whatever the plan's option. At strength 0 it changes nothing, but still
- * needs a predictor and follows the frames. */
+ * sees each picture as the steps before it leave it, takes values from 0 to 1, and ignores what
+ * alpha hides. It interpolates as it was trained to, whatever the plan's option. At strength 0 it
+ * changes nothing, but still needs a predictor and follows the frames. */
 LG_API lg_status lg_look_add_model(lg_look *look, const lg_model *model, float strength,
                                    lg_error *error);
 
 /* A predictor holds the state of one plan's models for one stream of frames. The plan must outlive
  * it, and may have many. A plan with no model needs none, but accepts one at no cost. Many threads
- * may give one predictor to lg_plan_apply at once, but not while another call here is using it. */
+ * may give one predictor to lg_plan_apply at once, with any plan that lg_predictor_set_plan would
+ * accept, but not during an update or a repeat. */
 LG_API lg_status lg_predictor_create(const lg_plan *plan, lg_predictor **predictor,
                                      lg_error *error);
 
 /* Moves a predictor, with all that it remembers, to another plan: after a change of strength, say.
- * The old plan may then be destroyed. Both need the same device and the same model handles in the
- * same order; otherwise this fails with LG_ERROR_ARGUMENT, and the predictor stays with the old
- * one. Their other steps and strengths, 0 included, may differ. */
+ * Frames in flight may go on with the old plan, which may be destroyed after them. Both need the
+ * same device and the same model handles in the same order; otherwise this fails with
+ * LG_ERROR_ARGUMENT, and the predictor stays with the old one. Their other steps and strengths, 0
+ * included, may differ. */
 LG_API lg_status lg_predictor_set_plan(lg_predictor *predictor, const lg_plan *plan,
                                        lg_error *error);
 
@@ -121,8 +124,29 @@ typedef struct lg_predict_options {
 LG_API lg_status lg_predictor_update(lg_predictor *predictor, const lg_image *frame,
                                      const lg_predict_options *options, lg_error *error);
 
+/* The same for a redraw: `frame` takes the place of the latest one, and time stands still. If a
+ * step before a model has changed since then, the frames of the pre-roll are predicted again, from
+ * small copies, so the result is what playing up to here with the new plan would give. With no
+ * earlier frame it is an update. */
+LG_API lg_status lg_predictor_repeat(lg_predictor *predictor, const lg_image *frame,
+                                     const lg_predict_options *options, lg_error *error);
+
 /* Forgets the earlier frames, as for a photo or after a seek. Accepts NULL. */
 LG_API void lg_predictor_reset(lg_predictor *predictor);
+
+/* How many earlier frames a prediction depends on; 0 for NULL or with no model. For a frame after a
+ * seek to equal playback, reset, and update with this many frames before it, or all that there are.
+ */
+LG_API int lg_predictor_preroll(const lg_predictor *predictor);
+
+/* Copies what the predictor holds for its latest frame, which must exist. The copy is immutable and
+ * needs neither the predictor nor its plan. It serves any plan that lg_predictor_set_plan would
+ * accept. On CUDA this waits for the stream of the latest update. */
+LG_API lg_status lg_prediction_create(const lg_predictor *predictor, lg_prediction **prediction,
+                                      lg_error *error);
+
+/* Accepts NULL. On CUDA it is like lg_plan_destroy. */
+LG_API void lg_prediction_destroy(lg_prediction *prediction);
 
 /* Copies a look, with each model replaced by a LUT: what it predicts for `picture`, which is in
  * host memory, less the part that varies across the picture. It runs on the CPU, and fails as

@@ -1,13 +1,14 @@
 /* Colour grading. A look (steps in order) and two pixel formats compile into a plan, which runs on
  * memory, threads and CUDA streams that the caller owns. base.h has the rules for every call.
  *
- *     lg_format rgba8 = {sizeof rgba8, LG_LAYOUT_RGBA, LG_SAMPLE_U8};
- *     lg_image frame = {width, height, {pixels}, {4 * width}};
+ *     lg_format rgba8 = {sizeof rgba8, .layout = LG_LAYOUT_RGBA, .sample = LG_SAMPLE_U8};
+ *     lg_image in = lg_image_packed(width, height, source, 4 * width);
+ *     lg_image out = lg_image_packed(width, height, pixels, 4 * width);
  *
  *     lg_look_create(&look, &error);
  *     lg_look_add_file(look, "film.cube", 1.0f, &error);
  *     lg_plan_create(look, &rgba8, &rgba8, NULL, &plan, &error);
- *     lg_plan_apply(plan, &frame, &frame, NULL, &error);
+ *     lg_plan_apply(plan, &in, &out, NULL, &error);
  */
 #ifndef LUTGRADE_LUTGRADE_H
 #define LUTGRADE_LUTGRADE_H
@@ -27,8 +28,8 @@ extern "C" {
 /* ---- Looks ---- */
 
 /* Steps that apply in order, each as y = x + strength * (f(x) - x), where f is a LUT, a matrix
- * or a model. Values pass between them unrounded and unclamped. A look with no steps only converts
- * between formats. */
+ * or a model. Values pass between them unrounded, and only a step itself clamps them. A look with
+ * no steps only converts between formats. */
 typedef struct lg_look lg_look;
 
 /* Makes a look with no steps. */
@@ -53,9 +54,13 @@ LG_API lg_status lg_look_add_matrix(lg_look *look, const float matrix[12], float
  * it gives them, and it has at most LG_MAX_CLF_NODES nodes. */
 LG_API lg_status lg_look_add_file(lg_look *look, const char *path, float strength, lg_error *error);
 
-/* The same for a file's content. `name`, which may be NULL, stands for it in messages. Unless it is
- * NULL, `notes`, whose struct_size the caller has set, takes what the file says of itself. No
+/* The same with options, whose `warn` hears of oddities, such as a .3dl's doubtful depth. Unless it
+ * is NULL, `notes`, whose struct_size the caller has set, takes what the file says of itself. No
  * conversion is added for a space that it states. */
+LG_API lg_status lg_look_load_file(lg_look *look, const char *path, const lg_read_options *options,
+                                   float strength, lg_look_notes *notes, lg_error *error);
+
+/* The same for a file's content. `name`, which may be NULL, stands for it in messages. */
 LG_API lg_status lg_look_add_memory(lg_look *look, const void *data, size_t size, const char *name,
                                     const lg_read_options *options, float strength,
                                     lg_look_notes *notes, lg_error *error);
@@ -77,8 +82,26 @@ LG_API const lg_lut *lg_look_lut(const lg_look *look, int step);
 /* Nonzero if a step is a model, so that the look's plans need a predictor; see learn.h. */
 LG_API int lg_look_has_model(const lg_look *look);
 
-/* Changes step `step`, counted from 0, for plans made from now on. */
+/* Steps are counted from 0. A NULL look has none. */
+LG_API int lg_look_step_count(const lg_look *look);
+
+LG_API lg_status lg_look_get_strength(const lg_look *look, int step, float *strength,
+                                      lg_error *error);
+
+/* This and the other edits affect only the plans that are made afterwards. */
 LG_API lg_status lg_look_set_strength(lg_look *look, int step, float strength, lg_error *error);
+
+/* The later steps move up. */
+LG_API lg_status lg_look_remove_step(lg_look *look, int step, lg_error *error);
+
+/* Step `from` becomes step `to`, and the others keep their order. To insert a step, append it and
+ * move it. */
+LG_API lg_status lg_look_move_step(lg_look *look, int from, int to, lg_error *error);
+
+/* Replaces a step by one of `source`, with its strength and interpolation. The two looks, which may
+ * be the same, then share its table or model. */
+LG_API lg_status lg_look_replace_step(lg_look *look, int step, const lg_look *source,
+                                      int source_step, lg_error *error);
 
 typedef enum lg_interpolation {
     LG_INTERPOLATION_TETRAHEDRAL = 0,
@@ -113,6 +136,34 @@ LG_API lg_status lg_look_invert(const lg_look *look, const lg_read_options *opti
  * Interpolation and models are as for lg_look_invert, and `write` as for lg_lut_write. */
 LG_API lg_status lg_look_write_clf(const lg_look *look, const lg_look_notes *notes,
                                    lg_write_function *write, void *opaque, lg_error *error);
+
+typedef struct lg_bake_options {
+    size_t struct_size;
+    lg_cpu_level cpu_level;
+    lg_interpolation interpolation; /* for steps that have none of their own, and for the result */
+    /* Nodes a side, from 2 to LG_MAX_3D_SIZE. 0 means the first of 17 and 33 that is within 3 codes
+     * of 255 of the look, or else 65. */
+    int size;
+    /* Nonzero if the look takes scene-linear light. The domain is then that of ACEScct, up to 222,
+     * and a shaper spaces the nodes by its curve. Otherwise the domain is 0 to 1. */
+    int linear_input;
+} lg_bake_options;
+
+/* Samples a look into one 3D table, for lg_lut_write. It runs on the CPU. A model is
+ * LG_ERROR_ARGUMENT: replace it first, with lg_look_freeze. */
+LG_API lg_status lg_look_bake(const lg_look *look, const lg_bake_options *options, lg_lut **lut,
+                              lg_error *error);
+
+/* Of one channel, in codes of 255. Beyond -1..1 it is relative to the wanted value. */
+typedef struct lg_deviation {
+    double worst, mean;
+} lg_deviation;
+
+/* Measures how far `got` is from `wanted`, on 200,000 colours spread over the domain that the
+ * options give a baked table. Neither may have a model. */
+LG_API lg_status lg_look_compare(const lg_look *wanted, const lg_look *got,
+                                 const lg_bake_options *options, lg_deviation *deviation,
+                                 lg_error *error);
 
 /* ---- Formats ---- */
 
@@ -157,7 +208,8 @@ typedef enum lg_matrix {
     LG_MATRIX_FCC = 5
 } lg_matrix;
 
-/* Applies to integer samples. Floats have black at 0 and white at 1, and are never clamped. */
+/* Applies to integer samples. Floats have black at 0 and white at 1, and are read and written
+ * unclamped. A step may still clamp them, as a table does to its domain. */
 typedef enum lg_range {
     LG_RANGE_USUAL = 0,   /* limited for Y'CbCr, full for RGB */
     LG_RANGE_LIMITED = 1, /* black at 16 and white at 235, of 8 bits */
@@ -189,6 +241,11 @@ typedef struct lg_image {
     ptrdiff_t strides[4];
 } lg_image;
 
+/* These take pixels that are const, as an input's may be: only an output is ever written. The first
+ * is for a layout of one plane. The second ignores a plane outside 0 to 3. */
+LG_API lg_image lg_image_packed(int width, int height, const void *pixels, ptrdiff_t stride);
+LG_API void lg_image_set_plane(lg_image *image, int plane, const void *pixels, ptrdiff_t stride);
+
 /* ---- Plans ---- */
 
 typedef struct lg_plan_options {
@@ -197,13 +254,18 @@ typedef struct lg_plan_options {
     lg_cpu_level cpu_level;
     lg_interpolation interpolation; /* for steps that have none of their own */
     int dither;                     /* nonzero for ordered dither on integer output */
+    /* On the CPU, a table's first plan also prepares it for every other strength, so that a slider
+     * never stalls. Nonzero saves that time and memory. */
+    int fixed_strengths;
 } lg_plan_options;
 
-/* Immutable. It shares the look's tables, and on CUDA also holds a copy of them on the GPU. */
+/* What a plan does never changes, and threads may share it: its cache of results is thread-safe. It
+ * shares the look's tables, and on CUDA also holds a copy of them on the GPU. */
 typedef struct lg_plan lg_plan;
 
 /* Alpha passes through. It is opaque where only `out` has it, and dropped where only `in` has.
- * The plan needs nothing of the look afterwards. A device or CPU level that is not there is
+ * Between premultiplied formats a glow, which is colour with too little alpha or none, is graded
+ * too. The plan needs nothing of the look afterwards. A device or CPU level that is not there is
  * LG_ERROR_UNAVAILABLE. On CUDA this waits for its own copy of the tables, and for nothing else. */
 LG_API lg_status lg_plan_create(const lg_look *look, const lg_format *in, const lg_format *out,
                                 const lg_plan_options *options, lg_plan **plan, lg_error *error);
@@ -218,17 +280,19 @@ typedef struct lg_window {
     int x, y, width, height;
 } lg_window;
 
-/* What a plan's models predict for a frame; see learn.h. */
+/* What follows a stream of frames for a plan's models, and their result for one; see learn.h. */
 typedef struct lg_predictor lg_predictor;
+typedef struct lg_prediction lg_prediction;
 
 typedef struct lg_apply_options {
     size_t struct_size;
     const lg_window *window;       /* the only pixels read and written; NULL for all */
     void *stream;                  /* CUDA: the stream to enqueue on; NULL for the default stream */
     const lg_predictor *predictor; /* needed if the look has a model */
-    /* For a model, if the image is only part of the frame: where the whole lies, in the image's
-     * coordinates. A band from row 64 has a `y` of -64. */
+    /* For a model or dither, if the image is only part of the frame: where the whole lies, in the
+     * image's coordinates. A band from row 64 has a `y` of -64. */
     const lg_window *frame;
+    const lg_prediction *prediction; /* used in place of the predictor */
 } lg_apply_options;
 
 /* Grades `in` into `out`, which has the same size. They may be the same image if the formats have
