@@ -6,7 +6,10 @@ install(TARGETS lutgrade lutgrade_static EXPORT lutgrade
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ../lib/include/lutgrade TYPE INCLUDE)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
-install(FILES ../luts/auto-credits.csv TYPE DOC)
+install(FILES ../luts/auto-credits.csv ../README.md TYPE DOC)
+install(DIRECTORY ../docs TYPE DOC PATTERN *.sh EXCLUDE)
+install(DIRECTORY ../luts ../samples TYPE DOC FILES_MATCHING PATTERN README.md
+        REGEX "/samples/[^/]*\\.(c|py|sbatch)$")
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lutgrade)
 write_basic_package_version_file(lutgrade-config-version.cmake COMPATIBILITY AnyNewerVersion)

@@ -2,7 +2,7 @@
 #include "support/files.h"
 
 #define LIB "prefix/" LIBDIR
-#define PKG_CONFIG "PKG_CONFIG_PATH=" LIB "/pkgconfig pkg-config lutgrade"
+#define PKG_CONFIG "PKG_CONFIG_PATH=\"$PWD/" LIB "\"/pkgconfig pkg-config lutgrade"
 
 START_TEST(the_command_and_the_plug_in_grade)
 {
@@ -49,12 +49,30 @@ START_TEST(each_header_stands_alone_in_c99_and_cxx)
 }
 END_TEST
 
+START_TEST(the_examples_in_the_headers_compile_without_warnings)
+{
+    must("for name in lutgrade color learn; do { echo \"#include <lutgrade/$name.h>\";"
+         " echo 'int read_frame(lg_image *); lg_look *look; lg_plan *plan; lg_predictor *predictor;"
+         " struct lg_model *model; lg_error error; lg_format format; lg_image frame;"
+         " int width, height; const char *source; char *pixels; int main(void) {';"
+         " sed -n '1,/^ \\*\\//s/^ \\*     //p' prefix/include/lutgrade/$name.h; echo '}'; } > "
+         "example.c;"
+         " grep -q lg_look_add example.c;"
+         " cc -Iprefix/include -Wall -Wextra -Wcast-qual -Werror -fsyntax-only example.c; done");
+}
+END_TEST
+
+START_TEST(the_pages_that_the_headers_cite_are_installed)
+{
+    must("grep -oh 'docs/[a-z]*\\.md' prefix/include/lutgrade/*.h > cited;"
+         " for page in $(cat cited); do test -s prefix/share/doc/lutgrade/$page; done");
+}
+END_TEST
+
 START_TEST(pkg_config_links_either_library)
 {
     ck_assert_str_eq(must(PKG_CONFIG " --modversion"), lg_version());
-    must("cc '%s/samples/rgba.c' $(" PKG_CONFIG " --cflags --libs) -Wl,-rpath,\"$PWD/" LIB
-         "\" -o with-shared",
-         SOURCE);
+    must("cc '%s/samples/rgba.c' $(" PKG_CONFIG " --cflags --libs) -o with-shared", SOURCE);
     must("cc '%s/samples/rgba.c' $(" PKG_CONFIG
          " --cflags --libs --static | sed s/-llutgrade/-l:liblutgrade.a/) -o with-static",
          SOURCE);
@@ -93,6 +111,8 @@ void add_installed_tests(Suite *suite)
     tcase_add_test(tests, the_command_and_the_plug_in_grade);
     tcase_add_test(tests, the_library_exports_its_headers_and_needs_only_the_system_and_expat);
     tcase_add_test(tests, each_header_stands_alone_in_c99_and_cxx);
+    tcase_add_test(tests, the_examples_in_the_headers_compile_without_warnings);
+    tcase_add_test(tests, the_pages_that_the_headers_cite_are_installed);
     tcase_add_test(tests, pkg_config_links_either_library);
     tcase_add_test(tests, find_package_links_either_library);
     if (DEBIAN)
