@@ -3,9 +3,10 @@
 
 build_packages=(build-essential cmake pkg-config libpango1.0-dev libcjson-dev libglib2.0-dev
     libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev libffmpeg-nvenc-dev
-    libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev libexpat1-dev frei0r-plugins-dev)
+    libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev libexpat1-dev frei0r-plugins-dev
+    libheif-dev libavif-dev libwebp-dev)
 test_packages=(check ffmpeg zlib1g-dev locales melt git dpkg-dev file groff-base
-    libimage-exiftool-perl)
+    libimage-exiftool-perl libheif-examples libavif-bin webp)
 ci_packages=(abigail-tools clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross libopencolorio-dev)
 

@@ -30,6 +30,28 @@ elseif(LG_HAVE_CUDA)
 endif()
 set_property(SOURCE photo/jpeg/jpeg.c PROPERTY COMPILE_DEFINITIONS
              LG_HAVE_NVJPEG=$<BOOL:${LG_HAVE_NVJPEG}>)
+# Each of these is used if it is found, through the one file that is named after it.
+set(optional_libraries)
+macro(optional_photo_library name folder)
+    string(TOUPPER ${name} upper)
+    option(LUTGRADE_${upper} "Use ${name}, if it is found" ON)
+    set(LG_HAVE_${upper} OFF)
+    if(LUTGRADE_${upper})
+        pkg_check_modules(${name} QUIET IMPORTED_TARGET ${ARGN})
+        set(LG_HAVE_${upper} ${${name}_FOUND})
+    endif()
+    if(LG_HAVE_${upper})
+        list(APPEND optional_libraries PkgConfig::${name})
+    else()
+        message(STATUS "lutgrade: no ${name}, so .${folder} photos will not be read or written")
+        list(REMOVE_ITEM sources photo/${folder}/${name}.c)
+    endif()
+    set_property(SOURCE photo/${folder}/${folder}.c PROPERTY COMPILE_DEFINITIONS
+                 LG_HAVE_${upper}=$<BOOL:${LG_HAVE_${upper}}>)
+endmacro()
+optional_photo_library(libheif heic libheif>=1.15)
+optional_photo_library(libavif avif libavif>=0.11)
+optional_photo_library(libwebp webp libwebp libwebpmux)
 add_library(lutgrade_app STATIC ${sources})
 add_executable(lutgrade_command commands/main.c)
 target_link_libraries(lutgrade_command PRIVATE lutgrade_app)
@@ -38,7 +60,7 @@ target_include_directories(lutgrade_app PUBLIC .)
 target_compile_definitions(lutgrade_app PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(lutgrade_app PUBLIC
                       lg_archive prores PkgConfig::libav PkgConfig::text PkgConfig::pictures PkgConfig::cairo
-                      Threads::Threads m)
+                      ${optional_libraries} Threads::Threads m)
 if(LG_HAVE_CUDA)
     pkg_check_modules(ffnvcodec REQUIRED IMPORTED_TARGET ffnvcodec>=9.1) # NVDEC's headers
     target_link_libraries(lutgrade_app PRIVATE CUDA::cudart_static PkgConfig::ffnvcodec

@@ -209,11 +209,23 @@ static void grade(batch_job *bj, const work_item *item)
     }
 }
 
-static void report_result(batch_state *s, const job *j, outcome reached, bool is_clip)
+/* As a HEIC does to the JPEG that a camera or an export has put beside it. */
+static bool gives_way(const work_item *item)
+{
+    return item->clash && photo_format_is_later(item->format) &&
+           !photo_format_is_later(item->clash->format);
+}
+
+static void report_result(batch_state *s, const job *j, outcome reached, const work_item *item)
 {
     const batch *b = s->batch;
     file_result result = {j->input, j->failed ? OUTCOME_FAILED : reached, j->error.message, j,
-                          .is_clip = is_clip};
+                          .is_clip = item->is_clip};
+    lg_error reason;
+    if (gives_way(item)) {
+        set_error(&reason, "bound for the same output as %s", item->clash->input);
+        result = (file_result){j->input, OUTCOME_SKIPPED, reason.message, .notable = true};
+    }
     if (j->is_sound_only) /* which shows only once the file is opened as a clip */
         result = (file_result){j->input, OUTCOME_SKIPPED, "sound with no picture", .notable = true};
     pthread_mutex_lock(&s->lock);
@@ -242,11 +254,11 @@ static bool process_file(batch_state *s, const work_item *item)
     bj.job.jobs_to_come = s->clips_left;
     bj.job.sharers = s->clips_at_once;
     outcome reached = OUTCOME_UP_TO_DATE;
-    if (needs_grading(&bj, item))
+    if (!gives_way(item) && needs_grading(&bj, item))
         reached = b->settings->dry_run ? OUTCOME_PLANNED : OUTCOME_GRADED;
     if (reached == OUTCOME_GRADED)
         grade(&bj, item);
-    report_result(s, &bj.job, reached, item->is_clip);
+    report_result(s, &bj.job, reached, item);
     job_destroy(&bj.job);
     return bj.job.leaves_cores_idle;
 }

@@ -95,6 +95,14 @@ static void report_skipped(const lister *l, const char *path, const char *reason
                         &(file_result){path, OUTCOME_SKIPPED, reason, .notable = notable});
 }
 
+static void report_missing_library(const lister *l, const char *path, const photo_format *format)
+{
+    char reason[128];
+    snprintf(reason, sizeof reason, "%s, and this lutgrade was built without %s", format->name,
+             format->missing_library);
+    report_skipped(l, path, reason, true);
+}
+
 static void report_unreadable(const lister *l, const found_file *file)
 {
     lg_error error;
@@ -126,10 +134,13 @@ static bool add_file(lister *l, const found_file *file, bool named, lg_error *er
         return true;
     }
     const file_identity identity = identify_file(file->path);
+
     if (identity.kind == KIND_CLIP && !named && is_camera_proxy(file->path))
         report_skipped(l, file->path, "a camera's small copy of another clip", false);
     else if (identity.kind == KIND_PHOTO || identity.kind == KIND_CLIP)
         return add_item(l, file, identity, name, error);
+    else if (identity.format)
+        report_missing_library(l, file->path, identity.format);
     else if (identity.problem)
         report_unreadable(l, &(found_file){file->path, .problem = identity.problem});
     else
@@ -186,7 +197,8 @@ static bool add_named_input(lister *l, const char *input, lg_error *error)
     return ok;
 }
 
-/* Where outputs clash, the input that keeps its name comes first. */
+/* Where outputs clash, the input in an earlier format comes first, then the one that keeps its
+ * name. */
 static int compare_items(const void *a, const void *b)
 {
     const work_item *x = *(work_item *const *)a, *y = *(work_item *const *)b;
@@ -194,6 +206,7 @@ static int compare_items(const void *a, const void *b)
     int order = strncmp(x->name, y->name, m < n ? m : n);
     order = order ? order : (m > n) - (m < n);
     order = order ? order : strcmp(x->name, y->name);
+    order = order ? order : photo_format_is_later(x->format) - photo_format_is_later(y->format);
     order = order ? order : x->is_renamed - y->is_renamed;
     return order ? order : strcmp(x->input, y->input);
 }

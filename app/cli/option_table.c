@@ -125,9 +125,9 @@ static const option photo_options[] = {
     {"--format", "EXT", MEDIA, IN_RECIPE, parse_photo_format, FIELD(photo.format),
      .help = "default: the output's extension, or the source's", .choices = photo_format_choices},
     {"--quality", "N", MEDIA, IN_RECIPE, parse_int, FIELD(photo.quality),
-     .help = "of a JPEG, 1 to 100; default: the source's, or 95", 1, 100},
+     .help = "1 to 100, which is lossless in HEIC, AVIF and WebP", 1, 100},
     {"--sampling", "444|422|420", MEDIA, IN_RECIPE, parse_choice, FIELD(photo.sampling),
-     .help = "of a JPEG's chroma; default: the source's, or 444"},
+     .help = "of a JPEG, HEIC or AVIF; default: the source's"},
     {0},
 };
 

@@ -175,6 +175,9 @@ bool parse_photo_format(const option *o, const char *text, void *field, lg_error
     snprintf(extension, sizeof extension, ".%s", text + (*text == '.'));
     const photo_format **format = field;
     *format = photo_format_of_name(extension);
+    lg_error missing;
+    if (!format_is_built(*format, &missing))
+        return fail(error, "one of %s; %s", option_value(o), missing.message);
     return *format || fail(error, "one of %s", option_value(o));
 }
 

@@ -25,6 +25,8 @@ static bool check_single(const options *o, single_file *s, lg_error *error)
     if (o->batch.dry_run || o->batch.shard.count)
         return fail(error, "%s is for a run into a folder; end -o with a slash",
                     o->batch.dry_run ? "--dry-run" : "--shard");
+    if (format_stores(s->input.format, STORES_FRAMES) && video_writes(output))
+        s->input.kind = KIND_CLIP;
     if (s->input.kind == KIND_PHOTO)
         return photo_output_format(&o->photo, output, &s->output_format, error);
     if (is_stream(output) && o->json)
@@ -68,8 +70,11 @@ static void grade_file(job *j, const options *o, const single_file *s)
     const bool is_photo =
         s->input.kind == KIND_PHOTO || (s->input.kind == KIND_OTHER && !is_stream(j->input) &&
                                         photo_format_of_name(j->output.name));
+    lg_error missing;
     if (!is_stream(j->input) && access(j->input, F_OK) != 0)
         job_set_error(j, "%s: %s", j->input, strerror(errno));
+    else if (!video_writes(j->output.name) && !format_is_built(s->input.format, &missing))
+        job_set_error(j, "%s: %s", j->input, missing.message);
     else if (s->input.kind == KIND_UNSUPPORTED && !video_writes(j->output.name))
         job_set_error(j, "%s is %s; convert it to %s first", j->input, s->input.description,
                       list_photo_formats(LIST_NOUNS, 0).text);

@@ -18,7 +18,10 @@ static int compare_stems(const char *a, const char *b)
 static int compare_paths(const void *a, const void *b)
 {
     const char *first = *(char *const *)a, *second = *(char *const *)b;
-    const int order = compare_stems(first, second);
+    int order = compare_stems(first, second);
+    order = order ? order
+                  : photo_format_is_later(photo_format_of_name(first)) -
+                        photo_format_is_later(photo_format_of_name(second));
     return order ? order : strcmp(first, second);
 }
 

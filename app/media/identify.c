@@ -12,8 +12,7 @@
 #define RAW_EXTENSIONS                                                                          \
     ".3fr.arw.cr2.cr3.crw.dcr.dng.erf.fff.gpr.iiq.kdc.mef.mos.mrw.nef.nrw.orf.pef.raf.raw.rw2." \
     "rwl.sr2.srf.srw.x3f."
-#define PICTURE_EXTENSIONS \
-    ".avif.bmp.dpx.exr.gif.hdr.heic.heif.hif.j2k.jp2.jxl.pam.pfm.pgm.ppm.psb.psd.tga.webp."
+#define PICTURE_EXTENSIONS ".bmp.dpx.exr.gif.hdr.j2k.jp2.jxl.pam.pfm.pgm.ppm.psb.psd.tga."
 #define CLIP_EXTENSIONS ".3gp.avi.dv.flv.ivf.m2ts.m4v.mkv.mov.mp4.mpeg.mpg.mts.mxf.ogv.webm.y4m."
 #define SOUND_EXTENSIONS ".m4a.m4b.m4p.m4r.mka.mks.weba.wma."
 
@@ -28,14 +27,8 @@ static const struct signature {
     enum file_kind kind;
     const char *description;
 } signatures[] = {
-    {AT(4, "ftyphei"), KIND_UNSUPPORTED, "HEIC"},
-    {AT(4, "ftyphev"), KIND_UNSUPPORTED, "HEIC"},
-    {AT(4, "ftypmif1"), KIND_UNSUPPORTED, "HEIF"},
-    {AT(4, "ftypmsf1"), KIND_UNSUPPORTED, "HEIF"},
-    {AT(4, "ftypavi"), KIND_UNSUPPORTED, "AVIF"},
     {AT(4, "ftypcrx"), KIND_UNSUPPORTED, RAW},
     {AT(0, "FUJIFILMCCD-RAW"), KIND_UNSUPPORTED, RAW},
-    {AT(8, "WEBP"), KIND_UNSUPPORTED, "WebP"},
     {AT(0, "GIF8"), KIND_UNSUPPORTED, "a GIF"},
     {AT(0, "8BPS"), KIND_UNSUPPORTED, "a Photoshop document"},
     {AT(0, "v/1\1"), KIND_UNSUPPORTED, "OpenEXR"},
@@ -73,6 +66,13 @@ static bool is_transport_stream(span head)
     return false;
 }
 
+static file_identity identify_photo(const photo_format *format, bool by_content)
+{
+    return format->missing_library
+               ? (file_identity){KIND_UNSUPPORTED, format, .description = format->name}
+               : (file_identity){KIND_PHOTO, .format = by_content ? format : NULL};
+}
+
 static file_identity identify(span head, const char *path)
 {
     const photo_format *format = photo_format_of_bytes(head);
@@ -81,14 +81,14 @@ static file_identity identify(span head, const char *path)
         (has_extension(path, RAW_EXTENSIONS) || span_starts(span_from(head, 8), CR2_SIGNATURE)))
         return (file_identity){KIND_UNSUPPORTED, .description = RAW};
     if (format)
-        return (file_identity){KIND_PHOTO, .format = format};
+        return identify_photo(format, true);
     if (has_extension(path, SOUND_EXTENSIONS))
         return (file_identity){.kind = KIND_OTHER};
     for (const struct signature *s = signatures; s < signatures + COUNT(signatures); s++)
         if (span_starts(span_from(head, s->offset), (span){(const uint8_t *)s->bytes, s->size}))
             return (file_identity){s->kind, .description = s->description};
     if (photo_format_of_name(path))
-        return (file_identity){.kind = KIND_PHOTO};
+        return identify_photo(photo_format_of_name(path), false);
     if (is_transport_stream(head) || has_extension(path, CLIP_EXTENSIONS))
         return (file_identity){.kind = KIND_CLIP};
     if (has_extension(path, PICTURE_EXTENSIONS))

@@ -11,9 +11,10 @@ typedef struct file_identity {
         KIND_CLIP,
         KIND_UNSUPPORTED /* a picture in a format that is not read */
     } kind;
-    const photo_format *format; /* of a photo; NULL if only its name says that it is one */
-    const char *description;    /* of an unsupported picture */
-    const char *problem;        /* why it cannot be read, or NULL */
+    /* Of a photo, unless only its name says that it is one; or one that this build lacks. */
+    const photo_format *format;
+    const char *description; /* of an unsupported picture */
+    const char *problem;     /* why it cannot be read, or NULL */
 } file_identity;
 
 /* `path` is a regular file. A damaged or unreadable one is judged by its name, so that it fails

@@ -55,10 +55,15 @@ static void add_metadata(cJSON *info, const metadata *m)
         const char *name;
         size_t size;
     } kinds[] = {
-        {"EXIF", m->exif.size},        {"thumbnail", exif_thumbnail(span_of(&m->exif)).size},
-        {"XMP", m->xmp.size},          {"IPTC", resources_iptc(span_of(&m->resources)).size},
-        {"ICC", m->icc.size},          {"text", m->texts.size},
-        {"gain map", m->has_gain_map}, {"motion clip", metadata_has_attachment(m, ATTACHED_CLIP)},
+        {"EXIF", m->exif.size},
+        {"thumbnail", exif_thumbnail(span_of(&m->exif)).size},
+        {"XMP", m->xmp.size},
+        {"IPTC", resources_iptc(span_of(&m->resources)).size},
+        {"ICC", m->icc.size},
+        {"text", m->texts.size},
+        {"gain map", m->has_gain_map},
+        {"depth map or mattes", m->has_native_maps || metadata_has_attachment(m, ATTACHED_MAP)},
+        {"motion clip", metadata_has_attachment(m, ATTACHED_CLIP)},
     };
     cJSON *list = cJSON_AddArrayToObject(info, "metadata");
     for (int i = 0; list && i < COUNT(kinds); i++)
@@ -71,7 +76,9 @@ static void add_output(cJSON *info, const still *s)
     const lg_format format = storable_pixels(s->format, &s->picture.format);
     cJSON *out = cJSON_AddObjectToObject(info, "output");
     json_add_text(out, "format", s->format->name);
-    add_depth(out, &format, 8 * sample_bytes(&format));
+    add_depth(out, &format,
+              s->format->stored_depth ? s->format->stored_depth(&format, s->storage.depth)
+                                      : 8 * sample_bytes(&format));
     if (s->format->describe)
         s->format->describe(&s->storage, out);
 }
@@ -110,7 +117,8 @@ cJSON *photo_describe(job *j, const photo_settings *settings)
     cJSON *info = cJSON_CreateObject();
     const bool loaded =
         info ? load_file(j->input, SIZE_MAX, &file, &error) : fail(&error, "out of memory");
-    const decode_options how = {.keep_planes = may_keep_planes(span_of(&file), output, settings)};
+    const decode_options how = {.keep_planes = may_keep_planes(span_of(&file), output, settings),
+                                .run = j->run};
     if (!loaded || !photo_decode(&s, span_of(&file), how, &error) ||
         !describe(info, j, &s, output, settings, &error)) {
         job_set_error(j, "%s: %s", j->input, error.message);

@@ -7,8 +7,10 @@
 #include "photo/codec/still.h"
 
 /* Each is defined in its own folder. Add new ones at the end; see photo_format_number. */
-extern const photo_format jpeg_format, png_format, tiff_format;
-const photo_format *const photo_formats[] = {&jpeg_format, &png_format, &tiff_format, NULL};
+extern const photo_format jpeg_format, png_format, tiff_format, heic_format, avif_format,
+    webp_format;
+const photo_format *const photo_formats[] = {&jpeg_format, &png_format,  &tiff_format, &heic_format,
+                                             &avif_format, &webp_format, NULL};
 
 const photo_format *photo_format_of_bytes(span head)
 {
@@ -46,14 +48,24 @@ int photo_format_number(const photo_format *format)
     return 0;
 }
 
+bool photo_format_is_later(const photo_format *format)
+{
+    return photo_format_number(format) > photo_format_number(&tiff_format);
+}
+
+static bool is_listed(const photo_format *format, unsigned features)
+{
+    return format_stores(format, features) && !format->missing_library;
+}
+
 format_list list_photo_formats(list_style style, unsigned features)
 {
     int left = 0;
     for (const photo_format *const *f = photo_formats; *f; f++)
-        left += format_stores(*f, features);
+        left += is_listed(*f, features);
     format_list list = {""};
     for (const photo_format *const *f = photo_formats; *f; f++) {
-        if (!format_stores(*f, features))
+        if (!is_listed(*f, features))
             continue;
         const char *word = style == LIST_NAMES   ? (*f)->name
                            : style == LIST_NOUNS ? (*f)->noun

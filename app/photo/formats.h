@@ -14,6 +14,10 @@ const photo_format *photo_format_of_name(const char *name); /* by its extension 
 /* Its row in the registry, from 1, or 0 for NULL. Ledgers store a hash of this. */
 int photo_format_number(const photo_format *format);
 
+/* Whether it came after the first release. Such a file gives way to another of the same name, so
+ * that a folder with both gives what it always did. Accepts NULL. */
+bool photo_format_is_later(const photo_format *format);
+
 typedef enum list_style {
     LIST_NAMES,      /* JPEG, PNG or TIFF */
     LIST_NOUNS,      /* a JPEG, a PNG or a TIFF */
@@ -25,7 +29,7 @@ typedef struct format_list {
     char text[256];
 } format_list;
 
-/* For messages: the formats that store all of `features`, which may be 0. */
+/* For messages: the formats of this build that store all of `features`, which may be 0. */
 format_list list_photo_formats(list_style style, unsigned features);
 
 /* As still_decode, in whichever format the file has. */

@@ -108,12 +108,14 @@ bool photo_output_format(const photo_settings *settings, const char *output,
     if (settings->format && settings->format != *format)
         return fail(error, "--format %s contradicts the name %s", settings->format->extensions[0],
                     output);
-    return true;
+    return format_is_built(*format, error);
 }
 
 bool may_keep_planes(span file, const photo_format *output, const photo_settings *settings)
 {
-    return (!output || output == photo_format_of_bytes(file)) && !settings->sampling;
+    return (!output || output == photo_format_of_bytes(file) ||
+            format_stores(output, STORES_JPEG_PLANES)) &&
+           !settings->sampling;
 }
 
 bool prepare_output(still *s, const resolved_look *look, const photo_format *output,
@@ -128,6 +130,7 @@ bool prepare_output(still *s, const resolved_look *look, const photo_format *out
     }
     if (output && !still_set_format(s, output, error))
         return false;
+    s->storage.quality = settings->quality;
     if (s->format->apply_settings)
         s->format->apply_settings(&s->storage, settings);
     return true;

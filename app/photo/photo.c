@@ -1,5 +1,6 @@
 /* One photo, from file to file. */
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -26,7 +27,8 @@ static bool decode(photo_task *p, bool header_only)
 {
     const span file = span_of(&p->source);
     const decode_options how = {
-        header_only, .keep_planes = may_keep_planes(file, p->output_format, p->grader->settings)};
+        header_only, .keep_planes = may_keep_planes(file, p->output_format, p->grader->settings),
+        .run = p->job->run};
     still_free(&p->still);
     return photo_decode(&p->still, file, how, &p->error);
 }
@@ -36,18 +38,25 @@ static bool load_header(photo_task *p)
     return load_file(p->job->input, SIZE_MAX, &p->source, &p->error) && decode(p, true);
 }
 
-/* The file, its pixels, two copies of the result, and a progressive JPEG's coefficients. A result
- * with the source's own quantizers is about as large as the source. */
+/* The file, its pixels, two copies of the result, a progressive JPEG's coefficients, and what the
+ * hungrier of the two codecs takes. A JPEG with the source's own quantizers is about as large as
+ * the source. */
 static double memory_needed(const photo_task *p)
 {
-    const lg_format *format = &p->still.picture.format;
-    const int width = p->still.picture.image.width, height = p->still.picture.image.height;
+    const still *s = &p->still;
+    const photo_format *output = p->output_format ? p->output_format : s->format;
+    const lg_format *format = &s->picture.format;
+    const int width = s->picture.image.width, height = s->picture.image.height,
+              quality = p->grader->settings->quality;
     const double file = (double)p->source.size;
     const double decoded = (double)lay_out_image(&(lg_image){0}, format, width, height, NULL) +
-                           (double)width * height * p->still.extra_channels * sample_bytes(format);
-    const bool like_source = is_planar(format) && !p->grader->settings->quality;
+                           (double)width * height * s->extra_channels * sample_bytes(format);
+    const bool like_source = is_planar(format) && !quality && output == s->format &&
+                             format_stores(output, STORES_JPEG_PLANES);
+    const double encoding = output->encoding_bytes ? output->encoding_bytes(output, s, quality) : 0;
     return file + decoded + (like_source ? 3 * file : 2 * decoded) +
-           (p->still.storage.progressive ? 6.0 * width * height : 0);
+           (s->storage.progressive ? 6.0 * width * height : 0) +
+           fmax(s->storage.working_bytes, encoding);
 }
 
 /* Only the header tells how much memory a photo needs. If that much is not free, the file is

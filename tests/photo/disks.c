@@ -70,7 +70,7 @@ END_TEST
 
 START_TEST(closed_descriptors_put_no_text_in_files)
 {
-    sh("echo x >in/b.heic; lutgrade " RUN "--json --verbose <&- >&- 2>&-");
+    sh("echo x >in/b.gif; lutgrade " RUN "--json --verbose <&- >&- 2>&-");
     ck_assert_str_eq(must("wc -c <out/.lutgrade-ledger"), "71");
     lutgrade("in/a.jpg" TINT "-o wanted.jpg");
     must("cmp wanted.jpg out/a.jpg");

@@ -32,9 +32,9 @@ START_TEST(the_tree_is_mirrored_and_the_rest_counted)
 {
     must("cd in; ffmpeg -v error -f lavfi -i testsrc2=s=32x32:d=0.2 -c:v ffv1 z.mkv z.asf;"
          "mv z.asf y.asf; cp a.jpg nameless; echo x >notes.txt; echo x >._a.jpg; mkfifo pipe.jpg;"
-         "printf '\\0\\0\\0\\30ftypheic' >really-heic.jpg; printf 'II*\\0' >raw.NEF");
+         "printf GIF89a >really-gif.jpg; printf 'II*\\0' >raw.NEF");
     const char *said = lutgrade(RUN);
-    assert_contains(said, "really-heic.jpg: skipped: it is HEIC");
+    assert_contains(said, "really-gif.jpg: skipped: it is a GIF");
     assert_contains(said, "raw.NEF: skipped: it is a camera raw file");
     assert_contains(said, "4 photos and 2 clips");
     assert_contains(said, "5 skipped, 0 failed");

@@ -215,12 +215,12 @@ START_TEST(what_cannot_be_kept_is_refused_or_named)
     assert_fails(try_lutgrade("pages.tif" TINT "-o b.tif"), 1, "several pages");
     lutgrade("alpha.tif" TINT "-o a.png");
     must("head -c 300 a.png >cut.png; head -c 3000 alpha.tif >cut.tif; : >empty.jpg;"
-         "printf '\\0\\0\\0\\30ftypheic' >a.heic");
+         "printf GIF89a >a.gif");
     assert_fails(try_lutgrade("cut.png" TINT "-o b.png"), 1, "cut short");
     assert_fails(try_lutgrade("cut.tif" TINT "-o b.tif"), 1, "cut short");
     assert_fails(try_lutgrade("empty.jpg" TINT "-o b.jpg"), 1, "empty");
-    assert_fails(try_lutgrade("a.heic" TINT "-o b.jpg"), 1, "HEIC");
-    assert_fails(try_lutgrade("a.png" TINT "-o b.webp"), 2, ".jpg, .png or .tif");
+    assert_fails(try_lutgrade("a.gif" TINT "-o b.jpg"), 1, "GIF");
+    assert_fails(try_lutgrade("a.png" TINT "-o b.gif"), 2, ".jpg, .png, .tif");
     assert_fails(try_lutgrade("a.png" TINT "--format jpg -o b.png"), 2, "contradicts");
     assert_fails(try_lutgrade("a.png" TINT "--overwrite -o a.png"), 1, "never replaced");
     assert_fails(sh("ulimit -f 1; lutgrade alpha.tif" TINT "-o b.tif"), 1, "cannot write");

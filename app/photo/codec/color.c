@@ -20,20 +20,40 @@ static void forget_color_space(metadata *m, bool now_srgb)
     xmp_erase(&m->xmp, XMP_COLOR_SPACE);
 }
 
-/* Not set if the file has none that lutgrade knows. */
-static color_space from_code_points(still *s)
+/* A profile outranks HEIF's code points unless they say HDR, and either may be left out. Encoders
+ * for video put their camera curve on stills, which are then shown as sRGB. */
+static color_space from_nclx(const metadata *m)
+{
+    enum {
+        TRANSFER_SRGB = 13
+    };
+    const int transfer = m->color.transfer;
+    const bool is_camera_curve = transfer == 1 || transfer == 6 || transfer == 14 || transfer == 15;
+    color_space space =
+        color_space_of_tags(m->color.primaries, is_camera_curve ? TRANSFER_SRGB : transfer, "srgb");
+    return space.stated_by && (!m->icc.size || color_space_is_hdr(&space)) ? space
+                                                                           : (color_space){0};
+}
+
+static color_space from_cicp(still *s)
 {
     const color_tags *tags = &s->metadata.color;
     color_space space = {
         {.struct_size = sizeof space.formula}, SPACE_TAGGED, .stated_by = "its cICP chunk"};
+    if (lg_color_space_from_cicp(tags->primaries, tags->transfer, &space.formula, NULL) == LG_OK)
+        return space;
+    note_loss(&s->lost, "its cICP chunk (primaries %d, transfer %d) names no known colour space",
+              tags->primaries, tags->transfer);
+    return (color_space){0};
+}
+
+/* Not set if the file has none that lutgrade knows, or none that count. */
+static color_space from_code_points(still *s)
+{
+    const color_tags *tags = &s->metadata.color;
     if (!tags->has_code_points)
         return (color_space){0};
-    if (lg_color_space_from_cicp(tags->primaries, tags->transfer, &space.formula, NULL) != LG_OK) {
-        note_loss(&s->lost,
-                  "its cICP chunk (primaries %d, transfer %d) names no known colour space",
-                  tags->primaries, tags->transfer);
-        return (color_space){0};
-    }
+    color_space space = tags->is_nclx ? from_nclx(&s->metadata) : from_cicp(s);
     if (color_space_is_scene(&space)) /* a linear photo is light on a display, as with a profile */
         space.formula.kind = LG_COLOR_SDR;
     return space;
@@ -106,7 +126,8 @@ void state_color_space(still *s, const color_space *space, description_change ch
         return;
     if (change == DESCRIPTION_REPLACED)
         forget_color_space(m, is_srgb(space));
-    else if (change == DESCRIPTION_MOVED && m->color.has_code_points)
+    else if (change == DESCRIPTION_MOVED && m->color.has_code_points &&
+             (!m->color.is_nclx || color_space_is_hdr(space)))
         m->icc.size = 0; /* it was only a fall-back */
     if (change != DESCRIPTION_KEPT)
         set_code_points(&m->color, space);

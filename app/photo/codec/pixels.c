@@ -7,6 +7,12 @@ bool is_planar(const lg_format *format)
     return format->layout == LG_LAYOUT_Y_CB_CR;
 }
 
+lg_format jpeg_planes(lg_chroma chroma)
+{
+    return (lg_format){sizeof(lg_format), .layout = LG_LAYOUT_Y_CB_CR, .sample = LG_SAMPLE_U8,
+                       .chroma = chroma,  .matrix = LG_MATRIX_BT601,   .range = LG_RANGE_FULL};
+}
+
 static bool every_pixel(const picture *p, bool (*holds)(const uint8_t *pixel, lg_sample, size_t))
 {
     const size_t size = sample_bytes(&p->format), step = pixel_bytes(&p->format);

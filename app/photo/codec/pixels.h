@@ -5,6 +5,7 @@
 #include "render/picture.h"
 
 bool is_planar(const lg_format *format);
+lg_format jpeg_planes(lg_chroma chroma);
 
 /* For RGB and RGBA. Neutral means that R, G and B are equal in every pixel. */
 bool picture_is_neutral(const picture *p);

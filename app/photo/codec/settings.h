@@ -1,6 +1,10 @@
 #ifndef APP_PHOTO_CODEC_SETTINGS_H
 #define APP_PHOTO_CODEC_SETTINGS_H
 
+enum {
+    QUALITY_LOSSLESS = 100 /* in every format but JPEG */
+};
+
 /* A field that was not given is zero. */
 typedef struct photo_settings {
     const struct photo_format *format;

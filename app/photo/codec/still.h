@@ -5,6 +5,10 @@
 #include "photo/codec/format.h"
 #include "photo/codec/pixels.h"
 #include "photo/metadata/metadata.h"
+#include "run/run.h"
+
+#define IS_AN_ANIMATION \
+    "it is an animation, whose frames would be lost; name a clip, such as out.mp4, as its output"
 
 /* How the source stored its pixels, which the encoder follows. Zeros mean the defaults. */
 typedef struct storage {
@@ -16,10 +20,14 @@ typedef struct storage {
         MODEL_LAB
     } model; /* in the file; decoders expand them all to RGB */
     int depth;
-    const char *coding; /* in words, for `info` */
-    bool progressive;   /* or interlaced */
-    bool alpha_is_data; /* the fourth channel is not transparency */
-    void *params;       /* private to the format, such as a JPEG's quantizers; starts as zeros */
+    int sampling; /* as in photo_settings, if it is Y'CbCr from another format than JPEG */
+    int quality;  /* as in photo_settings */
+    bool is_lossless;
+    double working_bytes; /* that its decoder takes besides the file and the picture */
+    const char *coding;   /* in words, for `info` */
+    bool progressive;     /* or interlaced */
+    bool alpha_is_data;   /* the fourth channel is not transparency */
+    void *params;         /* private to the format, such as a JPEG's quantizers; starts as zeros */
 } storage;
 
 typedef struct still {
@@ -32,6 +40,7 @@ typedef struct still {
     storage storage;
     metadata metadata;
     losses lost;
+    run *run; /* lends its threads to the codecs; may be NULL */
 } still;
 
 typedef struct decode_options {
@@ -39,6 +48,7 @@ typedef struct decode_options {
     bool header_only;
     bool keep_planes; /* the file's own Y'CbCr is welcome in place of RGB */
     int least_side;   /* see picture_read */
+    run *run;
 } decode_options;
 
 /* Also sets the picture's orientation and colour space. Free the still even after a failure. */
@@ -53,7 +63,13 @@ bool still_create_picture(still *s, lg_format format, uint64_t width, uint64_t h
 /* A change of format drops the parameters, and all that only the old one has a place for. */
 bool still_set_format(still *s, const photo_format *format, lg_error *error);
 
-/* The nearest to `pixels` that the format can store. Y'CbCr planes are kept as they are. */
+/* For encoders: the user's quality, or lossless if the source was, or else `usual`. */
+int chosen_quality(const storage *how, int usual);
+
+/* For encoders of formats that have no place for IPTC or for texts. */
+void note_loss_of_texts(still *s);
+
+/* The nearest to `pixels` that the format can store. Y'CbCr planes keep their sampling. */
 lg_format storable_pixels(const photo_format *format, const lg_format *pixels);
 
 /* Appends a file. The pixels must be storable, and neutral for MODEL_GREY. */

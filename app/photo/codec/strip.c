@@ -33,6 +33,7 @@ static void strip_other(still *s)
     if (space == EXIF_ADOBE_RGB && !m->icc.size && s->storage.model == MODEL_RGB)
         buffer_add(&m->icc, s->picture.space.icc);
     buffer_replace(&m->exif, exif_minimal(exif_orientation(span_of(&m->exif)), space == EXIF_SRGB));
+    m->has_native_maps = false;
     m->xmp.size = m->extended_xmp.size = m->resources.size = m->texts.size = 0;
     metadata_drop_attachments(m, true);
 }

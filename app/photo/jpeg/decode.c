@@ -89,10 +89,8 @@ static bool decode(decoder *d, still *s, span file, decode_options how, lg_error
            side / (2 * d->scale_denom) >= (unsigned)how.least_side)
         d->scale_denom *= 2;
     jpeg_calc_output_dimensions(d);
-    const lg_format planes = {
-        sizeof planes,    .layout = LG_LAYOUT_Y_CB_CR, .sample = LG_SAMPLE_U8,
-        .chroma = chroma, .matrix = LG_MATRIX_BT601,   .range = LG_RANGE_FULL};
-    const lg_format format = d->raw_data_out ? planes : rgb_format(LG_SAMPLE_U8, is_cmyk(d));
+    const lg_format format =
+        d->raw_data_out ? jpeg_planes(chroma) : rgb_format(LG_SAMPLE_U8, is_cmyk(d));
     if (!still_create_picture(s, format, d->output_width, d->output_height, how, error))
         return false;
     if (how.header_only)

@@ -76,6 +76,10 @@ static void configure(encoder *e, const picture *p, const storage *how)
         jpeg_set_colorspace(e, JCS_GRAYSCALE);
     e->raw_data_in = is_planar(&p->format);
     set_sampling(e, how->params);
+    if (e->raw_data_in) {
+        e->comp_info[0].h_samp_factor = p->format.chroma == LG_CHROMA_444 ? 1 : 2;
+        e->comp_info[0].v_samp_factor = p->format.chroma == LG_CHROMA_420 ? 2 : 1;
+    }
     set_tables(e, how->params);
     if (how->progressive)
         jpeg_simple_progression(e);

@@ -10,9 +10,10 @@ static void apply_settings(storage *how, const photo_settings *settings)
 {
     jpeg_params *params = how->params;
     params->quality = settings->quality;
-    for (int c = 0; settings->sampling && c < 3; c++) {
-        params->across[c] = c == 0 && settings->sampling != SAMPLING_444 ? 2 : 1;
-        params->down[c] = c == 0 && settings->sampling == SAMPLING_420 ? 2 : 1;
+    const int sampling = settings->sampling ? (int)settings->sampling : how->sampling;
+    for (int c = 0; sampling && c < 3; c++) {
+        params->across[c] = c == 0 && sampling != SAMPLING_444 ? 2 : 1;
+        params->down[c] = c == 0 && sampling == SAMPLING_420 ? 2 : 1;
     }
 }
 
@@ -32,7 +33,8 @@ const photo_format jpeg_format = {
     .name = "JPEG",
     .noun = "a JPEG",
     .extensions = {"jpg", "jpeg", "jpe", "jfif"},
-    .stores = STORES_U8 | STORES_EXIF_THUMBNAIL | STORES_EXTENDED_XMP | STORES_MAPS,
+    .stores =
+        STORES_U8 | STORES_EXIF_THUMBNAIL | STORES_EXTENDED_XMP | STORES_MAPS | STORES_JPEG_PLANES,
     .params_size = sizeof(jpeg_params),
     .recognize = recognize,
     .decode = jpeg_decode,

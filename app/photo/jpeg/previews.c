@@ -162,6 +162,8 @@ static void grade_within_exif(preview_grader *g, buffer *exif)
 static void grade_within_native(preview_grader *g, buffer *native)
 {
     span rest = span_of(native);
+    if (g->photo->format->attach_maps) /* it holds only those */
+        return;
     if (g->photo->format != &jpeg_format) {
         grade_all_within(g, native, rest);
         return;

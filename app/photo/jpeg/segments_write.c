@@ -152,6 +152,16 @@ static void add_kept_segments(buffer *out, span kept, bool leading)
             buffer_add(out, s.whole);
 }
 
+/* By ISO 21496-1, the main picture repeats the version numbers with which its map's record begins.
+ */
+static void announce_gain_map(buffer *out, const metadata *m)
+{
+    const span record =
+        find_segment(metadata_attached(m, ATTACHED_GAIN_MAP), MARKER_APP2, GAIN_MAP_SIGNATURE);
+    if (!find_segment(span_of(&m->native), MARKER_APP2, GAIN_MAP_SIGNATURE).data)
+        add_segments(out, MARKER_APP2, GAIN_MAP_SIGNATURE, span_part(record, 0, 4));
+}
+
 void segments_write(const metadata *m, span encoded, buffer *out)
 {
     buffer xmp = {0}, trailer = {0}, index = trailer_index(m);
@@ -167,6 +177,7 @@ void segments_write(const metadata *m, span encoded, buffer *out)
     add_exif(out, span_of(&m->exif));
     add_xmp(out, span_of(&xmp), span_of(&m->extended_xmp));
     add_icc(out, span_of(&m->icc));
+    announce_gain_map(out, m);
     add_segments(out, MARKER_APP2, MPF_SIGNATURE, span_of(&index));
     const size_t index_offset = out->size - origin - index.size;
     add_segments(out, MARKER_APP13, PHOTOSHOP_SIGNATURE, span_of(&m->resources));

@@ -154,7 +154,7 @@ static long read_indexed_pictures(span mpf, span *rest, metadata *m)
 }
 
 /* Looks at only a few of the places where one might begin, since each look can be long. */
-static span find_clip(span s)
+span find_clip(span s)
 {
     enum {
         MOST_LOOKS = 16

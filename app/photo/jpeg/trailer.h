@@ -8,6 +8,9 @@
 /* Where Samsung's trailer begins, or file.size if there is none. */
 size_t samsung_trailer_start(span file);
 
+/* The MP4 or QuickTime file within `s`, or nothing. */
+span find_clip(span s);
+
 /* Whether the body of an MPF segment lists pictures. Those of the listed pictures do not. */
 bool lists_pictures(span mpf);
 

@@ -181,9 +181,15 @@ void exif_erase_location(buffer *exif)
         erase_tags(exif, &gps, 0, UINT16_MAX);
         for (int i = 0; i < COUNT(ranges); i++)
             erase_tags(exif, d, ranges[i][0], ranges[i][1]);
-        if (!span_starts(ifd_find(d, TAG_MAKER_NOTE).value, LITERAL("Apple iOS")))
+        if (!span_starts(ifd_find(d, TAG_MAKER_NOTE).value, APPLE_NOTE_SIGNATURE))
             erase_tags(exif, d, TAG_MAKER_NOTE, TAG_MAKER_NOTE);
     }
+}
+
+span exif_maker_note(span exif)
+{
+    const ifd first = ifd_first(exif), photo = ifd_child(&first, TAG_EXIF);
+    return ifd_find(&photo, TAG_MAKER_NOTE).value;
 }
 
 void exif_camera(span exif, char *name, size_t size)

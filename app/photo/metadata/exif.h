@@ -30,6 +30,9 @@ exif_space exif_color_space(span exif);
 /* Removes whatever it says of a colour space, other than whether that is sRGB. */
 void exif_reset_color_space(buffer *exif, bool is_srgb);
 
+#define APPLE_NOTE_SIGNATURE LITERAL("Apple iOS\0")
+span exif_maker_note(span exif);
+
 /* The make and model, as far as they are given. */
 void exif_camera(span exif, char *name, size_t size);
 

@@ -92,6 +92,15 @@ bool metadata_has_attachment(const metadata *m, enum attachment_kind kind)
     return false;
 }
 
+span metadata_attached(const metadata *m, enum attachment_kind kind)
+{
+    const attachment *a;
+    for (size_t i = 0; (a = metadata_attachment(m, i)); i++)
+        if (a->kind == kind)
+            return span_of(&a->content);
+    return (span){0};
+}
+
 /* Removes those that are of one of the kinds, which are bits, and with `indexed` those too. */
 static void remove_attachments(metadata *m, unsigned kinds, bool indexed)
 {

@@ -33,6 +33,7 @@ typedef struct color_tags {
     bool is_srgb, has_code_points, has_chromaticities;
     bool is_replaced;        /* these are not what metadata.native says, which no longer holds */
     int primaries, transfer; /* see color/space.h */
+    bool is_nclx;            /* they are HEIF's, and not PNG's cICP */
     bool is_narrow_range;
     chromaticities chromaticities;
     double gamma;
@@ -65,7 +66,8 @@ typedef struct metadata {
     buffer picture_index; /* that segment, from its TIFF header on; empty if it is out of date */
     buffer attachments;   /* an array of attachment */
     uint32_t samsung_version;
-    bool has_gain_map; /* attached, or in `native` */
+    bool has_gain_map;    /* attached, or in `native` */
+    bool has_native_maps; /* depth maps or mattes */
     color_tags color;
     double dpi[2]; /* 0 if not given */
 } metadata;
@@ -86,6 +88,9 @@ attachment *metadata_attach(metadata *m, enum attachment_kind kind, bool is_inde
 /* NULL past the last. */
 attachment *metadata_attachment(const metadata *m, size_t index);
 bool metadata_has_attachment(const metadata *m, enum attachment_kind kind);
+
+/* The content of the first of that kind, or nothing. */
+span metadata_attached(const metadata *m, enum attachment_kind kind);
 
 /* Drops the indexed pictures with their index, and the others too if `all`. */
 void metadata_drop_attachments(metadata *m, bool all);

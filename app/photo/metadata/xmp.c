@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <glib.h>
+
 #include "base/macros.h"
 
 /* The properties of a namespace whose names begin with `name_start`. */
@@ -10,8 +12,8 @@ static const struct property_set {
     xmp_topic topic;
     const char *uri, *name_start;
 } property_sets[] = {
-    {XMP_GAIN_MAP, "http://ns.adobe.com/hdr-gain-map/1.0/", ""},
-    {XMP_GAIN_MAP, "http://ns.apple.com/HDRGainMap/1.0/", ""},
+    {XMP_ULTRA_HDR, "http://ns.adobe.com/hdr-gain-map/1.0/", ""},
+    {XMP_APPLE_HDR, "http://ns.apple.com/HDRGainMap/1.0/", ""},
     {XMP_MOTION, "http://ns.google.com/photos/1.0/camera/", "MotionPhoto"},
     {XMP_MOTION, "http://ns.google.com/photos/1.0/camera/", "MicroVideo"},
     {XMP_CLIP_LENGTH, "http://ns.google.com/photos/1.0/camera/", "MicroVideoOffset"},
@@ -280,6 +282,61 @@ void xmp_merge(buffer *xmp, span extended)
     buffer_add(&merged, rest);
     buffer_add(&merged, span_from(text, split));
     buffer_replace(xmp, merged);
+}
+
+void xmp_add(buffer *xmp, span packet)
+{
+    (xmp->size ? xmp_merge : buffer_add)(xmp, packet);
+}
+
+void xmp_add_properties(buffer *xmp, const char *attributes, const char *elements)
+{
+    char *packet = g_strdup_printf(
+        "<x:xmpmeta xmlns:x=\"adobe:ns:meta/\"><rdf:RDF "
+        "xmlns:rdf=\"http://www.w3.org/1999/02/22-rdf-syntax-ns#\">"
+        "<rdf:Description rdf:about=\"\" %s>%s</rdf:Description></rdf:RDF></x:xmpmeta>",
+        attributes, elements);
+    xmp_add(xmp, span_of_text(packet));
+    g_free(packet);
+}
+
+static bool is_named(span qualified, const char *name)
+{
+    return span_equals(span_from(qualified, span_find(qualified, LITERAL(":")) + 1),
+                       span_of_text(name));
+}
+
+span xmp_text(span xmp, const char *name)
+{
+    attribute a;
+    for (size_t at = 0; next_tag(xmp, &at);) {
+        const span tag = name_at(xmp, at);
+        if (is_named(tag, name)) {
+            const span rest =
+                span_from(span_part(xmp, 0, element_end(xmp, at)), attributes_end(xmp, at) + 1);
+            const uint8_t *closing = rest.size ? memrchr(rest.data, '<', rest.size) : NULL;
+            return span_part(rest, 0, closing ? closing - rest.data : 0);
+        }
+        for (at += tag.size; next_attribute(xmp, &at, &a);)
+            if (is_named(a.name, name))
+                return a.value;
+    }
+    return (span){0};
+}
+
+int xmp_numbers(span xmp, const char *name, double *numbers, int most)
+{
+    const span value = xmp_text(xmp, name);
+    int count = 0;
+    for (size_t at = 0; at < value.size && count < most; at = skip(value, at, ">", false) + 1) {
+        char text[64], *end;
+        snprintf(text, sizeof text, "%.*s", value.size - at < 63 ? (int)(value.size - at) : 63,
+                 (const char *)value.data + at);
+        const double number = g_ascii_strtod(text, &end);
+        if (end > text)
+            numbers[count++] = number;
+    }
+    return count;
 }
 
 span xmp_unwrapped(span xmp)

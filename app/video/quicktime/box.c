@@ -5,49 +5,8 @@
 #include <unistd.h>
 
 enum {
-    LONG_HEADER_BYTES = 16,
     PICTURE_DESCRIPTION_BYTES = 78
 };
-
-/* A size of 1 announces one of 64 bits, and 0 means the rest. Returns 0 if it is impossible. */
-static uint64_t box_size(span head, uint64_t rest, int *header_bytes)
-{
-    const uint64_t stated = span_number(head, 0, 4, BIG);
-    *header_bytes = stated == 1 ? LONG_HEADER_BYTES : BOX_HEADER_BYTES;
-    const uint64_t size = stated == 1 ? span_number(head, 8, 8, BIG) : stated ? stated : rest;
-    return size >= (uint64_t)*header_bytes && size <= rest ? size : 0;
-}
-
-bool box_next(span *list, box *b)
-{
-    int header_bytes;
-    const uint64_t size = box_size(*list, list->size, &header_bytes);
-    if (!size)
-        return false;
-    b->whole = span_part(*list, 0, size);
-    b->type = span_part(*list, 4, 4);
-    b->content = span_from(b->whole, header_bytes);
-    *list = span_from(*list, size);
-    return true;
-}
-
-span box_meta_children(span meta)
-{
-    return span_from(meta, span_number(meta, 0, 4, BIG) == 0 ? 4 : 0);
-}
-
-span box_find(span list, const char *path)
-{
-    for (box b; box_next(&list, &b);) {
-        if (memcmp(b.type.data, path, 4) != 0)
-            continue;
-        if (!path[4])
-            return b.content;
-        list = box_is(&b, "meta") ? box_meta_children(b.content) : b.content;
-        path += 5;
-    }
-    return (span){0};
-}
 
 int box_track_id(span track)
 {
@@ -106,7 +65,7 @@ void box_set(buffer *list, const char *path, span content)
 
 bool file_box_next(int descriptor, file_box *b)
 {
-    uint8_t head[LONG_HEADER_BYTES];
+    uint8_t head[BOX_LONG_HEADER_BYTES];
     struct stat status;
     int header_bytes;
     const ssize_t got = pread(descriptor, head, sizeof head, b->end);

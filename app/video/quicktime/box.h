@@ -1,31 +1,12 @@
-/* The boxes that MP4 and QuickTime files are made of. libavformat shows only some of them. */
+/* The boxes of MP4 and QuickTime files. libavformat shows only some of them. */
 #ifndef APP_VIDEO_QUICKTIME_BOX_H
 #define APP_VIDEO_QUICKTIME_BOX_H
 
-#include "base/bytes.h"
+#include "base/box.h"
 
 enum {
-    BOX_HEADER_BYTES = 8,
     LARGEST_MOVIE_HEADER = 1 << 30
 };
-
-typedef struct box {
-    span whole, type, content;
-} box;
-
-/* Removes the first box from `list`. False at its end, or where it is damaged. */
-bool box_next(span *list, box *b);
-
-static inline bool box_is(const box *b, const char *type)
-{
-    return span_equals(b->type, span_of_text(type));
-}
-
-/* The content of the first box at a path such as "moov/udta/GPMF", or {NULL, 0}. */
-span box_find(span list, const char *path);
-
-/* The boxes within a "meta" box, which MP4 begins with a version and QuickTime does not. */
-span box_meta_children(span meta);
 
 /* The content of the movie's "trak" box with this ID, and the ID in such content. */
 span box_track(span movie_header, int id);
