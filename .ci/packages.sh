@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian and Ubuntu packages that build.sh and .ci/run need.
 
-build_packages=(build-essential cmake pkg-config libpango1.0-dev libcjson-dev libglib2.0-dev
-    libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev libffmpeg-nvenc-dev
-    libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev libexpat1-dev frei0r-plugins-dev
-    libheif-dev libavif-dev libwebp-dev)
+build_packages=(build-essential cmake pkg-config libpango1.0-dev fonts-dejavu-core libcjson-dev
+    libzimg-dev libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
+    libffmpeg-nvenc-dev libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev libexpat1-dev
+    frei0r-plugins-dev libheif-dev libavif-dev libwebp-dev)
 test_packages=(check ffmpeg zlib1g-dev locales melt git dpkg-dev file groff-base
     libimage-exiftool-perl libheif-examples libavif-bin webp)
 ci_packages=(abigail-tools clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck

@@ -4,10 +4,10 @@ pkg_check_modules(libav REQUIRED IMPORTED_TARGET
 pkg_check_modules(text REQUIRED IMPORTED_TARGET libcjson expat glib-2.0>=2.52)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET pangocairo>=1.44)
 pkg_check_modules(pictures REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4>=4.5 lcms2>=2.10
-                  libxxhash>=0.8 zlib)
+                  libxxhash>=0.8 zimg>=3 zlib)
 
 # All but main.c, so that the fuzzers can link it too.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cu)
 list(FILTER sources EXCLUDE REGEX "^manual/|^commands/main.c$")
 # A file with gpu, cuda, nvjpeg or nvdec in its path needs CUDA; see gpu/gpu.h.
 if(NOT LG_HAVE_CUDA)

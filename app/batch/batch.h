@@ -18,6 +18,7 @@ typedef struct option_hashes {
 typedef struct batch_settings {
     shard shard;
     bool dry_run, sync;
+    bool skips_photos; /* other than those that are named */
     option_hashes other_options;
 } batch_settings;
 

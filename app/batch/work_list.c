@@ -42,12 +42,13 @@ static bool is_in_shard(const char *name, shard part)
     return (int)(hash_of_name(stem) % part.count) == part.number - 1;
 }
 
-/* A clip in a container that is only read becomes Matroska. True if the name has changed. */
-static bool name_output(char *name, file_identity file, const photo_format *format)
+/* True if the name has changed. */
+static bool name_output(char *name, file_identity file, const batch *b)
 {
+    const photo_format *format = b->photo->format;
     const char *extension = NULL;
-    if (file.kind == KIND_CLIP && !video_writes(name))
-        extension = "mkv";
+    if (file.kind == KIND_CLIP)
+        extension = video_new_extension(name, b->video);
     else if (file.kind == KIND_PHOTO && format && photo_format_of_name(name) != format)
         extension = format->extensions[0];
     if (!extension)
@@ -61,8 +62,7 @@ static bool name_output(char *name, file_identity file, const photo_format *form
 static bool add_item(lister *l, const found_file *file, file_identity identity, char *name,
                      lg_error *error)
 {
-    const photo_format *format = l->batch->photo->format;
-    const bool is_renamed = name_output(name, identity, format);
+    const bool is_renamed = name_output(name, identity, l->batch);
     const size_t input_size = strlen(file->path) + 1, name_size = strlen(name) + 1;
     work_item *item = malloc(sizeof *item + input_size + name_size);
     if (item) {
@@ -137,6 +137,8 @@ static bool add_file(lister *l, const found_file *file, bool named, lg_error *er
 
     if (identity.kind == KIND_CLIP && !named && is_camera_proxy(file->path))
         report_skipped(l, file->path, "a camera's small copy of another clip", false);
+    else if (identity.kind == KIND_PHOTO && !named && l->batch->settings->skips_photos)
+        report_skipped(l, file->path, "a photo, which this --for leaves out", false);
     else if (identity.kind == KIND_PHOTO || identity.kind == KIND_CLIP)
         return add_item(l, file, identity, name, error);
     else if (identity.format)

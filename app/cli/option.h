@@ -55,6 +55,11 @@ static inline const char *option_value(const option *o)
 typedef struct option_group {
     const char *title;
     const option *options; /* ends with a NULL name */
+    enum {
+        FOR_ANY_INPUT,
+        FOR_CLIPS,
+        FOR_PHOTOS
+    } inputs;
 } option_group;
 
 /* Ends with a NULL title. */

@@ -112,6 +112,14 @@ static const option video_options[] = {
      FIELD(video.in_range), .help = "override the source's tag"},
     {"--out-range", "limited|full|tv|pc", MEDIA, IN_RECIPE, parse_choice, FIELD(video.out_range),
      .help = "default: the source's"},
+    {"--rate", "R", MEDIA, AFFECTS_CLIPS, parse_rate, FIELD(video.rate),
+     .help = "a constant rate, by repeating or dropping frames", 0.1, 1000},
+    {"--audio", "copy|aac|pcm|none", MEDIA, AFFECTS_CLIPS, parse_choice, FIELD(video.audio),
+     .help = "default: copy where players can play it"},
+    {"--burn", "timecode|name|reel|frame", MEDIA, AFFECTS_CLIPS, parse_flags, FIELD(video.burn),
+     .help = "draw these on the picture, as in timecode,name"},
+    {"--keep-date", NULL, COMMAND_GRADE, AFFECTS_CLIPS, parse_switch, FIELD(video.keeps_date),
+     .help = "give a clip its source's file date"},
     {"--start", "T", MEDIA, IN_RECIPE, parse_time, FIELD(range.start),
      .help = "begin this far into the clip", 0, LONGEST_TIME},
     {"--duration", "T", MEDIA, IN_RECIPE, parse_time, FIELD(range.duration),
@@ -122,8 +130,6 @@ static const option video_options[] = {
 };
 
 static const option photo_options[] = {
-    {"--format", "EXT", MEDIA, IN_RECIPE, parse_photo_format, FIELD(photo.format),
-     .help = "default: the output's extension, or the source's", .choices = photo_format_choices},
     {"--quality", "N", MEDIA, IN_RECIPE, parse_int, FIELD(photo.quality),
      .help = "1 to 100, which is lossless in HEIC, AVIF and WebP", 1, 100},
     {"--sampling", "444|422|420", MEDIA, IN_RECIPE, parse_choice, FIELD(photo.sampling),
@@ -132,7 +138,14 @@ static const option photo_options[] = {
 };
 
 static const option media_options[] = {
-    {"--strip", "location|gain-map|all", MEDIA, AFFECTS_ALL, parse_strip, FIELD(photo.strip),
+    {"--for", "web|edit|proxy", MEDIA, AFFECTS_ALL, parse_choice, FIELD(media.purpose),
+     .help = "the defaults for a kind of copy; other options win"},
+    {"--format", "EXT", MEDIA, IN_RECIPE, parse_formats, FIELD(media.formats),
+     .help = "or one of each kind, as in mov,jpg; default: the source's",
+     .choices = format_choices},
+    {"--scale", "50%|N|WxH", MEDIA, AFFECTS_ALL, parse_scale, FIELD(media.scale),
+     .help = "a fraction, the longest side, or a box to fit within", 1, LG_MAX_IMAGE_SIDE},
+    {"--strip", "location|gain-map|all", MEDIA, AFFECTS_ALL, parse_strip, FIELD(media.strip),
      .help = "leave that out; colour tags and orientation stay"},
     {0},
 };
@@ -173,14 +186,14 @@ static const option general_options[] = {
 };
 
 const option_group option_groups[] = {
-    {"Steps, which apply left to right", step_options},
-    {"The look", look_options},
-    {"LUT files", lut_options},
-    {"Learning", learn_options},
-    {"Clips and photos", media_options},
-    {"Video", video_options},
-    {"Photos", photo_options},
-    {"Folders", folder_options},
-    {"General", general_options},
-    {NULL, NULL},
+    {"Steps, which apply left to right", step_options, FOR_ANY_INPUT},
+    {"The look", look_options, FOR_ANY_INPUT},
+    {"LUT files", lut_options, FOR_ANY_INPUT},
+    {"Learning", learn_options, FOR_ANY_INPUT},
+    {"Clips and photos", media_options, FOR_ANY_INPUT},
+    {"Video", video_options, FOR_CLIPS},
+    {"Photos", photo_options, FOR_PHOTOS},
+    {"Folders", folder_options, FOR_ANY_INPUT},
+    {"General", general_options, FOR_ANY_INPUT},
+    {0},
 };

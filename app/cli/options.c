@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <glib.h>
+
 #include "base/hash.h"
+#include "cli/presets.h"
 
 static const option *find_option(const char *name, size_t length)
 {
@@ -35,6 +38,10 @@ static bool set_option(options *parsed, const option *o, const char *name, const
         return fail(error, "%s%s%s: expected %s", name, value ? " " : "", value ? value : "",
                     expected.message);
     option_add_to_hashes(o, value, &parsed->batch.other_options);
+    const option **given = parsed->given;
+    while (*given && *given != o)
+        given++;
+    *given = o;
     return true;
 }
 
@@ -112,6 +119,7 @@ bool options_parse(options *parsed, const command *const *commands, int argc, ch
         parsed->step_names[i] = parsed->look.list.steps[i].text;
     parsed->output.inputs = parsed->inputs;
     parsed->output.look_files = (path_list){parsed->step_names, parsed->look.list.count};
+    apply_media_options(parsed);
     return read_environment(parsed, error);
 }
 
@@ -123,9 +131,42 @@ bool options_check(const options *o, lg_error *error)
     if (o->inputs.count > c->most_inputs)
         return fail(error, "%s is one name too many: lutgrade %s", o->inputs.paths[c->most_inputs],
                     c->usage);
-    if (c->needs_steps && o->look.list.count == 0)
+    const bool converts = o->media.purpose || scale_is_given(&o->media.scale) || o->video.codec ||
+                          o->video.extension || o->photo.format;
+    if (c->needs_steps && o->look.list.count == 0 && !converts)
         return fail(error, "no look was given; add one, as in --lut look.cube");
     if (c->needs_output && !o->output.name)
         return fail(error, "no output was given; add -o and its name");
     return true;
+}
+
+static bool was_given(const options *parsed, const option *o)
+{
+    const option *const *given = parsed->given;
+    while (*given && *given != o)
+        given++;
+    return *given != NULL;
+}
+
+bool options_find_pointless(const options *parsed, bool has_clips, bool has_photos,
+                            lg_error *message)
+{
+    const output_formats *formats = &parsed->media.formats;
+    char names[256] = "";
+    if ((formats->clips && !has_clips) || (formats->photos && !has_photos))
+        g_strlcat(names, ", --format", sizeof names);
+    for (const option_group *group = option_groups; group->title; group++) {
+        const bool applies =
+            group->inputs == FOR_CLIPS ? has_clips : group->inputs != FOR_PHOTOS || has_photos;
+        for (const option *o = group->options; !applies && o->name; o++) {
+            if (was_given(parsed, o)) {
+                g_strlcat(names, ", ", sizeof names);
+                g_strlcat(names, o->name, sizeof names);
+            }
+        }
+    }
+    if (*names)
+        set_error(message, "%s: no effect, since there is no %s", names + 2,
+                  has_clips ? "photo" : "clip");
+    return *names && (has_clips || has_photos);
 }

@@ -17,6 +17,16 @@ typedef struct command {
     int (*execute)(const options *o, run *r); /* returns the exit status */
 } command;
 
+/* What --format names, for each kind of input. */
+typedef struct output_formats {
+    const photo_format *photos;
+    const char *clips;
+} output_formats;
+
+enum {
+    MOST_OPTIONS = 128 /* different ones */
+};
+
 /* Strings point into argv. A field that was not given is zero. */
 struct options {
     const command *command;
@@ -30,6 +40,17 @@ struct options {
     photo_settings photo;
     batch_settings batch;
 
+    struct { /* see cli/presets.h */
+        enum {
+            FOR_WEB = 1,
+            FOR_EDIT,
+            FOR_PROXY
+        } purpose;
+        output_formats formats;
+        scale_settings scale;
+        unsigned strip;
+    } media;
+
     struct {
         double seconds;
         int steps, seed;
@@ -42,6 +63,7 @@ struct options {
     double at; /* seconds */
     bool list, json, quiet, verbose, help, version;
 
+    const option *given[MOST_OPTIONS];    /* each once, and then NULL */
     const char *step_names[LG_MAX_STEPS]; /* output.look_files points here */
 };
 
@@ -52,6 +74,10 @@ bool options_parse(options *o, const command *const *commands, int argc, char **
 
 /* Whether the command has the inputs, steps and output that it needs. */
 bool options_check(const options *o, lg_error *error);
+
+/* Names the options that were given for clips or for photos, where there are none. False if there
+ * is no such option. */
+bool options_find_pointless(const options *o, bool has_clips, bool has_photos, lg_error *message);
 
 /* Adds an option that was given to the resume hashes of the outputs that it affects. */
 void option_add_to_hashes(const option *o, const char *value, option_hashes *hashes);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <glib.h>
+
 #include "cli/options.h"
 #include "run/strip.h"
 
@@ -96,6 +98,23 @@ bool parse_flag(const option *o, const char *text, void *field, lg_error *error)
     return true;
 }
 
+/* Gives each item of a list with commas to `parse`. */
+static bool parse_each(option_parser *parse, const option *o, const char *text, void *field,
+                       lg_error *error)
+{
+    char **items = g_strsplit(text, ",", -1);
+    bool ok = *items || parse(o, "", field, error);
+    for (char **item = items; ok && *item; item++)
+        ok = parse(o, *item, field, error);
+    g_strfreev(items);
+    return ok;
+}
+
+bool parse_flags(const option *o, const char *text, void *field, lg_error *error)
+{
+    return parse_each(parse_flag, o, text, field, error);
+}
+
 bool parse_strip(const option *o, const char *text, void *field, lg_error *error)
 {
     static const unsigned sets[] = {STRIP_LOCATION, STRIP_GAIN_MAP, STRIP_ALL};
@@ -169,21 +188,74 @@ bool parse_encoder_option(const option *o, const char *text, void *field, lg_err
     return (text[0] != '=' && strchr(text, '=')) || fail(error, "KEY=VALUE, such as tune=film");
 }
 
-bool parse_photo_format(const option *o, const char *text, void *field, lg_error *error)
+static bool parse_format(const option *o, const char *text, void *field, lg_error *error)
 {
+    static const char *const containers[] = {"mov", "mp4", "mxf", "mkv"};
+    output_formats *formats = field;
     char extension[8];
     snprintf(extension, sizeof extension, ".%s", text + (*text == '.'));
-    const photo_format **format = field;
-    *format = photo_format_of_name(extension);
+    for (int i = 0; i < COUNT(containers); i++) {
+        if (strcasecmp(extension + 1, containers[i]) == 0) {
+            formats->clips = containers[i];
+            return true;
+        }
+    }
+    formats->photos = photo_format_of_name(extension);
     lg_error missing;
-    if (!format_is_built(*format, &missing))
+    if (!format_is_built(formats->photos, &missing))
         return fail(error, "one of %s; %s", option_value(o), missing.message);
-    return *format || fail(error, "one of %s", option_value(o));
+    return formats->photos ||
+           fail(error, "one of %s, or one of each kind, as in mov,jpg", option_value(o));
 }
 
-const char *photo_format_choices(void)
+bool parse_formats(const option *o, const char *text, void *field, lg_error *error)
 {
-    static format_list list;
-    list = list_photo_formats(LIST_CHOICES, 0);
-    return list.text;
+    return parse_each(parse_format, o, text, field, error);
+}
+
+static bool is_side(double number, const option *o)
+{
+    return number >= 1 && number <= o->high && number == floor(number);
+}
+
+bool parse_scale(const option *o, const char *text, void *field, lg_error *error)
+{
+    double first, second;
+    const char *rest = scan_number(text, &first);
+    if (rest && strcmp(rest, "%") == 0 && first >= 1 && first <= 1600) {
+        *(scale_settings *)field = (scale_settings){.fraction = first / 100};
+        return true;
+    }
+    second = rest ? first : 0;
+    if (rest && tolower((unsigned char)*rest) == 'x')
+        rest = scan_number(rest + 1, &second);
+    if (!rest || *rest || !is_side(first, o) || !is_side(second, o))
+        return fail(error, "1%% to 1600%%, a longest side such as 1920, or a box such as 1280x720");
+    *(scale_settings *)field = (scale_settings){.width = (int)first, .height = (int)second};
+    return true;
+}
+
+bool parse_rate(const option *o, const char *text, void *field, lg_error *error)
+{
+    double frames, seconds = 1;
+    const char *rest = scan_number(text, &frames);
+    if (rest && *rest == '/')
+        rest = scan_number(rest + 1, &seconds);
+    const double rate = rest && !*rest && seconds > 0 ? frames / seconds : 0,
+                 nominal = round(rate * 1.001);
+    if (rate < o->low || rate > o->high)
+        return fail(error, "frames a second from %g to %g, such as 25, 23.976 or 30000/1001",
+                    o->low, o->high);
+    /* 23.976, 23.98 and 29.97 are short for television's rates. */
+    *(frame_rate *)field = nominal >= 12 && fabs(rate - nominal / 1.001) < 0.005
+                               ? (frame_rate){(int)nominal * 1000, 1001}
+                               : (frame_rate){(int)lround(rate * 1000), 1000};
+    return true;
+}
+
+const char *format_choices(void)
+{
+    static char list[sizeof(format_list) + 20];
+    snprintf(list, sizeof list, "%s|mov|mp4|mxf|mkv", list_photo_formats(LIST_CHOICES, 0).text);
+    return list;
 }

@@ -29,6 +29,8 @@ static bool check_single(const options *o, single_file *s, lg_error *error)
         s->input.kind = KIND_CLIP;
     if (s->input.kind == KIND_PHOTO)
         return photo_output_format(&o->photo, output, &s->output_format, error);
+    if (o->media.formats.clips && !video_name_is_of(output, o->media.formats.clips))
+        return fail(error, "--format %s contradicts the name %s", o->media.formats.clips, output);
     if (is_stream(output) && o->json)
         return fail(error, "--json and -o - cannot share stdout");
     if (is_stream(output) && isatty(STDOUT_FILENO))
@@ -53,8 +55,6 @@ static void grade_photo(job *j, const options *o, const single_file *s)
 
 static void grade_clip(job *j, const options *o)
 {
-    if (o->photo.format || o->photo.quality || o->photo.sampling)
-        job_warn(j, "--format, --quality and --sampling do not apply to a clip");
     j->range = o->range;
     if (!video_grade(j, &o->video) || (is_stream(j->output.name) && !job_check_input(j)))
         return;
@@ -62,6 +62,17 @@ static void grade_clip(job *j, const options *o)
     report_note(&console, "graded %ld frame%s of %dx%d into %s on %s in %.1f s, %.1f fps",
                 j->frames, plural(j->frames), j->width, j->height, job_output_name(j), j->device,
                 seconds, (double)j->frames / seconds);
+}
+
+static void grade_by_kind(job *j, const options *o, const single_file *s, bool is_photo)
+{
+    lg_error pointless;
+    if (options_find_pointless(o, !is_photo, is_photo, &pointless))
+        job_warn(j, "%s", pointless.message);
+    if (is_photo)
+        grade_photo(j, o, s);
+    else
+        grade_clip(j, o);
 }
 
 static void grade_file(job *j, const options *o, const single_file *s)
@@ -78,10 +89,8 @@ static void grade_file(job *j, const options *o, const single_file *s)
     else if (s->input.kind == KIND_UNSUPPORTED && !video_writes(j->output.name))
         job_set_error(j, "%s is %s; convert it to %s first", j->input, s->input.description,
                       list_photo_formats(LIST_NOUNS, 0).text);
-    else if (is_photo)
-        grade_photo(j, o, s);
     else
-        grade_clip(j, o);
+        grade_by_kind(j, o, s, is_photo);
 }
 
 static int grade_single(const options *o, run *r, const loaded_look *l, const single_file *s)
@@ -116,6 +125,10 @@ static int grade_batch(const options *o, run *r, const loaded_look *l)
                      .opaque = &summary};
     lg_error error;
     const bool ran = batch_grade(&b, r, &error);
+    /* Another shard may have the inputs that an option is for. */
+    if (ran && !o->batch.shard.count &&
+        options_find_pointless(o, summary.has_clips, summary.has_photos, &error))
+        report_warning(&console, "%s", error.message);
     if (ran)
         run_summary_print(&summary, &b);
     run_summary_destroy(&summary);
@@ -147,7 +160,7 @@ const command grade_command = {
     .examples = "  lutgrade in.mp4 --lut look.cube -o out.mp4\n"
                 "  lutgrade shoot/ --lut look.cube -o graded/\n"
                 "  lutgrade log.mov --lut camera.cube --lut teal-orange --strength 60% -o out.mov\n"
-                "  lutgrade hdr.mov --lut to-sdr.cube --out-color bt709 --codec h264 -o sdr.mp4\n"
+                "  lutgrade card/ --lut show.cube --for proxy --burn timecode,name -o dailies/\n"
                 "  lutgrade in.mp4 --lut look.cube --start 1:30 --duration 5 -o - | ffplay -\n",
     .least_inputs = 1,
     .most_inputs = INT_MAX,

@@ -80,6 +80,8 @@ void run_summary_add(void *opaque, const file_result *result)
     const job *j = result->job;
     s->counts[result->outcome]++;
     s->clips += result->is_clip && result->outcome <= OUTCOME_PLANNED;
+    s->has_clips |= j && result->is_clip;
+    s->has_photos |= j && !result->is_clip;
     if (j && j->defers_warnings)
         print_deferred_warnings(s, j);
     if (s->json)

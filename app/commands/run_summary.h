@@ -5,7 +5,7 @@
 #include "batch/batch.h"
 
 typedef struct run_summary {
-    bool json;
+    bool json, has_clips, has_photos;
     long counts[OUTCOME_COUNT], clips;
     double started;
     cJSON *warnings, *devices; /* objects that count how often each came up */

@@ -418,13 +418,15 @@ static bool fit_to_output(resolver *r)
     color_space current = r->chain.current;
     const bool hdr = color_space_is_hdr(&current), scene = color_space_is_scene(&current),
                banded = in->narrows_to_8_bits && current.formula.transfer == LG_TRANSFER_LINEAR;
-    const bool fits = in->output == OUTPUT_ANY_SPACE || color_space_is_plain_sdr(&current) ||
-                      (in->output == OUTPUT_ANY_SDR && !hdr) ||
-                      (in->output == OUTPUT_PLAIN_SDR && scene);
+    const look_settings *settings = r->look->settings;
+    const output_spaces output =
+        settings->is_for_any_screen && !settings->out_color ? OUTPUT_SRGB : in->output;
+    const bool fits = output == OUTPUT_ANY_SPACE || color_space_is_plain_sdr(&current) ||
+                      (output == OUTPUT_ANY_SDR && !hdr) || (output == OUTPUT_PLAIN_SDR && scene);
     if (fits && !banded)
         return true;
     const char *plain = in->kind == MEDIUM_CLIP ? "bt709" : "srgb";
-    if (!fits && in->output != OUTPUT_SRGB)
+    if (!fits && output != OUTPUT_SRGB)
         say(r, SEVERITY_NOTE, "the output cannot say that it is %s, so it is converted to %s",
             LABEL(&current), plain);
     if (!fits || hdr || scene)

@@ -63,6 +63,7 @@ typedef struct look_settings {
         OUT_COLOR_HLG,
         OUT_COLOR_PQ
     } out_color;
+    bool is_for_any_screen; /* the result is plain SDR, unless out_color says otherwise */
 } look_settings;
 
 bool look_has_model(const look_settings *settings);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "run/strip.h"
+
 #include "video/video.h"
 
 typedef struct clip_job {
@@ -23,7 +23,7 @@ static bool take_result(job *j, const char *path)
     return false;
 }
 
-static bool grade_file(job *photo, const char *input, buffer *clip)
+static bool grade_file(job *photo, const char *input, unsigned strip, buffer *clip)
 {
     /* A clip uses every core, and memory that the photos' budget does not count. */
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
@@ -34,8 +34,10 @@ static bool grade_file(job *photo, const char *input, buffer *clip)
     clip_job c = {.clip = clip};
     job_init_part(&c.job, photo, input, output);
     c.job.before_commit = take_result;
+    video_settings settings = VIDEO_SETTINGS_DEFAULT;
+    settings.strip = strip;
     pthread_mutex_lock(&one_at_a_time);
-    video_grade(&c.job, &(video_settings)VIDEO_SETTINGS_DEFAULT);
+    video_grade(&c.job, &settings);
     pthread_mutex_unlock(&one_at_a_time);
 
     for (const cJSON *w = c.job.warnings ? c.job.warnings->child : NULL; w; w = w->next)
@@ -53,19 +55,15 @@ static bool grade_file(job *photo, const char *input, buffer *clip)
 
 bool grade_motion_clip(job *photo, unsigned strip, buffer *clip)
 {
-    if (strip & STRIP_LOCATION)
-        return job_fail(photo,
-                        "%s: the location cannot be taken out of its motion clip; --strip all "
-                        "leaves the clip out",
-                        photo->input);
     const int file = memfd_create("motion clip", MFD_CLOEXEC);
     if (file < 0)
         return job_fail(photo, "%s: cannot open its motion clip: %s", photo->input,
                         strerror(errno));
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    const bool ok = save_bytes(file, span_of(clip), &(lg_error){0}) ? grade_file(photo, path, clip)
-                                                                    : job_fail_memory(photo);
+    const bool ok = save_bytes(file, span_of(clip), &(lg_error){0})
+                        ? grade_file(photo, path, strip, clip)
+                        : job_fail_memory(photo);
     close(file);
     return ok;
 }

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "photo/attachments.h"
 #include "photo/codec/color.h"
+#include "photo/codec/resize.h"
 #include "photo/grader.h"
 #include "photo/jpeg/previews.h"
 #include "photo/metadata/exif.h"
@@ -56,7 +57,8 @@ static double memory_needed(const photo_task *p)
     const double encoding = output->encoding_bytes ? output->encoding_bytes(output, s, quality) : 0;
     return file + decoded + (like_source ? 3 * file : 2 * decoded) +
            (s->storage.progressive ? 6.0 * width * height : 0) +
-           fmax(s->storage.working_bytes, encoding);
+           fmax(fmax(s->storage.working_bytes, encoding),
+                resizing_bytes(s, &p->grader->settings->scale));
 }
 
 /* Only the header tells how much memory a photo needs. If that much is not free, the file is
@@ -107,7 +109,8 @@ static bool transcode_on_gpu(photo_task *p)
     photo_grader *g = p->grader;
     job *j = p->job;
     const photo_format *format = p->still.format;
-    if (format != g->transcoded || !format->transcoder->accepts(&p->still) || !prepare(p))
+    if (format != g->transcoded || scale_is_given(&g->settings->scale) ||
+        !format->transcoder->accepts(&p->still) || !prepare(p))
         return false;
     tag_output(p, format, false);
     lg_error why;
@@ -184,7 +187,8 @@ static bool transcode_on_host(photo_task *p)
     if (p->job->failed || !decode(p, false))
         return false;
     const photo_format *source_format = p->still.format;
-    if (!prepare(p) || !grade_pixels(p))
+    if (!prepare(p) || !grade_pixels(p) ||
+        !still_resize(&p->still, &p->grader->settings->scale, p->job->run, &p->error))
         return false;
     buffer_free(&p->source);
     tag_output(p, source_format,
@@ -199,10 +203,7 @@ static bool write_output(photo_task *p, const temp_output *out)
         return job_fail(j, "%s: %s", j->input, p->error.message);
     if (!save_bytes(out->descriptor, span_of(&p->result), &p->error))
         return job_fail(j, "%s: %s", j->output.name, p->error.message);
-    /* The time of access stays, which tells temp_output_sweep that the file is in use. */
-    if (futimens(out->descriptor,
-                 (struct timespec[]){{.tv_nsec = UTIME_OMIT}, p->status.st_mtim}) != 0)
-        job_warn(j, "its date cannot be given to the output: %s", strerror(errno));
+    job_keep_date(j, out);
     for (int i = 0; i < p->still.lost.count; i++)
         job_warn(j, "%s", p->still.lost.messages[i]);
     j->frames = 1;

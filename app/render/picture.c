@@ -51,6 +51,11 @@ bool has_alpha(const lg_format *format)
     return layouts[format->layout].alpha;
 }
 
+bool has_straight_alpha(const lg_format *format)
+{
+    return has_alpha(format) && !format->premultiplied;
+}
+
 bool is_float(const lg_format *format)
 {
     return format->sample == LG_SAMPLE_F16 || format->sample == LG_SAMPLE_F32;
@@ -90,6 +95,33 @@ size_t plane_row_bytes(const lg_format *format, int width, int plane)
 {
     return (size_t)plane_width(format, width, plane) * layouts[format->layout].samples[plane] *
            sample_bytes(format);
+}
+
+int channel_count(const lg_format *format)
+{
+    return 3 + has_alpha(format);
+}
+
+picture_channel channel_of(const picture *p, int index)
+{
+    const lg_format *f = &p->format;
+    const int *samples = layouts[f->layout].samples, bytes = sample_bytes(f);
+    const bool alpha_first = f->layout == LG_LAYOUT_ARGB || f->layout == LG_LAYOUT_ABGR;
+    int plane = 0, within = index;
+    while (within >= samples[plane])
+        within -= samples[plane++];
+    return (picture_channel){.data = image_row(&p->image, plane, 0) + (ptrdiff_t)within * bytes,
+                             .stride = p->image.strides[plane],
+                             .step = (ptrdiff_t)samples[plane] * bytes,
+                             .width = plane_width(f, p->image.width, plane),
+                             .height = plane_height(f, p->image.height, plane),
+                             .halved_x = plane_width(f, 2, plane) == 1,
+                             .halved_y = plane_height(f, 2, plane) == 1,
+                             .sample = f->sample,
+                             .depth = f->depth && !is_float(f) ? f->depth : 8 * bytes,
+                             .shift = f->shift,
+                             .is_chroma = is_chroma(f, plane),
+                             .is_alpha = index == (alpha_first ? 0 : 3)};
 }
 
 bool check_picture_size(uint64_t width, uint64_t height, lg_error *error)

@@ -6,8 +6,18 @@
 
 #include "base/error.h"
 #include "color/space.h"
+#include "render/channel.h"
 
 #define PICTURE_MOST_PIXELS 1000000000
+
+enum {
+    MOST_CHANNELS = 4
+};
+
+/* How stored pixels are shown: transposed first, and then flipped. */
+typedef struct turning {
+    bool transposes, flips_across, flips_down;
+} turning;
 
 typedef struct picture {
     lg_format format;
@@ -36,6 +46,7 @@ bool picture_convert(const picture *from, const picture *to, lg_error *error);
 lg_format rgb_format(lg_sample sample, bool alpha);
 bool formats_match(const lg_format *a, const lg_format *b);
 bool has_alpha(const lg_format *format);
+bool has_straight_alpha(const lg_format *format);
 bool is_float(const lg_format *format);
 int sample_bytes(const lg_format *format);
 int pixel_bytes(const lg_format *format); /* in the first plane */
@@ -44,6 +55,10 @@ int plane_count(const lg_format *format);
 int plane_width(const lg_format *format, int width, int plane);
 int plane_height(const lg_format *format, int height, int plane);
 size_t plane_row_bytes(const lg_format *format, int width, int plane);
+
+/* In the order in which they are stored. */
+int channel_count(const lg_format *format);
+picture_channel channel_of(const picture *p, int index);
 
 /* Lays out an image in one block at `memory`, which may be NULL, and returns the block's size. Rows
  * are aligned for any kernel, and Y'CbCr is padded to whole JPEG blocks. */

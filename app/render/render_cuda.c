@@ -18,19 +18,32 @@ static int rows_that_fit(const picture *p)
     return rows < (size_t)p->image.height ? (int)rows : p->image.height;
 }
 
+bool renderer_reserve(renderer *r, gpu_buffer **memory, size_t size, lg_error *error)
+{
+    if (*memory && (*memory)->size >= size)
+        return true;
+    if (!gpu_stream_wait(r->stream, error))
+        return false;
+    gpu_buffer_release(*memory);
+    *memory = gpu_buffer_take(r->gpu, GPU_DEVICE_MEMORY, size, error);
+    return *memory != NULL;
+}
+
+bool renderer_finish(renderer *r, const picture *out, bool ok, lg_error *error)
+{
+    if (ok && out->ready && (ok = gpu_event_record(out->ready, r->stream, error)))
+        return true;
+    /* Also after a failure: work in flight may still be using the pictures. */
+    return gpu_stream_wait(r->stream, ok ? error : &(lg_error){0}) && ok;
+}
+
 /* Lays out an image of the size of `band` in `staging`, which is first enlarged if need be. */
 static bool stage(renderer *r, gpu_buffer **staging, const lg_format *format, const lg_image *band,
                   lg_image *staged, lg_error *error)
 {
     const size_t size = lay_out_image(staged, format, band->width, band->height, NULL);
-    if (!*staging || (*staging)->size < size) {
-        if (!gpu_stream_wait(r->stream, error))
-            return false;
-        gpu_buffer_release(*staging);
-        *staging = gpu_buffer_take(r->gpu, GPU_DEVICE_MEMORY, size, error);
-        if (!*staging)
-            return false;
-    }
+    if (!renderer_reserve(r, staging, size, error))
+        return false;
     lay_out_image(staged, format, band->width, band->height, (*staging)->data);
     return true;
 }
@@ -108,8 +121,5 @@ bool render_on_cuda(renderer *r, const picture *in, const picture *out, lg_error
     ok = ok && (rows == height || predict_in_place(r, in, error));
     for (int top = 0; ok && top < height; top += rows)
         ok = render_band(r, in, out, top, rows < height - top ? rows : height - top, error);
-    if (ok && out->ready && (ok = gpu_event_record(out->ready, r->stream, error)))
-        return true;
-    /* Also after a failure: work in flight may still be using the pictures. */
-    return gpu_stream_wait(r->stream, ok ? error : &(lg_error){0}) && ok;
+    return renderer_finish(r, out, ok, error);
 }

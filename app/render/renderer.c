@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "render/devices.h"
+#include "render/zimg.h"
 
 lg_plan_options plan_options(const run *owner, const look_settings *settings, lg_device device)
 {
@@ -39,7 +40,10 @@ static void drop_plan(renderer *r)
 void renderer_close(renderer *r)
 {
     drop_plan(r);
+    for (int c = 0; c < MOST_CHANNELS; c++)
+        resampler_free(r->resamplers[c]);
     if (LG_HAVE_CUDA && r->stream) {
+        gpu_buffer_release(r->scratch);
         gpu_buffer_release(r->uploaded);
         gpu_buffer_release(r->to_download);
         gpu_stream_destroy(r->stream);

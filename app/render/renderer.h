@@ -1,8 +1,10 @@
-/* Takes pictures through a look on one device. Photos and clips both use it. */
+/* Takes pictures through a look, a scaler and labels, on one device. Photos and clips both use it.
+ */
 #ifndef APP_RENDER_RENDERER_H
 #define APP_RENDER_RENDERER_H
 
 #include "look/resolve.h"
+#include "render/label.h"
 #include "render/picture.h"
 #include "run/run.h"
 
@@ -16,11 +18,12 @@ typedef struct renderer {
     lg_predictor *predictor;
     lg_format in, out;
     uint64_t look_hash;
+    struct resampler *resamplers[MOST_CHANNELS];
 
     /* For CUDA. */
     gpu *gpu;
     void *stream;
-    gpu_buffer *uploaded, *to_download;
+    gpu_buffer *uploaded, *to_download, *scratch;
     lg_plan *host_reader; /* shows models a picture that is too large to upload whole */
 } renderer;
 
@@ -34,6 +37,18 @@ void renderer_close(renderer *r);
  * done, and both pictures must last until then. */
 bool render(renderer *r, const resolved_look *look, const picture *in, picture *out,
             lg_error *error);
+
+/* These two work where the pictures are, and treat `ready` as render does. On the GPU they must
+ * have come from this renderer, and have no half floats.
+ *
+ * `in` and `out` differ only in size, and on the GPU have no straight alpha. `left_sited` is for
+ * subsampled chroma that lies on the first of its two pixels. */
+bool render_scaled(renderer *r, const picture *in, const picture *out, bool left_sited,
+                   lg_error *error);
+
+/* `x` and `y` are of the label's corner as the picture is shown, and keep the label within it. */
+bool render_label(renderer *r, const text_label *l, int x, int y, turning turn, const picture *onto,
+                  lg_error *error);
 
 /* CUDA only: copies a picture between memories, and waits for that. */
 bool renderer_copy(renderer *r, const picture *from, const picture *to, lg_error *error);

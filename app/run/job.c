@@ -1,6 +1,8 @@
 #include "run/job.h"
 
+#include <errno.h>
 #include <stdarg.h>
+#include <string.h>
 
 enum {
     MOST_WARNINGS = 100
@@ -165,6 +167,14 @@ static bool has_been_written(const struct stat *was, const struct stat *now)
                              was->st_gid == now->st_gid && was->st_nlink == now->st_nlink;
     return was->st_size != now->st_size || !same_time(was->st_mtim, now->st_mtim) ||
            (same_status && !same_time(was->st_ctim, now->st_ctim));
+}
+
+void job_keep_date(job *j, const temp_output *out)
+{
+    /* The time of access stays, which tells temp_output_sweep that the file is in use. */
+    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, j->input_status.st_mtim};
+    if (S_ISREG(j->input_status.st_mode) && futimens(out->descriptor, times) != 0)
+        job_warn(j, "its date cannot be given to the output: %s", strerror(errno));
 }
 
 bool job_check_input(job *j)

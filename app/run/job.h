@@ -86,6 +86,9 @@ void job_describe_space(const job *j, cJSON *info);
 
 bool job_open_output(job *j, temp_output *out);
 
+/* Gives the finished output the date of the input, if that is a file. */
+void job_keep_date(job *j, const temp_output *out);
+
 /* Fails the job if its input has been written to since job_init. Call it once the job's threads
  * have ended. */
 bool job_check_input(job *j);

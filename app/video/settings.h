@@ -4,6 +4,7 @@
 #include <lutgrade/lutgrade.h>
 
 #include "base/error.h"
+#include "render/size.h"
 
 enum {
     MOST_ENCODER_OPTIONS = 64,
@@ -23,6 +24,19 @@ typedef enum range_option {
     RANGE_PC
 } range_option;
 
+/* Each is a bit's number. */
+typedef enum burn_field {
+    BURN_TIMECODE,
+    BURN_NAME,
+    BURN_REEL,
+    BURN_FRAME,
+    BURN_FIELD_COUNT
+} burn_field;
+
+typedef struct frame_rate {
+    int frames, seconds;
+} frame_rate;
+
 typedef struct video_settings {
     const char *codec, *pixel_format;
     double crf;     /* negative if not given */
@@ -32,6 +46,23 @@ typedef struct video_settings {
     lg_matrix in_matrix;
     range_option in_range, out_range;
     bool salvage;
+
+    const char *extension; /* of the outputs of a folder run */
+    scale_settings scale;
+    frame_rate rate;
+    enum {
+        AUDIO_COPY = 1,
+        AUDIO_AAC,
+        AUDIO_PCM,
+        AUDIO_NONE,
+        AUDIO_FIRST_AS_STEREO /* in AAC */
+    } audio;
+    unsigned burn;  /* by burn_field */
+    unsigned strip; /* see run/strip.h */
+    bool keeps_date;
+    bool has_constant_rate;   /* `rate`, or else the source's nominal one */
+    bool takes_usual_profile; /* and not the source's */
+    bool plays_anywhere;      /* progressive 8-bit 4:2:0 in BT.709 */
 } video_settings;
 
 #define VIDEO_SETTINGS_DEFAULT \

@@ -47,6 +47,12 @@ bool video_read_frames(run *r, const video_settings *settings, const loaded_look
 /* Whether the extension is that of a format in which clips are written. */
 bool video_writes(const char *name);
 
+/* Whether `name` is that of a clip in the format that has this extension. */
+bool video_name_is_of(const char *name, const char *extension);
+
+/* For a source's output in a folder run. NULL if it keeps the source's. */
+const char *video_new_extension(const char *name, const video_settings *settings);
+
 /* Whether the driver's video decoder can be reached. */
 bool video_can_use_nvdec(run *r, lg_error *why);
 

@@ -1,6 +1,8 @@
 #ifndef APP_PHOTO_CODEC_SETTINGS_H
 #define APP_PHOTO_CODEC_SETTINGS_H
 
+#include "render/size.h"
+
 enum {
     QUALITY_LOSSLESS = 100 /* in every format but JPEG */
 };
@@ -15,6 +17,8 @@ typedef struct photo_settings {
         SAMPLING_420
     } sampling;
     unsigned strip; /* see run/strip.h */
+    scale_settings scale;
+    bool drops_attachments; /* further pictures, and a motion clip */
 } photo_settings;
 
 #endif

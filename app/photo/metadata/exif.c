@@ -7,6 +7,8 @@
 #include "photo/metadata/metadata.h"
 
 enum {
+    TAG_WIDTH = 256,
+    TAG_HEIGHT = 257,
     TAG_MAKE = 271,
     TAG_MODEL = 272,
     TAG_STRIP_OFFSETS = 273,
@@ -20,6 +22,8 @@ enum {
     TAG_GPS = 34853,
     TAG_MAKER_NOTE = 37500,
     TAG_COLOR_SPACE = 40961,
+    TAG_PIXELS_ACROSS = 40962,
+    TAG_PIXELS_DOWN = 40963,
     TAG_INTEROP = 40965,
     TAG_GAMMA = 42240,
     TAG_INTEROP_INDEX = 1,
@@ -136,6 +140,22 @@ void exif_set_orientation(buffer *exif, int orientation)
         remove_tag(exif, &first, TAG_ORIENTATION);
         add_orientation(exif, &first, orientation);
     }
+}
+
+static void set_number(buffer *exif, const ifd *d, unsigned tag, int number)
+{
+    const span value = ifd_find(d, tag).value;
+    if (value.size == 2 || value.size == 4)
+        store_number(writable(exif, value), number, (int)value.size, d->big_endian);
+}
+
+void exif_set_size(buffer *exif, int width, int height)
+{
+    const ifd first = ifd_first(span_of(exif)), photo = ifd_child(&first, TAG_EXIF);
+    set_number(exif, &first, TAG_WIDTH, width);
+    set_number(exif, &first, TAG_HEIGHT, height);
+    set_number(exif, &photo, TAG_PIXELS_ACROSS, width);
+    set_number(exif, &photo, TAG_PIXELS_DOWN, height);
 }
 
 buffer exif_minimal(int orientation, bool is_srgb)

@@ -11,6 +11,9 @@ int exif_orientation(span exif);
 /* Adds the tag if need be, and the block too. */
 void exif_set_orientation(buffer *exif, int orientation);
 
+/* Corrects those tags of the size that are there. */
+void exif_set_size(buffer *exif, int width, int height);
+
 /* A block that says only this much; empty if that is nothing. */
 buffer exif_minimal(int orientation, bool is_srgb);
 

@@ -127,6 +127,17 @@ double clip_rotation(const clip_info *clip)
     return isfinite(degrees) ? fmod(360 - degrees, 360) : 0;
 }
 
+/* Frames go to the screen by x' = a x + c y and y' = b x + d y. */
+turning clip_turning(const clip_info *clip)
+{
+    const int32_t *matrix = (const void *)clip_side_data(clip, AV_PKT_DATA_DISPLAYMATRIX).data;
+    if (!matrix)
+        return (turning){0};
+    const int64_t a = matrix[0], b = matrix[1], c = matrix[3], d = matrix[4];
+    const bool transposes = FFABS(b) > FFABS(a);
+    return (turning){transposes, (transposes ? c : a) < 0, (transposes ? b : d) < 0};
+}
+
 /* From the video track, the file or any other track, in that order. NULL if none has it. */
 static const char *find_tag(const clip_info *clip, const char *key)
 {
@@ -160,22 +171,35 @@ static AVRational timecode_rate(const clip_info *clip)
     return clip->rate;
 }
 
-timecode_text clip_timecode(const clip_info *clip)
+int64_t clip_frames_skipped(const clip_info *clip, AVRational rate)
+{
+    return clip->start == INT64_MIN
+               ? 0
+               : av_rescale_q(clip->origin - clip->zero, AV_TIME_BASE_Q, av_inv_q(rate));
+}
+
+timecode_text clip_timecode_after(const clip_info *clip, AVRational rate, int64_t frames)
 {
     timecode_text result;
     AVTimecode counted, ours;
     const char *stated = find_tag(clip, "timecode");
-    av_strlcpy(result.text, stated ? stated : "", sizeof result.text);
-    if (!stated || av_timecode_init_from_string(&counted, timecode_rate(clip), stated, NULL) < 0 ||
-        av_timecode_init(&ours, clip->rate, counted.flags | AV_TIMECODE_FLAG_24HOURSMAX, 0, NULL) <
-            0)
+    av_strlcpy(result.text, stated ? stated : "00:00:00:00", sizeof result.text);
+    if (av_timecode_init_from_string(&counted, timecode_rate(clip), result.text, NULL) < 0)
         return result;
-    const int64_t skipped =
-        clip->start == INT64_MIN
-            ? 0
-            : av_rescale_q(clip->origin - clip->zero, AV_TIME_BASE_Q, av_inv_q(clip->rate));
-    if (skipped || ours.fps != counted.fps)
-        av_timecode_make_string(&ours, result.text,
-                                (int)(av_rescale(counted.start, ours.fps, counted.fps) + skipped));
+    /* Only television's rates drop frames. */
+    const int drops = rate.den == 1001 && rate.num % 30000 == 0 ? counted.flags : 0;
+    if (av_timecode_init(&ours, rate, drops | AV_TIMECODE_FLAG_24HOURSMAX, 0, NULL) < 0)
+        return result;
+    const int64_t start = drops || !counted.flags
+                              ? av_rescale(counted.start, ours.fps, counted.fps)
+                              : av_rescale_q(counted.start, av_inv_q(counted.rate), av_inv_q(rate));
+    frames += clip_frames_skipped(clip, rate);
+    if (frames || ours.fps != counted.fps || drops != (int)counted.flags)
+        av_timecode_make_string(&ours, result.text, (int)(start + frames));
     return result;
+}
+
+timecode_text clip_timecode(const clip_info *clip, AVRational rate)
+{
+    return find_tag(clip, "timecode") ? clip_timecode_after(clip, rate, 0) : (timecode_text){""};
 }

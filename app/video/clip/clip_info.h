@@ -3,6 +3,7 @@
 #ifndef APP_VIDEO_CLIP_CLIP_INFO_H
 #define APP_VIDEO_CLIP_CLIP_INFO_H
 
+#include "render/picture.h"
 #include "video/camera/camera.h"
 #include "video/frame/color.h"
 
@@ -60,15 +61,21 @@ borders clip_crop(const clip_info *clip);
 
 /* How far players turn the picture, in degrees clockwise. */
 double clip_rotation(const clip_info *clip);
+turning clip_turning(const clip_info *clip);
 
 /* The name of its tape or card, or NULL. */
 const char *clip_reel(const clip_info *clip);
 
-/* The timecode of the first frame in the range, at the picture's rate, or "" if the clip has none.
- */
+/* These count at `rate`. How many frames come before the range. */
+int64_t clip_frames_skipped(const clip_info *clip, AVRational rate);
+
+/* The timecode of the first frame in the range, or "" if the clip has none. */
 typedef struct timecode_text {
     char text[32];
 } timecode_text;
-timecode_text clip_timecode(const clip_info *clip);
+timecode_text clip_timecode(const clip_info *clip, AVRational rate);
+
+/* That of a frame so many later. A clip that has none begins at 00:00:00:00. */
+timecode_text clip_timecode_after(const clip_info *clip, AVRational rate, int64_t frames);
 
 #endif

@@ -26,6 +26,7 @@ static const container containers[] = {
      {"h264", "mpeg4"},
      {"alac", "aac"},
      "mov_text",
+     .not_codecs = WINDOWS_SOUND,
      .quicktime = true,
      .cover_art = true},
     {"QuickTime",
@@ -59,6 +60,7 @@ static const container containers[] = {
      "mxf",
      {"dnxhr"},
      {"pcm_s24le"},
+     .not_codecs = "hevc,av1,vp8,vp9",
      .constant_rate = true,
      .ends_together = true,
      .sample_rate = 48000},
@@ -131,7 +133,7 @@ bool container_may_take(const container *c, enum AVCodecID codec)
     if (c->not_codecs && codec_is(codec, c->not_codecs))
         return false;
     /* These know which codecs have a tag in their format. The others deny some that they write. */
-    const bool knows = c->quicktime || av_match_name(c->muxer, "matroska,avi");
+    const bool knows = c->quicktime || av_match_name(c->muxer, "matroska,webm,avi");
     if (knows && muxer && avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO)
         return avformat_query_codec(muxer, codec, FF_COMPLIANCE_EXPERIMENTAL) != 0;
     return codec != AV_CODEC_ID_NONE && codec != AV_CODEC_ID_WRAPPED_AVFRAME;

@@ -8,6 +8,10 @@
 #include "video/clip/track_record.h"
 #include "video/frame/reshape.h"
 
+enum {
+    LONGEST_GAP = 3600 /* seconds that may be filled by repeating one frame */
+};
+
 /* The frames that the encoder is given. */
 typedef struct frame_spec {
     enum AVPixelFormat format;
@@ -74,6 +78,7 @@ typedef struct output_plan {
     /* Set once the source's codec has proved unreadable in this container. */
     bool changes_codec, converts_sound;
 
+    AVRational rate, tick; /* the nominal frames a second, and the time base of the frames read */
     resolved_look look;
     video_color input;     /* how the first frame is read */
     bool reads_full_range; /* whatever the tag says */
@@ -83,6 +88,11 @@ typedef struct output_plan {
     int track_count;
     bool has_surveyed;
 } output_plan;
+
+static inline bool changes_rate(const output_plan *plan)
+{
+    return av_cmp_q(plan->rate, plan->clip->rate) != 0;
+}
 
 static inline bool track_is_written(const track *t)
 {

@@ -78,7 +78,7 @@ AVCodecContext *libav_encoder_alloc(const encoder_info *info, const output_plan 
         return NULL;
     }
     encoder_take_alpha_mode(codec, plan->clip->first);
-    codec->framerate = plan->clip->rate;
+    codec->framerate = plan->rate;
     codec->time_base = stream->codec_time_base;
     codec->thread_count = codec_threads(plan->threads);
     if (plan->frames.fields != AV_FIELD_PROGRESSIVE &&

@@ -45,7 +45,8 @@ int prores_profile_for(const encoder_info *info, const output_plan *plan)
     const bool is_444 = av_pix_fmt_desc_get(plan->frames.format)->log2_chroma_w == 0;
     if (info->profile)
         return info->profile->number;
-    for (const codec_profile *p = profiles; p->codec == AV_CODEC_ID_PRORES; p++)
+    for (const codec_profile *p = profiles;
+         p->codec == AV_CODEC_ID_PRORES && !plan->settings->takes_usual_profile; p++)
         if (was->codec_id == p->codec && was->profile == p->number &&
             is_444 == (p->number >= PROFILE(PRORES_4444)))
             return p->number;

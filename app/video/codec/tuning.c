@@ -111,8 +111,8 @@ static bool has_default_quality(const video_settings *settings)
 
 bool stays_lossless(const output_plan *plan, enum AVCodecID id)
 {
-    return plan->clip->is_lossless && has_default_quality(plan->settings) &&
-           plan->clip->video->codecpar->codec_id == id;
+    return plan->clip->is_lossless && !plan->settings->plays_anywhere &&
+           has_default_quality(plan->settings) && plan->clip->video->codecpar->codec_id == id;
 }
 
 static void tune_x264(tuner *t)
@@ -335,7 +335,10 @@ bool tune_encoder(AVCodecContext *codec, const encoder_info *info, const output_
                .options = options,
                .params = tuning->params,
                .preset = preset_of(plan->settings),
-               .profile = was->codec_id == codec->codec_id ? was->profile : PROFILE(UNKNOWN)};
+               .profile = plan->settings->plays_anywhere && codec->codec_id == AV_CODEC_ID_H264
+                              ? PROFILE(H264_HIGH)
+                          : was->codec_id == codec->codec_id ? was->profile
+                                                             : PROFILE(UNKNOWN)};
     set_quality(&t, tuning);
     if (tuning->tune)
         tuning->tune(&t);

@@ -107,7 +107,7 @@ static read_result read_next(source *s, clip_frame *frame, AVPacket *packet)
     return sound_is_pending(s) ? demuxer_read(&s->demuxer, packet) : READ_END;
 }
 
-read_result source_read(source *s, clip_frame *frame, AVPacket *packet)
+static read_result read_in_range(source *s, clip_frame *frame, AVPacket *packet)
 {
     for (;; frame_free(frame), av_packet_unref(packet)) {
         const read_result result = read_next(s, frame, packet);
@@ -115,4 +115,24 @@ read_result source_read(source *s, clip_frame *frame, AVPacket *packet)
                                  : result != READ_PACKET || keep_packet(s, packet))
             return result;
     }
+}
+
+read_result source_read(source *s, clip_frame *frame, AVPacket *packet)
+{
+    rate_converter *c = &s->converter;
+    if (!c->rate.num)
+        return read_in_range(s, frame, packet);
+    while (!rate_converter_take(c, frame)) {
+        const read_result result = c->has_ended ? READ_END : read_in_range(s, frame, packet);
+        if (c->has_ended || result == READ_PACKET || result == READ_FAILED)
+            return result;
+        if (!rate_converter_put(c, result == READ_FRAME ? frame : NULL,
+                                s->clip->video->time_base)) {
+            job_set_error(s->job,
+                          "%s: its picture stops for over %d s, which a constant rate cannot fill",
+                          job_input_name(s->job), LONGEST_GAP);
+            return READ_FAILED;
+        }
+    }
+    return frame->av || job_fail_memory(s->job) ? READ_FRAME : READ_FAILED;
 }

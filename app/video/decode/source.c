@@ -8,8 +8,7 @@
 #include "video/frame/compare.h"
 
 enum {
-    LARGEST_SIDE = 16384,
-    MOST_MEGAPIXELS = 130,     /* so that any frame is under the 2 GiB that FFmpeg can hold */
+
     SEEK_MARGIN = AV_TIME_BASE /* how long before a frame its sound may be stored */
 };
 
@@ -22,7 +21,7 @@ bool source_open(source *s, job *j, const video_settings *settings, demuxer_opti
         return false;
     const AVStream *video = s->demuxer.video;
     const int width = video->codecpar->width, height = video->codecpar->height;
-    if (FFMAX(width, height) > LARGEST_SIDE || (double)width * height > MOST_MEGAPIXELS * 1e6)
+    if (frame_is_too_large(width, height))
         return job_fail(j, "%s is %dx%d; the limit for video is %d a side, and %d megapixels",
                         job_input_name(j), width, height, LARGEST_SIDE, MOST_MEGAPIXELS);
     s->config = (decoder_config){j->run, video, how.salvage, .threads = j->run->settings.threads};
@@ -50,6 +49,7 @@ static void drop_decoder(source *s)
 
 void source_close(source *s)
 {
+    rate_converter_close(&s->converter);
     drop_decoder(s);
     demuxer_close(&s->demuxer);
     av_freep(&s->track_done);
@@ -237,8 +237,10 @@ bool source_settle(source *s, gpu *g)
     return check_first_frame(s, try_decoders(s));
 }
 
-void source_start(source *s)
+void source_start(source *s, AVRational rate)
 {
+    if (s->settings->has_constant_rate)
+        s->converter.rate = rate;
     s->demuxer.recording = false;
     demuxer_replay(&s->demuxer, false);
 }

@@ -3,7 +3,7 @@
 #ifndef APP_VIDEO_DECODE_SOURCE_H
 #define APP_VIDEO_DECODE_SOURCE_H
 
-#include "video/decode/decoder.h"
+#include "video/decode/rate.h"
 
 typedef struct source {
     job *job;
@@ -23,6 +23,7 @@ typedef struct source {
     bool must_decode_again;   /* the probe only took a sample */
     bool video_done;
     bool *track_done;
+    rate_converter converter;
 } source;
 
 /* Opens the file, and fills in the clip's rate and range. Close the source and free the clip even
@@ -38,8 +39,9 @@ bool source_probe(source *s);
  * NULL and the GPU gives the same first frame, and otherwise software on all the run's threads. */
 bool source_settle(source *s, gpu *g);
 
-/* These two enclose the reading. Stopping frees the decoder, which can take a while. */
-void source_start(source *s);
+/* These two enclose the reading. Stopping frees the decoder, which can take a while. Where the
+ * settings ask for a constant rate and `rate` is not 0, the times of frames count at that rate. */
+void source_start(source *s, AVRational rate);
 void source_stop(source *s);
 
 /* The next frame, or packet of another track, timed from the origin in its track's time base. */

@@ -4,10 +4,6 @@
 
 #define SOUND_TAIL 0.1 /* seconds: what a codec's padding may add */
 
-enum {
-    LONGEST_GAP = 3600 /* seconds */
-};
-
 void warn_of_dynamic_hdr(job *j, const char *name)
 {
     job_warn(j, "dropped its %s metadata, which describes the ungraded picture", name);
@@ -25,7 +21,9 @@ void encoder_warn_of_losses(const encoder *e, const AVFrame *frame)
     for (int i = 0; i < COUNT(dynamic); i++)
         if (av_frame_get_side_data(frame, dynamic[i].type))
             warn_of_dynamic_hdr(e->plan->job, dynamic[i].name);
-    if (av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC) && !e->codec.keeps_captions)
+    if (av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC) && changes_rate(e->plan))
+        job_warn(e->plan->job, "dropped its closed captions, which are tied to its frame rate");
+    else if (av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC) && !e->codec.keeps_captions)
         job_warn(e->plan->job,
                  "dropped its closed captions, which %s cannot carry here; --codec h264 keeps them",
                  e->codec.name);
@@ -35,8 +33,9 @@ static bool survives_grading(const encoder *e, enum AVFrameSideDataType type)
 {
     switch (type) {
     case AV_FRAME_DATA_A53_CC:
-    case AV_FRAME_DATA_AFD:
     case AV_FRAME_DATA_S12M_TIMECODE:
+        return !changes_rate(e->plan);
+    case AV_FRAME_DATA_AFD:
     case AV_FRAME_DATA_STEREO3D:
         return true;
     case AV_FRAME_DATA_MASTERING_DISPLAY_METADATA:
@@ -112,7 +111,7 @@ static bool repeat(encoder *e, const clip_frame *frame, int64_t count, int64_t e
         if (!again.av)
             return job_fail_memory(j);
         av_frame_remove_side_data(again.av, AV_FRAME_DATA_A53_CC);
-        again.av->pts = av_rescale_q(number, plan->video.time_base, plan->clip->video->time_base);
+        again.av->pts = av_rescale_q(number, plan->video.time_base, plan->tick);
         ok = encode(e, &again);
         frame_free(&again);
     }

@@ -32,8 +32,8 @@ typedef struct encoder {
 enum AVPixelFormat choose_pixel_format(const encoder_info *codec, const output_plan *plan,
                                        int *losses);
 
-/* H.264 that is made from another codec is 8-bit 4:2:0, which every player takes. */
-bool makes_plain_h264(const encoder_info *codec, const output_plan *plan);
+/* Whether it is to be 8-bit 4:2:0, which every player takes: as H.264 is, unless that is kept. */
+bool makes_plain_video(const encoder_info *codec, const output_plan *plan);
 reshaping reshaping_for(const encoder_info *codec, const output_plan *plan);
 
 /* Sets plan->frames and plan->video. Does not fail the job. Close it even after a failure. */

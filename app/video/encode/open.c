@@ -54,6 +54,20 @@ static bool keep_camera_codes(const encoder *e, video_color *c)
     return true;
 }
 
+/* At another size, readers would guess otherwise what an untagged picture means. */
+static void state_every_tag(video_color *c, bool as_bt709)
+{
+    const bool is_plain = color_space_is_plain_sdr(&c->space);
+    as_bt709 &= is_plain;
+    if (c->matrix && (as_bt709 || c->matrix_tag == AVCOL_SPC_UNSPECIFIED))
+        color_set_matrix(c, as_bt709 ? LG_MATRIX_BT709 : c->matrix);
+    color_set_range(c, c->range);
+    if (as_bt709 || (is_plain && c->primaries_tag == AVCOL_PRI_UNSPECIFIED))
+        c->primaries_tag = AVCOL_PRI_BT709;
+    if (as_bt709 || (is_plain && c->transfer_tag == AVCOL_TRC_UNSPECIFIED))
+        c->transfer_tag = AVCOL_TRC_BT709;
+}
+
 static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
 {
     const output_plan *plan = e->plan;
@@ -66,7 +80,7 @@ static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
                        plan->clip->aspect,
                        .shape = reshaping_for(&e->codec, plan),
                        .coded_format = format};
-    reshaping_resize(&spec.shape, &spec.width, &spec.height);
+    reshaping_output_size(&spec.shape, &spec.width, &spec.height);
     if (spec.shape.deinterlaces)
         spec.fields = AV_FIELD_PROGRESSIVE;
     if (spec.shape.transposes && spec.aspect.num)
@@ -76,6 +90,8 @@ static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
     const lg_matrix assumed = lg_matrix_for_size(spec.width, spec.height);
     const color_limits only = limits_of(e->codec.id, plan->container, assumed);
     video_color c = color_for_output(plan->settings, &plan->look, in, first, format);
+    if (spec.shape.scaled_width || plan->settings->plays_anywhere)
+        state_every_tag(&c, plan->settings->plays_anywhere);
     /* Readers go by the size where there is no tag. */
     if (c.matrix && c.matrix_tag == AVCOL_SPC_UNSPECIFIED && c.matrix != assumed)
         c.matrix = assumed;
@@ -134,6 +150,9 @@ static bool open_once(encoder *e, const encoder_info *codec, output_plan *plan, 
     if (format == AV_PIX_FMT_NONE)
         return refuse_format(codec, plan, why);
     plan->frames = specify_frames(e, format);
+    if (frame_is_too_large(plan->frames.width, plan->frames.height))
+        return fail(why, "it would be %dx%d; the limit for video is %d a side, and %d megapixels",
+                    plan->frames.width, plan->frames.height, LARGEST_SIDE, MOST_MEGAPIXELS);
 
     avcodec_parameters_free(&plan->video.parameters);
     plan->video = (coded_stream){.parameters = avcodec_parameters_alloc()};

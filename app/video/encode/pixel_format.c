@@ -33,7 +33,7 @@ static bool fits_size(const encoder_info *codec, enum AVPixelFormat format, cons
     const AVPixFmtDescriptor *d = av_pix_fmt_desc_get(format);
     const reshaping shape = reshaping_for(codec, plan);
     int width = plan->clip->first->width, height = plan->clip->first->height;
-    reshaping_resize(&shape, &width, &height);
+    reshaping_output_size(&shape, &width, &height);
     return (codec->id != AV_CODEC_ID_H264 && codec->id != AV_CODEC_ID_HEVC) ||
            (width % (1 << d->log2_chroma_w) == 0 && height % (1 << d->log2_chroma_h) == 0);
 }
@@ -105,8 +105,8 @@ enum AVPixelFormat choose_pixel_format(const encoder_info *codec, const output_p
     const enum AVPixelFormat plain =
         color_space_is_hdr(&plan->look.output) ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
     const enum AVPixelFormat wanted = asked ? pixels_without_alias(av_get_pix_fmt(asked))
-                                      : makes_plain_h264(codec, plan) ? plain
-                                                                      : natural;
+                                      : makes_plain_video(codec, plan) ? plain
+                                                                       : natural;
     const enum AVPixelFormat format = codec->is_hardware ? format_for_hardware(codec, plan, wanted)
                                                          : nearest_format(codec, plan, wanted);
     *losses = format == AV_PIX_FMT_NONE ? 0 : pixels_loss(wanted, format);

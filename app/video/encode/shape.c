@@ -13,39 +13,55 @@ static bool states_fields(const encoder_info *codec, const container *c)
     return !codec_is(codec->id, "hevc,vp8,vp9,av1") && av_match_name(c->muxer, "mov,matroska,mxf");
 }
 
-/* Frames go to the screen by x' = a x + c y and y' = b x + d y. */
-static void follow_display_matrix(reshaping *r, const int32_t *matrix)
+bool makes_plain_video(const encoder_info *codec, const output_plan *plan)
 {
-    const int64_t a = matrix[0], b = matrix[1], c = matrix[3], d = matrix[4];
-    r->transposes = FFABS(b) > FFABS(a);
-    r->flips_across = (r->transposes ? c : a) < 0;
-    r->flips_down = (r->transposes ? b : d) < 0;
+    const video_settings *settings = plan->settings;
+    if (settings->pixel_format || strcmp(codec->name, "libx264rgb") == 0)
+        return false;
+    if (codec->id != AV_CODEC_ID_H264)
+        return settings->plays_anywhere && codec_is(codec->id, "hevc,vp9,av1");
+    return settings->codec || plan->clip->video->codecpar->codec_id != AV_CODEC_ID_H264;
 }
 
-bool makes_plain_h264(const encoder_info *codec, const output_plan *plan)
+/* Both sides are even, which suits any sampling. */
+static void add_scaling(reshaping *r, const output_plan *plan)
 {
-    return codec->id == AV_CODEC_ID_H264 && !plan->settings->pixel_format &&
-           plan->clip->video->codecpar->codec_id != AV_CODEC_ID_H264 &&
-           strcmp(codec->name, "libx264rgb") != 0;
+    const clip_info *clip = plan->clip;
+    const double aspect = clip->aspect.num ? av_q2d(clip->aspect) : 1;
+    shown_size size = {clip->first->width, clip->first->height, r->transposes ? 1 / aspect : aspect,
+                       clip_turning(clip).transposes && !r->transposes};
+    reshaping_resize(r, &size.width, &size.height);
+    if (scale_size(&plan->settings->scale, 2, &size)) {
+        r->scaled_width = size.width;
+        r->scaled_height = size.height;
+    }
 }
 
 reshaping reshaping_for(const encoder_info *codec, const output_plan *plan)
 {
     const clip_info *clip = plan->clip;
-    const int32_t *matrix = (const void *)clip_side_data(clip, AV_PKT_DATA_DISPLAYMATRIX).data;
+    const video_settings *settings = plan->settings;
+    const bool states_shape = plan->container->quicktime;
     reshaping r = {0};
-    if (!plan->container->quicktime) {
+    if (!states_shape || scale_is_given(&settings->scale) || settings->burn) {
         const borders crop = clip_crop(clip);
-        r = (reshaping){.crop_left = crop.left, crop.top, crop.right, crop.bottom};
-        if (matrix)
-            follow_display_matrix(&r, matrix);
+        const turning turn = states_shape ? (turning){0} : clip_turning(clip);
+        r = (reshaping){.crop_left = crop.left,
+                        crop.top,
+                        crop.right,
+                        crop.bottom,
+                        turn.transposes,
+                        turn.flips_across,
+                        turn.flips_down};
     }
-    const bool moves_fields = r.transposes || r.flips_down || r.crop_top % 2;
+    add_scaling(&r, plan);
+    const bool moves_fields =
+        r.transposes || r.flips_down || r.crop_top % 2 || r.scaled_height || changes_rate(plan);
     if (clip->fields != AV_FIELD_PROGRESSIVE &&
-        (moves_fields || !states_fields(codec, plan->container)))
+        (moves_fields || settings->plays_anywhere || !states_fields(codec, plan->container)))
         r.deinterlaces = clip->fields;
     int width = clip->first->width, height = clip->first->height;
-    reshaping_resize(&r, &width, &height);
-    r.makes_even = makes_plain_h264(codec, plan) && (width % 2 || height % 2);
+    reshaping_output_size(&r, &width, &height);
+    r.makes_even = makes_plain_video(codec, plan) && (width % 2 || height % 2);
     return r;
 }

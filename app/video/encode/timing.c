@@ -13,7 +13,7 @@ void warn_of_varying_rate(job *j)
 void frame_clock_init(frame_clock *c, const output_plan *plan, const encoder_info *codec,
                       coded_stream *stream)
 {
-    const AVRational rate = plan->clip->rate, tick = plan->clip->video->time_base;
+    const AVRational rate = plan->rate, tick = plan->tick;
     const bool is_uneven = av_div_q(av_inv_q(rate), tick).den != 1;
     *c = (frame_clock){plan, .last_pts = INT64_MIN, .last_dts = INT64_MIN};
     c->evens_out = !plan->container->constant_rate && is_uneven && rate.num <= 240000 &&
@@ -31,16 +31,16 @@ void frame_clock_init(frame_clock *c, const output_plan *plan, const encoder_inf
 
 int64_t frame_clock_count(const frame_clock *c, int64_t pts)
 {
-    return av_rescale_q(pts, c->plan->clip->video->time_base, c->plan->video.time_base);
+    return av_rescale_q(pts, c->plan->tick, c->plan->video.time_base);
 }
 
 /* A time within one of the source's ticks of a whole number of frames is taken to be that. */
 static int64_t evened(const frame_clock *c, int64_t time)
 {
     const AVRational fine = c->plan->video.time_base;
-    const int64_t step = av_rescale_q(1, av_inv_q(c->plan->clip->rate), fine),
+    const int64_t step = av_rescale_q(1, av_inv_q(c->plan->rate), fine),
                   nearest = av_rescale(time, 1, step) * step;
-    const int64_t tick = av_rescale_q_rnd(1, c->plan->clip->video->time_base, fine, AV_ROUND_UP);
+    const int64_t tick = av_rescale_q_rnd(1, c->plan->tick, fine, AV_ROUND_UP);
     return FFABS(time - nearest) <= tick ? nearest : time;
 }
 

@@ -75,6 +75,14 @@ clip_frame frame_pool_take(frame_pool *pool, enum AVPixelFormat format, int widt
                         .ready = memory->event};
 }
 
+clip_frame frame_pool_take_like(frame_pool *pool, const AVFrame *like, int width, int height)
+{
+    clip_frame out = frame_pool_take(pool, like->format, width, height);
+    if (out.av && av_frame_copy_props(out.av, like) < 0)
+        frame_free(&out);
+    return out;
+}
+
 void frame_pool_close(frame_pool *pool)
 {
     av_buffer_pool_uninit(&pool->buffers);

@@ -6,6 +6,16 @@
 #include "render/picture.h"
 #include "video/frame/color.h"
 
+enum {
+    LARGEST_SIDE = 16384,
+    MOST_MEGAPIXELS = 130 /* so that any frame is under the 2 GiB that FFmpeg can hold */
+};
+
+static inline bool frame_is_too_large(int width, int height)
+{
+    return FFMAX(width, height) > LARGEST_SIDE || (double)width * height > MOST_MEGAPIXELS * 1e6;
+}
+
 /* Passed by value, with one owner at a time. All zeros means no frame. */
 typedef struct clip_frame {
     AVFrame *av;      /* the planes, the time and the side data */
@@ -40,6 +50,8 @@ typedef struct frame_pool {
 /* Rows are aligned for any kernel. Whoever has the GPU write the frame must record `ready`. Its
  * `av` is NULL if memory runs out. Frames may outlive the pool. */
 clip_frame frame_pool_take(frame_pool *pool, enum AVPixelFormat format, int width, int height);
+/* With the format, the time and the side data of `like`. */
+clip_frame frame_pool_take_like(frame_pool *pool, const AVFrame *like, int width, int height);
 void frame_pool_close(frame_pool *pool);
 
 /* The bytes that a pooled frame takes, or an AVERROR. */

@@ -96,6 +96,15 @@ void reshaping_resize(const reshaping *r, int *width, int *height)
     *height = FFALIGN(r->transposes ? across : down, r->makes_even ? 2 : 1);
 }
 
+void reshaping_output_size(const reshaping *r, int *width, int *height)
+{
+    reshaping_resize(r, width, height);
+    if (r->scaled_width) {
+        *width = r->scaled_width;
+        *height = r->scaled_height;
+    }
+}
+
 static plane cropped(plane p, const reshaping *r)
 {
     const int left = FFMIN(r->crop_left >> p.shift_x, p.width - 1),
@@ -129,21 +138,13 @@ static void move_plane(const plane *in, const reshaping *r, const plane *out)
     }
 }
 
-static clip_frame frame_like(frame_pool *pool, const AVFrame *in, int width, int height)
-{
-    clip_frame out = frame_pool_take(pool, in->format, width, height);
-    if (out.av && av_frame_copy_props(out.av, in) < 0)
-        frame_free(&out);
-    return out;
-}
-
 bool reshape(reshaper *s, const reshaping *r, clip_frame *frame, lg_error *error)
 {
     int width = frame->av->width, height = frame->av->height;
     if ((r->deinterlaces || reshaping_moves_pixels(r)) && !frame_wait(frame, error))
         return false;
     if (r->deinterlaces) {
-        const clip_frame out = frame_like(&s->deinterlaced, frame->av, width, height);
+        const clip_frame out = frame_pool_take_like(&s->deinterlaced, frame->av, width, height);
         if (!out.av)
             return fail(error, "out of memory");
         deinterlace(frame->av, s->previous.av, r->deinterlaces == AV_FIELD_TT, out.av);
@@ -155,7 +156,7 @@ bool reshape(reshaper *s, const reshaping *r, clip_frame *frame, lg_error *error
     if (!reshaping_moves_pixels(r))
         return true;
     reshaping_resize(r, &width, &height);
-    const clip_frame out = frame_like(&s->moved, frame->av, width, height);
+    const clip_frame out = frame_pool_take_like(&s->moved, frame->av, width, height);
     if (!out.av)
         return fail(error, "out of memory");
     for (int p = 0; p < av_pix_fmt_count_planes(out.av->format); p++) {

@@ -9,13 +9,15 @@ typedef struct reshaping {
     enum AVFieldOrder deinterlaces; /* AV_FIELD_TT or AV_FIELD_BB, whose first field is kept */
     int crop_left, crop_top, crop_right, crop_bottom;
     bool transposes, flips_across, flips_down;
-    bool makes_even; /* by repeating the last row and column */
+    bool makes_even;                 /* by repeating the last row and column */
+    int scaled_width, scaled_height; /* which is left to the renderer */
 } reshaping;
 
 bool reshaping_moves_pixels(const reshaping *r);
 
-/* Takes the size of a source's frame to that of the result. */
+/* These take the size of a source's frame to that before scaling, and to that after. */
 void reshaping_resize(const reshaping *r, int *width, int *height);
+void reshaping_output_size(const reshaping *r, int *width, int *height);
 
 /* Starts as all zeros. */
 typedef struct reshaper {

@@ -60,9 +60,11 @@ static int resample(track *t, AVFrame *decoded)
     AVFrame *frame = new_frame(t->encoder);
     if (!frame)
         return AVERROR(ENOMEM);
-    /* Channels keep their order and are never mixed, whatever set_up_audio called them. */
+    /* As many channels keep their order and are not mixed, whatever set_up_audio called them. */
     if (decoded && decoded->ch_layout.nb_channels == frame->ch_layout.nb_channels)
         av_channel_layout_copy(&decoded->ch_layout, &frame->ch_layout);
+    else if (decoded && decoded->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
+        av_channel_layout_default(&decoded->ch_layout, decoded->ch_layout.nb_channels);
     int code = swr_convert_frame(t->resampler, frame, decoded);
     if (code == AVERROR_INPUT_CHANGED) {
         swr_close(t->resampler);

@@ -49,9 +49,9 @@ static bool set_up_audio(track *t, const conversion *how)
 {
     const AVCodecContext *from = t->decoder;
     AVCodecContext *to = t->encoder;
-    const int channels = from->ch_layout.nb_channels;
+    const int channels = how->makes_stereo ? 2 : from->ch_layout.nb_channels;
     av_channel_layout_default(&to->ch_layout, channels);
-    t->relabeled = !same_speakers(&from->ch_layout, &to->ch_layout);
+    t->relabeled = !how->makes_stereo && !same_speakers(&from->ch_layout, &to->ch_layout);
     if (t->relabeled && !how->usual_layout) {
         av_channel_layout_from_mask(&to->ch_layout, from->ch_layout.u.mask);
         t->relabeled = false;
@@ -66,7 +66,9 @@ static bool set_up_audio(track *t, const conversion *how)
     t->next_pts = how->from_zero ? 0 : AV_NOPTS_VALUE;
     t->resampler = swr_alloc();
     t->samples = channels > 0 ? av_audio_fifo_alloc(to->sample_fmt, channels, 1) : NULL;
+    /* A mix of several channels must not clip. */
     return t->resampler && t->samples &&
+           av_opt_set_double(t->resampler, "rematrix_maxval", how->makes_stereo, 0) >= 0 &&
            av_opt_set_double(t->resampler, "rematrix_volume", how->gain, 0) >= 0;
 }
 

@@ -13,6 +13,7 @@ typedef struct conversion {
     bool from_zero;    /* fill a late start with silence */
     int sample_rate;   /* 0 for the nearest to the source's */
     double gain;
+    bool makes_stereo;
 } conversion;
 
 /* Prepares to convert with the named encoder. Close it even after a failure. */

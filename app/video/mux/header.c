@@ -9,7 +9,9 @@ static int describe_video(const output_plan *plan, AVStream *stream)
 {
     const container *c = plan->container;
     const AVCodecParameters *coded = plan->video.parameters;
-    const AVRational average = plan->clip->video->avg_frame_rate, nominal = plan->clip->rate;
+    const AVRational nominal = plan->rate, average = plan->settings->has_constant_rate
+                                                         ? nominal
+                                                         : plan->clip->video->avg_frame_rate;
     const int code = avcodec_parameters_copy(stream->codecpar, coded);
     stream->time_base = plan->video.time_base;
     stream->sample_aspect_ratio = coded->sample_aspect_ratio;

@@ -1,4 +1,5 @@
 #include "video/mux/metadata.h"
+#include "run/strip.h"
 #include "video/mux/quicktime.h"
 
 #include <string.h>
@@ -44,9 +45,21 @@ static int copy_tag(AVDictionary **to, const AVDictionaryEntry *tag)
     return av_dict_set(to, tag->key, tag_is(tag, "creation_time") ? date : tag->value, 0);
 }
 
+/* Makers have keys of their own for places, and XML may hold anything. */
+static bool is_stripped(unsigned strip, const AVDictionaryEntry *tag)
+{
+    static const char *const words[] = {"location", "gps", "latitude", "longitude",
+                                        "xyz",      "xmp", "xml"};
+    bool may_state_place = false;
+    for (int i = 0; i < COUNT(words); i++)
+        may_state_place |= av_stristr(tag->key, words[i]) != NULL;
+    return (strip & STRIP_LOCATION && may_state_place) ||
+           (strip & STRIP_OTHER && !tag_is(tag, "language,filename,mimetype"));
+}
+
 static bool is_stale(const output_plan *plan, const AVDictionaryEntry *tag)
 {
-    return tag_is(tag, stale_tags) ||
+    return is_stripped(plan->settings->strip, tag) || tag_is(tag, stale_tags) ||
            (!plan->frames.keeps_space &&
             (camera_tag_names_curve(tag->key) || av_stristr(tag->key, COLOR_SPACE_TAG)));
 }
@@ -60,6 +73,22 @@ static const char *own_color_tag(const output_plan *plan)
     if (color_space_is_scene(&plan->look.output) && info.name)
         return info.name;
     return was_log && !plan->frames.keeps_space ? "as-tagged" : NULL;
+}
+
+static timecode_text kept_timecode(const output_plan *plan)
+{
+    return plan->settings->strip & STRIP_OTHER ? (timecode_text){""}
+                                               : clip_timecode(plan->clip, plan->rate);
+}
+
+static const char *kept_reel(const output_plan *plan)
+{
+    return plan->settings->strip & STRIP_OTHER ? NULL : clip_reel(plan->clip);
+}
+
+static unsigned kept_chapters(const output_plan *plan)
+{
+    return plan->settings->strip & STRIP_OTHER ? 0 : plan->clip->header->nb_chapters;
 }
 
 static int copy_tags(const output_plan *plan, AVDictionary **to, const AVDictionary *from,
@@ -133,7 +162,7 @@ static int copy_chapter(const output_plan *plan, const AVChapter *from, AVFormat
 int metadata_copy_to_file(const output_plan *plan, AVFormatContext *out)
 {
     const AVFormatContext *in = plan->clip->header;
-    const timecode_text timecode = clip_timecode(plan->clip);
+    const timecode_text timecode = kept_timecode(plan);
     int code = copy_tags(plan, &out->metadata, in->metadata, false);
     const bool is_mxf = strcmp(plan->container->muxer, "mxf") == 0;
     if (code >= 0 && own_color_tag(plan))
@@ -141,9 +170,9 @@ int metadata_copy_to_file(const output_plan *plan, AVFormatContext *out)
                            own_color_tag(plan), 0);
     if (code >= 0 && *timecode.text && !plan->container->quicktime)
         code = av_dict_set(&out->metadata, "timecode", timecode.text, 0);
-    if (code >= 0 && clip_reel(plan->clip) && !plan->container->quicktime)
-        code = av_dict_set(&out->metadata, "reel_name", clip_reel(plan->clip), 0);
-    for (unsigned i = 0; code >= 0 && i < in->nb_chapters; i++)
+    if (code >= 0 && kept_reel(plan) && !plan->container->quicktime)
+        code = av_dict_set(&out->metadata, "reel_name", kept_reel(plan), 0);
+    for (unsigned i = 0; code >= 0 && i < kept_chapters(plan); i++)
         code = copy_chapter(plan, in->chapters[i], out);
     return code;
 }
@@ -186,17 +215,17 @@ int metadata_copy_to_track(const output_plan *plan, const track *t)
     int code = copy_tags(plan, &t->out->metadata, t->in->metadata,
                          t->action == TRACK_COPIED && !is_trimmed(plan->clip));
     const AVDictionaryEntry *title = av_dict_get(t->in->metadata, "title", NULL, 0);
-    if (code >= 0 && title &&
+    if (code >= 0 && title && !is_stale(plan, title) &&
         plan->container->quicktime) /* where players look for a track's name */
         code = av_dict_set(&t->out->metadata, "handler_name", title->value, 0);
     if (code >= 0 && t->action == TRACK_GRADED) {
-        const timecode_text timecode = clip_timecode(plan->clip);
+        const timecode_text timecode = kept_timecode(plan);
         const bool on_track =
             plan->container->quicktime || av_dict_get(t->in->metadata, "timecode", NULL, 0);
         if (*timecode.text && on_track && t->picture == plan)
             code = av_dict_set(&t->out->metadata, "timecode", timecode.text, 0);
-        if (code >= 0 && clip_reel(plan->clip) && plan->container->quicktime)
-            code = av_dict_set(&t->out->metadata, "reel_name", clip_reel(plan->clip), 0);
+        if (code >= 0 && kept_reel(plan) && plan->container->quicktime)
+            code = av_dict_set(&t->out->metadata, "reel_name", kept_reel(plan), 0);
         return code < 0 ? code : copy_picture_side_data(t->picture, t->out);
     }
     return code >= 0 && t->action == TRACK_COPIED ? stream_copy_side_data(t->out, t->in) : code;
@@ -222,18 +251,17 @@ static void add_part(char *list, size_t size, bool is_lost, const char *part)
 void metadata_warn_of_losses(const output_plan *plan)
 {
     const container *c = plan->container;
-    const clip_info *clip = plan->clip;
     const bool rich = c->quicktime || c->matroska;
     char lost[400] = "";
     if (!c->quicktime)
         quicktime_describe_boxes(plan, lost, sizeof lost);
     add_part(lost, sizeof lost, c->quicktime && find_free_form_tag(plan) && keeps_cover_art(plan),
              "free-form tags beside cover art");
-    add_part(lost, sizeof lost, clip->header->nb_chapters && !rich && strcmp(c->muxer, "nut") != 0,
+    add_part(lost, sizeof lost, kept_chapters(plan) && !rich && strcmp(c->muxer, "nut") != 0,
              "chapters");
     const bool holds_timecode = rich || av_match_name(c->muxer, "mxf,nut,avi");
-    add_part(lost, sizeof lost, *clip_timecode(clip).text && !holds_timecode, "timecode");
-    add_part(lost, sizeof lost, clip_reel(clip) && !rich && !av_match_name(c->muxer, "mxf,nut,flv"),
+    add_part(lost, sizeof lost, *kept_timecode(plan).text && !holds_timecode, "timecode");
+    add_part(lost, sizeof lost, kept_reel(plan) && !rich && !av_match_name(c->muxer, "mxf,nut,flv"),
              "reel name");
     add_part(lost, sizeof lost, has_languages(plan) && av_match_name(c->muxer, "avi,mxf,flv,vob"),
              "languages");

@@ -1,5 +1,6 @@
 #include "video/mux/quicktime.h"
 
+#include "run/strip.h"
 #include "video/mux/metadata.h"
 #include "video/quicktime/finish.h"
 
@@ -19,7 +20,7 @@ static int64_t room_for_index(const output_plan *plan)
         return 0;
     const double packets =
         (clip_seconds(clip) + 1) * plan->track_count *
-        FFMAX(av_q2d(clip->rate), plan->track_count > 1 ? SOUND_PACKETS_A_SECOND : 0);
+        FFMAX(av_q2d(plan->rate), plan->track_count > 1 ? SOUND_PACKETS_A_SECOND : 0);
     double bytes = packets * INDEX_BYTES_A_PACKET + (plan->track_count + 1.0) * INDEX_BYTES_A_TRACK;
     for (int i = 0; i < plan->track_count; i++)
         bytes += 2 * plan->tracks[i].in->attached_pic.size;
@@ -48,7 +49,9 @@ int quicktime_set_options(const output_plan *plan, AVFormatContext *format, AVDi
 /* `tracks` has room for each of the plan's. */
 static carry carry_of(const output_plan *plan, carried_track *tracks)
 {
-    carry c = {span_of(&plan->clip->movie_header), plan->frames.keeps_space, .tracks = tracks};
+    carry c = {span_of(&plan->clip->movie_header), plan->frames.keeps_space, .tracks = tracks,
+               .is_cropped = reshaping_moves_pixels(&plan->frames.shape),
+               .only_picture = plan->settings->strip & STRIP_LOCATION};
     for (const track *t = plan->tracks; t < plan->tracks + plan->track_count; t++)
         if (track_is_written(t) && !is_cover_art(t->in))
             tracks[c.track_count++] =

@@ -79,7 +79,7 @@ static void add_track(cJSON *list, const track *t)
 static cJSON *describe(const output_plan *plan, const encoder_info *codec)
 {
     const clip_info *clip = plan->clip;
-    const timecode_text timecode = clip_timecode(clip);
+    const timecode_text timecode = clip_timecode(clip, clip->rate);
     const double length = clip_seconds(clip);
 
     cJSON *facts = cJSON_CreateObject();
@@ -103,6 +103,8 @@ static cJSON *describe(const output_plan *plan, const encoder_info *codec)
     json_add_text(out, "container", plan->container->name);
     json_add_text(out, "encoder", codec->name);
     json_add_text(out, "pixel_format", av_get_pix_fmt_name(plan->frames.coded_format));
+    cJSON_AddNumberToObject(out, "width", plan->frames.width);
+    cJSON_AddNumberToObject(out, "height", plan->frames.height);
     add_color(facts, "written_as", &plan->frames.color);
     return facts;
 }

@@ -52,7 +52,7 @@ static bool open_track(further_track *f, const output_plan *whole, track *t)
     t->picture = &f->plan;
     f->encoder.write = write_packet;
     f->encoder.context = f->muxer;
-    source_start(&f->source);
+    source_start(&f->source, f->plan.rate);
     return true;
 }
 
@@ -92,7 +92,7 @@ static bool advance(further_track *f, int64_t time, AVPacket *packet)
         clip_frame frame = {0};
         const read_result result = source_read(&f->source, &frame, packet);
         if (result == READ_FRAME) {
-            f->reached = file_time(f->clip.video, frame.av->pts);
+            f->reached = av_rescale_q(frame.av->pts, f->plan.tick, AV_TIME_BASE_Q);
             ok = frame_renderer_run(&f->frame_renderer, &frame) && encoder_put(&f->encoder, &frame);
         } else if (result != READ_PACKET) {
             f->reached = INT64_MAX;

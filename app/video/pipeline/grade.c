@@ -115,8 +115,11 @@ bool video_grade(job *j, const video_settings *settings)
     temp_output out;
     if (!job_open_output(j, &out))
         return false;
-    if (write_file(j, settings, c, out.path))
+    if (write_file(j, settings, c, out.path)) {
+        if (settings->keeps_date)
+            job_keep_date(j, &out);
         return job_finish_output(j, &out);
+    }
     temp_output_abandon(&out);
     return false;
 }

@@ -63,7 +63,7 @@ static void render_frames(pipeline *p)
 
 static void count_frame(pipeline *p, const AVFrame *frame)
 {
-    const double time = (double)frame->pts * av_q2d(p->clip->video->time_base),
+    const double time = (double)frame->pts * av_q2d(p->encoder->plan->tick),
                  length = clip_seconds(p->clip);
     p->job->frames++;
     if (p->job->sharers == 1)
@@ -178,7 +178,7 @@ bool pipeline_run(source *s, frame_renderer *f, encoder *e, muxer *m, further_tr
     /* y4m's packets are whole frames. */
     queue_init(&p.encoded, e->codec.id == AV_CODEC_ID_WRAPPED_AVFRAME ? 1 : length);
 
-    source_start(s);
+    source_start(s, e->plan->rate);
     run_threads(&p);
 
     queue_destroy(&p.decoded);

@@ -75,7 +75,7 @@ static void visit_all(reader *r, frame_visitor *visit, void *context)
 {
     AVPacket *packet = av_packet_alloc();
     describe_input(r);
-    source_start(&r->source);
+    source_start(&r->source, (AVRational){0, 1});
     for (bool more = packet || job_fail_memory(&r->job); more; av_packet_unref(packet)) {
         clip_frame frame = {0};
         const read_result result = source_read(&r->source, &frame, packet);

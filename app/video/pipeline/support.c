@@ -25,6 +25,25 @@ bool video_writes(const char *name)
     return container_for_name(name) != NULL;
 }
 
+bool video_name_is_of(const char *name, const char *extension)
+{
+    return video_writes(name) && av_match_name(extension, container_for_name(name)->extensions);
+}
+
+const char *video_new_extension(const char *name, const video_settings *settings)
+{
+    if (settings->extension)
+        return av_match_ext(name, settings->extension) ? NULL : settings->extension;
+    const container *own = container_for_name(name);
+    const enum AVCodecID codec =
+        settings->codec ? find_encoders(settings->codec, settings).encoders->id : AV_CODEC_ID_NONE;
+    if (own && (!codec || container_may_take(own, codec)))
+        return NULL;
+    return codec_is(codec, "prores,dnxhd")           ? "mov"
+           : own && codec_is(codec, "h264,hevc,av1") ? "mp4"
+                                                     : "mkv";
+}
+
 bool video_can_use_nvdec(run *r, lg_error *why)
 {
     log_capture(r->reporter);

@@ -43,7 +43,7 @@ static bool keeps_everything(const encoder_info *codec, const output_plan *plan)
 {
     int losses;
     const enum AVPixelFormat format = choose_pixel_format(codec, plan, &losses);
-    if (makes_plain_h264(codec, plan)) /* which is preferred to H.264 in RGB */
+    if (makes_plain_video(codec, plan)) /* which is preferred to H.264 in RGB */
         return true;
     if (format == AV_PIX_FMT_NONE || losses)
         return false;

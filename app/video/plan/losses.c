@@ -16,7 +16,7 @@ static void warn_of_picture_changes(const output_plan *plan, const encoder *e)
         job_warn(j, "%s in %s cannot hold all of %s; writing %s%s", name, container_name,
                  av_get_pix_fmt_name(was), av_get_pix_fmt_name(spec->coded_format),
                  losses & LOSES_ALPHA ? ", on black and without alpha" : "");
-    else if (makes_plain_h264(&e->codec, plan) && pixels_loss(was, spec->coded_format))
+    else if (makes_plain_video(&e->codec, plan) && pixels_loss(was, spec->coded_format))
         job_note(j, "writing %s, which every player takes; --pix-fmt keeps more",
                  av_get_pix_fmt_name(spec->coded_format));
     if ((spec->width % 2 || spec->height % 2) && !plan->settings->pixel_format &&
@@ -30,8 +30,7 @@ static void warn_of_picture_changes(const output_plan *plan, const encoder *e)
         job_note(j, "%s in %s has only %s range; the levels were converted", name, container_name,
                  spec->color.range == LG_RANGE_FULL ? "full" : "limited");
     if (spec->shape.deinterlaces)
-        job_note(j, "it is interlaced, and %s in %s cannot say so; it was deinterlaced", name,
-                 container_name);
+        job_note(j, "it is interlaced, and this output cannot be; it was deinterlaced");
     if (clip_picture_box(plan->clip, "lhvC").data)
         job_warn(j, "it is spatial video, and no encoder here writes a second eye; it is now flat");
     if (y4m && spec->color.matrix != lg_matrix_for_size(spec->width, spec->height))
@@ -62,7 +61,7 @@ static void warn_of_timing(const output_plan *plan)
     const clip_info *clip = plan->clip;
     const AVStream *video = clip->video;
     const double average = video->avg_frame_rate.den ? av_q2d(video->avg_frame_rate) : 0;
-    if (plan->container->constant_rate && average > 0 &&
+    if (plan->container->constant_rate && !plan->settings->has_constant_rate && average > 0 &&
         fabs(average / av_q2d(clip->rate) - 1) > 0.01)
         warn_of_varying_rate(plan->job);
 }

@@ -28,6 +28,11 @@ bool plan_picture(output_plan *plan, encoder *e)
         !plan_look(plan))
         return false;
 
+    const frame_rate asked = plan->settings->rate;
+    plan->rate = asked.frames
+                     ? av_div_q((AVRational){asked.frames, 1}, (AVRational){asked.seconds, 1})
+                     : clip->rate;
+    plan->tick = plan->settings->has_constant_rate ? av_inv_q(plan->rate) : clip->video->time_base;
     plan->tracks = av_calloc(clip->header->nb_streams, sizeof *plan->tracks);
     if (!plan->tracks)
         return job_fail_memory(j);
@@ -42,12 +47,17 @@ bool plan_picture(output_plan *plan, encoder *e)
 /* Editors open PCM in an MP4, and many do not open ALAC. */
 static bool wants_pcm_in_mp4(const output_plan *plan)
 {
+    const int audio = plan->settings->audio;
     bool has_pcm = false, has_cover = false;
     for (const track *t = plan->tracks; t < plan->tracks + plan->track_count; t++) {
-        has_pcm |= av_strstart(avcodec_get_name(t->in->codecpar->codec_id), "pcm_", NULL);
+        const AVCodecParameters *codec = t->in->codecpar;
+        has_pcm |= audio == AUDIO_PCM
+                       ? codec->codec_type == AVMEDIA_TYPE_AUDIO
+                       : audio <= AUDIO_COPY &&
+                             av_strstart(avcodec_get_name(codec->codec_id), "pcm_", NULL);
         has_cover |= is_cover_art(t->in);
     }
-    return strcmp(plan->container->muxer, "mp4") == 0 && has_pcm && !has_cover &&
+    return strcmp(plan->container->muxer, "mp4") == 0 && has_pcm && (!has_cover || audio) &&
            codec_is(plan->video.parameters->codec_id, "h264,hevc,mpeg4");
 }
 

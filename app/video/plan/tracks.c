@@ -1,6 +1,7 @@
 /* Decides whether each of the other tracks is graded, copied, converted or dropped. */
 #include <math.h>
 
+#include "run/strip.h"
 #include "video/mux/convert.h"
 #include "video/mux/header.h"
 #include "video/plan/planner.h"
@@ -81,9 +82,12 @@ static bool try_conversion(output_plan *plan, track *t, const char *encoder_name
                        codec_is_float_pcm(t->in->codecpar->codec_id);
     if (clips)
         survey_sound(plan);
-    const conversion how = {container_has_global_header(plan->container), usual_layout,
-                            plan->container->constant_rate, plan->container->sample_rate,
-                            clips && t->survey.peak > 1 ? 1 / t->survey.peak : 1};
+    const conversion how = {container_has_global_header(plan->container),
+                            usual_layout,
+                            plan->container->constant_rate,
+                            plan->container->sample_rate,
+                            clips && t->survey.peak > 1 ? 1 / t->survey.peak : 1,
+                            plan->settings->audio == AUDIO_FIRST_AS_STEREO};
     t->action = TRACK_CONVERTED;
     if (conversion_open(t, encoder_name, &how) && header_is_accepted(plan, t))
         return true;
@@ -136,7 +140,7 @@ static void report_conversion(const output_plan *plan, const track *t)
     if (t->survey.peak > 1 && !is_lossy(now) && !codec_is_float_pcm(now))
         job_note(j, "track %d is %.1f dB above full scale, and was lowered by as much",
                  t->in->index, 20 * log10f(t->survey.peak));
-    if (now == was)
+    if (now == was || (t->in->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && plan->settings->audio))
         return;
     char change[160];
     snprintf(change, sizeof change, "%s cannot hold track %d (%s, %s); converted it to %s",
@@ -147,12 +151,73 @@ static void report_conversion(const output_plan *plan, const track *t)
         job_warn(j, "%s", change);
 }
 
+/* DJI's drones put their telemetry into subtitles too. A cover may have EXIF of its own. */
+static bool is_stripped(const output_plan *plan, const AVStream *stream)
+{
+    const unsigned strip = plan->settings->strip;
+    const enum AVMediaType kind = stream->codecpar->codec_type;
+    const AVDictionaryEntry *handler = av_dict_get(stream->metadata, "handler_name", NULL, 0);
+    const bool is_telemetry =
+        kind == AVMEDIA_TYPE_DATA ||
+        (kind == AVMEDIA_TYPE_SUBTITLE && handler && av_stristr(handler->value, "DJI"));
+    return (strip & STRIP_LOCATION && (is_telemetry || is_cover_art(stream))) ||
+           (strip & STRIP_OTHER && kind == AVMEDIA_TYPE_ATTACHMENT);
+}
+
+static bool is_first_sound(const output_plan *plan, const track *t)
+{
+    const track *first = plan->tracks;
+    while (first->in->codecpar->codec_type != AVMEDIA_TYPE_AUDIO)
+        first++;
+    return first == t;
+}
+
+static bool try_asked_sound(output_plan *plan, track *t)
+{
+    const AVCodecParameters *codec = t->in->codecpar;
+    const int audio = plan->settings->audio;
+    const bool suits =
+        audio == AUDIO_COPY ||
+        (audio == AUDIO_PCM ? codec_is_pcm(codec->codec_id)
+                            : codec->codec_id == AV_CODEC_ID_AAC &&
+                                  (audio == AUDIO_AAC || codec->ch_layout.nb_channels == 2));
+    const char *name = audio != AUDIO_PCM         ? "aac"
+                       : plan->container->blu_ray ? "pcm_bluray"
+                                                  : "pcm_s24le";
+    if (suits && try_copy(plan, t))
+        return true;
+    if (audio == AUDIO_COPY ||
+        !container_may_take(plan->container, avcodec_descriptor_get_by_name(name)->id) ||
+        !(try_conversion(plan, t, name, false) || try_conversion(plan, t, name, true)))
+        return false;
+    report_conversion(plan, t);
+    return true;
+}
+
+static void follow_audio_option(output_plan *plan, track *t)
+{
+    job *j = plan->job;
+    const int audio = plan->settings->audio;
+    t->action = TRACK_DROPPED;
+    if (audio == AUDIO_FIRST_AS_STEREO && !is_first_sound(plan, t))
+        job_note(j, "left out sound track %d, since only the first is taken; --audio aac keeps all",
+                 t->in->index);
+    else if (audio != AUDIO_NONE && !try_asked_sound(plan, t))
+        job_set_error(
+            j, "%s: %s cannot hold track %d (%s) that way; choose another --audio or extension",
+            job_output_name(j), plan->container->name, t->in->index, label_track(t->in).codec);
+}
+
 void choose_track_action(output_plan *plan, track *t)
 {
     const track_label label = label_track(t->in);
     const int index = t->in->index;
     if (is_made_from_metadata(plan, t->in)) {
         t->action = TRACK_REBUILT;
+    } else if (is_stripped(plan, t->in)) {
+        t->action = TRACK_DROPPED;
+    } else if (plan->settings->audio && t->in->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {
+        follow_audio_option(plan, t);
     } else if (is_further_picture(plan, t->in)) {
         t->action = TRACK_GRADED;
     } else if (try_copy(plan, t)) {

@@ -64,7 +64,7 @@ static void blank_curve(uint8_t *data, size_t size)
 /* Appends the boxes of `from` that belong in the place, unless `had` has their type. */
 static void add_carried(const carry *c, span from, const place *p, span had, buffer *to)
 {
-    for (box b; box_next(&from, &b);) {
+    for (box b; !c->only_picture && box_next(&from, &b);) {
         const char type[5] = {(char)b.type.data[0], (char)b.type.data[1], (char)b.type.data[2],
                               (char)b.type.data[3]};
         if (!is_carried(&b, p) || (!box_is(&b, "uuid") && box_find(had, type).data))
@@ -99,7 +99,7 @@ static void add_picture_extensions(const carry *c, span track, span had, buffer 
 {
     static const char *const types[] = {"clap", "hfov", /* the rest describe its colours */
                                         "gama", "logs", "amve"};
-    for (int i = 0; i < (c->keeps_space ? COUNT(types) : 2); i++) {
+    for (int i = c->is_cropped; i < (c->keeps_space ? COUNT(types) : 2); i++) {
         const span content = box_find(box_picture_extensions(track), types[i]);
         if (content.data && !box_find(had, types[i]).data)
             box_add(to, types[i], content);

@@ -16,6 +16,8 @@ typedef struct carry {
     bool keeps_space;  /* so the boxes that describe its colours still hold */
     const carried_track *tracks;
     int track_count;
+    bool is_cropped;   /* its aperture has been cut out of the pixels */
+    bool only_picture; /* only boxes that describe that are wanted: any other may state a place */
 } carry;
 
 /* At least as many bytes as the output's "moov" box will grow by. 0 if there is nothing to carry.

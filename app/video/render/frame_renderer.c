@@ -5,9 +5,13 @@
 void frame_renderer_init(frame_renderer *f, const output_plan *plan, renderer *r,
                          bool may_stay_on_gpu)
 {
-    *f = (frame_renderer){
-        plan, r, .host_pool = {r->gpu, .memory = GPU_PINNED_MEMORY},
-        .gpu_pool = {may_stay_on_gpu ? r->gpu : NULL, .memory = GPU_DEVICE_MEMORY}};
+    *f =
+        (frame_renderer){plan,
+                         r,
+                         .host_pool = {r->gpu, .memory = GPU_PINNED_MEMORY},
+                         .gpu_pool = {may_stay_on_gpu ? r->gpu : NULL, .memory = GPU_DEVICE_MEMORY},
+                         .unscaled_pool = {r->gpu, .memory = GPU_DEVICE_MEMORY},
+                         .scaled_pool = {r->gpu, .memory = GPU_DEVICE_MEMORY}};
 }
 
 void frame_renderer_close(frame_renderer *f)
@@ -15,6 +19,11 @@ void frame_renderer_close(frame_renderer *f)
     reshaper_close(&f->reshaper);
     converter_close(&f->before);
     converter_close(&f->after);
+    converter_close(&f->fitter);
+    burner_close(&f->burner);
+    frame_pool_close(&f->unscaled_pool);
+    frame_pool_close(&f->scaled_pool);
+    frame_pool_close(&f->scaled_host_pool);
     frame_pool_close(&f->host_pool);
     frame_pool_close(&f->gpu_pool);
 }
@@ -80,15 +89,14 @@ static lg_window place_of(const output_plan *plan, const AVFrame *frame)
     return place;
 }
 
-static bool convert_for_encoder(frame_renderer *f, clip_frame *frame, lg_error *error)
+static bool convert(const frame_spec *spec, converter *c, clip_frame *frame,
+                    enum AVPixelFormat format, lg_window place, lg_error *error)
 {
-    const frame_spec *spec = &f->plan->frames;
     const AVFrame *av = frame->av;
-    return (av->format == spec->format && av->width == spec->width && av->height == spec->height) ||
-           converter_fit(&f->after, frame,
-                         &(frame_layout){spec->format, spec->width, spec->height,
-                                         place_of(f->plan, av), spec->color.range},
-                         error);
+    return (av->format == format && av->width == spec->width && av->height == spec->height) ||
+           converter_fit(
+               c, frame,
+               &(frame_layout){format, spec->width, spec->height, place, spec->color.range}, error);
 }
 
 /* Takes a frame in a direct format, and replaces it with one of the same size in `format`. */
@@ -117,14 +125,12 @@ static bool apply_look(frame_renderer *f, clip_frame *frame, const video_color *
     return ok;
 }
 
-/* An encoder on the GPU gets all of its frames there. */
-static bool upload(frame_renderer *f, clip_frame *frame, lg_error *error)
+/* Between the host's memory and the GPU's, to where `pool` is. */
+static bool transfer(frame_renderer *f, clip_frame *frame, frame_pool *pool, lg_error *error)
 {
     const video_color *c = &f->plan->frames.color;
-    clip_frame out =
-        frame_pool_take(&f->gpu_pool, frame->av->format, frame->av->width, frame->av->height);
-    bool ok =
-        (out.av && av_frame_copy_props(out.av, frame->av) >= 0) || fail(error, "out of memory");
+    clip_frame out = frame_pool_take_like(pool, frame->av, frame->av->width, frame->av->height);
+    bool ok = out.av || fail(error, "out of memory");
     if (ok) {
         const picture from = frame_picture(frame, c), to = frame_picture(&out, c);
         ok = LG_HAVE_CUDA && renderer_copy(f->renderer, &from, &to, error);
@@ -135,19 +141,62 @@ static bool upload(frame_renderer *f, clip_frame *frame, lg_error *error)
     return ok;
 }
 
-static bool process(frame_renderer *f, clip_frame *frame, const video_color *c, lg_error *error)
+/* On the GPU the unscaled frame may go back to its pool at once, since only this stream uses it. */
+static bool scale(frame_renderer *f, clip_frame *frame, lg_error *error)
 {
     const frame_spec *spec = &f->plan->frames;
+    frame_pool *pool = frame->device == LG_DEVICE_CUDA ? &f->scaled_pool : &f->scaled_host_pool;
+    clip_frame out = frame_pool_take_like(pool, frame->av, spec->width, spec->height);
+    bool ok = out.av || fail(error, "out of memory");
+    if (ok) {
+        const picture from = output_picture(f->plan, frame), to = output_picture(f->plan, &out);
+        ok = render_scaled(f->renderer, &from, &to,
+                           spec->color.chroma_location != AVCHROMA_LOC_CENTER, error);
+    }
+    frame_free(frame);
+    *frame = out;
+    return ok;
+}
+
+static bool burn(frame_renderer *f, const clip_frame *frame, lg_error *error)
+{
+    const picture onto = output_picture(f->plan, frame);
+    return burn_in(&f->burner, f->plan, f->renderer, &onto, frame->av->pts, error);
+}
+
+/* Where the look writes. Reshaping, libswscale and the scaling of alpha all need the host. */
+static frame_pool *pool_for_look(frame_renderer *f, bool has_usual_size, enum AVPixelFormat direct)
+{
+    const frame_spec *spec = &f->plan->frames;
+    if (!has_usual_size || direct != spec->format || spec->shape.deinterlaces ||
+        reshaping_moves_pixels(&spec->shape))
+        return &f->host_pool;
+    if (spec->shape.scaled_width)
+        return pixels_have_alpha(direct) ? &f->host_pool : &f->unscaled_pool;
+    return f->gpu_pool.gpu ? &f->gpu_pool : &f->host_pool;
+}
+
+static bool process(frame_renderer *f, clip_frame *frame, const video_color *c, lg_error *error)
+{
+    const output_plan *plan = f->plan;
+    const frame_spec *spec = &plan->frames;
     const enum AVPixelFormat direct = graded_format(spec);
-    const bool fits = direct == spec->format && !spec->shape.deinterlaces &&
-                      !reshaping_moves_pixels(&spec->shape) && frame->av->width == spec->width &&
-                      frame->av->height == spec->height;
-    frame_pool *pool = fits && f->gpu_pool.gpu ? &f->gpu_pool : &f->host_pool;
-    return converter_make_direct(&f->before, frame, error) &&
-           apply_look(f, frame, c, direct, pool, error) &&
-           reshape(&f->reshaper, &spec->shape, frame, error) &&
-           convert_for_encoder(f, frame, error) &&
-           (!f->gpu_pool.gpu || frame->device == LG_DEVICE_CUDA || upload(f, frame, error));
+    const bool has_usual_size = frame->av->width == plan->clip->first->width &&
+                                frame->av->height == plan->clip->first->height;
+    if (!converter_make_direct(&f->before, frame, error) ||
+        !apply_look(f, frame, c, direct, pool_for_look(f, has_usual_size, direct), error) ||
+        !reshape(&f->reshaper, &spec->shape, frame, error) ||
+        !(has_usual_size && spec->shape.scaled_width
+              ? scale(f, frame, error)
+              : convert(spec, &f->fitter, frame, direct, place_of(plan, frame->av), error)) ||
+        (plan->settings->burn && !burn(f, frame, error)) ||
+        !convert(spec, &f->after, frame, spec->format, (lg_window){0, 0, spec->width, spec->height},
+                 error))
+        return false;
+    /* An encoder on the GPU gets all of its frames there, and any other gets none. */
+    const bool is_on_gpu = frame->device == LG_DEVICE_CUDA;
+    return is_on_gpu == (f->gpu_pool.gpu != NULL) ||
+           transfer(f, frame, is_on_gpu ? &f->host_pool : &f->gpu_pool, error);
 }
 
 bool frame_renderer_test(frame_renderer *f, const clip_frame *frame, lg_error *error)

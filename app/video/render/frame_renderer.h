@@ -5,13 +5,17 @@
 #include "render/renderer.h"
 #include "video/clip/output_plan.h"
 #include "video/frame/converter.h"
+#include "video/render/burn_in.h"
 
 typedef struct frame_renderer {
     const output_plan *plan;
     renderer *renderer;
     frame_pool host_pool, gpu_pool; /* the second is used only if its `gpu` is set */
+    frame_pool unscaled_pool, scaled_pool, scaled_host_pool; /* the first two are on the GPU */
     reshaper reshaper;
+    burner burner;
     converter before, after; /* for formats that the library does not read, or write */
+    converter fitter;        /* for frames that have another size than the first */
 } frame_renderer;
 
 /* Borrows `r`. With `may_stay_on_gpu`, frames that the GPU grades are not downloaded. */
