@@ -160,7 +160,7 @@ START_TEST(sound_from_matroska_is_even_and_whole)
     lutgrade("in.mkv" GRADE "-o out.mov");
     ck_assert_str_eq(
         must("ffprobe -v error -select_streams a:0 -show_entries packet=duration:packet_side_data= "
-             "-of csv=p=0 out.mov | grep . | sed -n 3,12p | sort -u"),
+             "-of csv=p=0 out.mov | grep . | sed -n 4,14p | sort -u"),
         "1024");
     ck_assert_str_eq(must(FFMPEG "-i out.mov -map 0:a:1 -f s16le - | wc -c"), "35280");
 }
