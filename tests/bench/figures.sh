@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
-# Measures the first two tables of docs/benchmarks.md from media that it generates, and prints their
+# Measures the first three tables of docs/benchmarks.md from media that it generates, and prints their
 # rows. Each round's seconds go to stderr. The peers come from conda-forge, and lutgrade is built on
 # the same codecs:
 #
 #     micromamba create -p peers -c conda-forge ffmpeg=9 opencolorio=2.5
 #     PKG_CONFIG_PATH=$PWD/peers/lib/pkgconfig ./build.sh -DLUTGRADE_TESTS=ON
-#     PEERS=peers tests/bench/figures.sh cpu    # or cuda
+#     PEERS=peers tests/bench/figures.sh cpu    # or cuda, or jobs
 #
 # Without PEERS it races the ffmpeg on the PATH. PHOTO names the picture to make footage from,
 # BUILD_DIR the build, and ROUNDS how often each race is run. The media take 5 GB of /dev/shm, or of
-# TMPDIR.
+# TMPDIR; for `jobs` 30 GB, and its peer needs Vulkan's loader.
 set -euo pipefail
 export LC_ALL=C
 root=$(realpath "$(dirname "$0")/../..")
@@ -52,12 +52,32 @@ row() { # WORK UNIT OUR_RATE PEER PEER_RATE
                        short(theirs), short(ours / theirs) }'
 }
 
+quality() { # WORK WHO FRAMES: how near the output's luma is to the grade in $exact
+    local psnr
+    psnr=$(ffmpeg -nostdin -i out.m?? -i "$exact" -lavfi '[0][1]psnr=shortest=1' -f null - 2>&1 |
+        grep -o 'PSNR y:[0-9.]*')
+    echo "$1, $2: $psnr, $(($(stat -c %s out.m??) / $3 / 1000)) kB a frame" >&2
+}
+
+exact_grade() { # SOURCE PIXEL_FORMAT FRAMES
+    lutgrade "$1" --lut 33.cube --device cpu --pix-fmt "$2" --duration "$(($3 * 40))e-3" --overwrite --quiet -o exact.y4m
+}
+
+solo() { # WORK FRAMES COMMAND
+    local round ours=()
+    for ((round = 0; round < rounds; round++)); do ours+=("$(seconds "$3")"); done
+    awk "BEGIN { printf \"| $1 | %.0f fps | | | |\n\", $2 / $(median "${ours[@]}") }"
+}
+
 # Runs two commands in turn, so that a busy machine slows both. Each does COUNT frames or photos.
 race() { # WORK UNIT COUNT COMMAND PEER PEER_COUNT PEER_COMMAND
     local round ours=() theirs=()
-    seconds "$4" >/dev/null # warms the caches
+    ((rounds == 1)) || seconds "$4" >/dev/null # warms the caches
     for ((round = 0; round < rounds; round++)); do
-        ours+=("$(seconds "$4")") theirs+=("$(seconds "$7")")
+        ours+=("$(seconds "$4")")
+        [[ -z ${exact:-} ]] || quality "$1" lutgrade "$3"
+        theirs+=("$(seconds "$7")")
+        [[ -z ${exact:-} ]] || quality "$1" "$5" "$6"
     done
     echo "$1: ${ours[*]} s against ${theirs[*]} s" >&2
     row "$1" "$2" "$(awk "BEGIN { print $3 / $(median "${ours[@]}") }")" \
@@ -103,6 +123,14 @@ on_cpu() {
     footage 1920 1080 -preset veryfast -b:v 16M in.mp4
     race 'H.264 to H.264' fps 120 "lutgrade in.mp4 --lut 33.cube $our_x264 -o out.mp4 --quiet --device cpu" \
         'FFmpeg, no LUT' 120 "$ffmpeg -i in.mp4 $x264 out.mp4"
+    local ours='lutgrade in.mp4 --lut 33.cube --quiet --device cpu'
+    local prores='format=yuv422p10le -c:v prores_ks -profile:v'
+    race 'H.264 to ProRes HQ' fps 120 "$ours --codec prores -o out.mov" \
+        'FFmpeg, lut3d and prores_ks' 120 "$ffmpeg -i in.mp4 -vf lut3d=33.cube,$prores hq out.mov"
+    race 'For proxy' fps 120 "$ours --for proxy -o out.mov" 'FFmpeg, scaling first' 120 \
+        "$ffmpeg -i in.mp4 -vf scale=960:540:flags=lanczos,lut3d=33.cube,$prores proxy out.mov"
+    race 'For web' fps 120 "$ours --for web -o out.mp4" 'FFmpeg, medium at CRF 17' 120 \
+        "$ffmpeg -i in.mp4 -vf lut3d=33.cube,format=yuv420p -crf 17 -movflags +faststart out.mp4"
     shoot 6000:4000 24
     race_shoot 'A folder of 24 MP JPEGs' 24 8 cpu
     [[ -z $peers ]] || race_opencolorio
@@ -130,7 +158,35 @@ on_cuda() {
     race 'The same with the auto model' fps 480 "$transcode --model auto" "${peer[@]}"
 }
 
-[[ ${1:-} == cpu || ${1:-} == cuda ]] || { echo "usage: $0 cpu|cuda" >&2 && exit 2; }
+on_jobs() {
+    local ours='lutgrade --lut 33.cube --quiet' i
+    local vulkan="$ffmpeg -init_hw_device cuda=cu:0 -init_hw_device vulkan=vk:0,disable_multiplane=1 -filter_hw_device vk"
+    local placebo=libplacebo=lut=33.cube:lut_type=normalized:format=yuv422p10le:dithering=none
+    local to_prores="-vf $placebo:upscaler=bilinear:downscaler=bilinear -c:v prores_ks_vulkan -profile:v 3 -async_depth 4 out.mov"
+    footage 3840 2160 -preset veryfast -g 30 -b:v 60M once.mp4
+    $ffmpeg -i once.mp4 -c:v prores_aw -profile:v 3 -pix_fmt yuv422p10le once.mov
+    $ffmpeg -stream_loop 19 -i once.mp4 -c copy long.mp4
+    $ffmpeg -stream_loop 19 -i once.mov -c copy long.mov
+    mkdir card
+    for ((i = 0; i < 24; i++)); do cp once.mp4 "card/$i.mp4"; done
+    sh -c "$vulkan -t 0.2 -i once.mp4 $to_prores" # compiles the shaders
+
+    exact_grade once.mp4 yuv422p10 5
+    exact=exact.y4m race '4K H.264 to ProRes HQ' fps 2400 "$ours long.mp4 --codec prores -o out.mov" \
+        'FFmpeg: NVDEC, libplacebo, Vulkan' 2400 "$vulkan -hwaccel cuda -hwaccel_device cu -i long.mp4 $to_prores"
+    exact_grade once.mov yuv422p10 5
+    exact=exact.y4m race '4K ProRes to ProRes' fps 2400 "$ours long.mov -o out.mov" 'FFmpeg, all in Vulkan' \
+        2400 "$vulkan -hwaccel vulkan -hwaccel_output_format vulkan -i long.mov $to_prores"
+    rm long.mov
+    solo '4K H.264 to y4m' 2400 "$ours long.mp4 -o -"
+    solo '24 clips of 4K to ProRes HQ' 2880 "$ours card --codec prores -o out"
+    solo 'The same to proxies with a burn-in' 2880 "$ours card --for proxy --burn timecode,name -o out"
+    exact_grade once.mp4 yuv420p 120
+    exact=exact.y4m race '4K H.264 to H.264, as typed' fps 120 "$ours once.mp4 -o out.mp4" \
+        'With --preset medium' 120 "$ours once.mp4 --preset medium -o out.mp4"
+}
+
+[[ ${1:-} =~ ^(cpu|cuda|jobs)$ ]] || { echo "usage: $0 cpu|cuda|jobs" >&2 && exit 2; }
 scratch=$(mktemp -d -p "${TMPDIR:-/dev/shm}")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"

@@ -33,6 +33,7 @@ void add_playback_tests(Suite *suite);
 void add_sweep_tests(Suite *suite);
 void add_setting_tests(Suite *suite);
 void add_decoder_tests(Suite *suite);
+void add_delivery_tests(Suite *suite);
 void add_nvenc_tests(Suite *suite);
 void add_damage_tests(Suite *suite);
 void add_safety_tests(Suite *suite);

@@ -10,6 +10,7 @@ Suite *make_suite(void)
     add_playback_tests(suite);
     add_setting_tests(suite);
     add_decoder_tests(suite);
+    add_delivery_tests(suite);
     add_nvenc_tests(suite);
     return suite;
 }

@@ -35,7 +35,7 @@ static const container containers[] = {
      {"h264", "prores"},
      {"pcm_s24le", "aac"},
      "mov_text",
-     .not_codecs = WINDOWS_SOUND,
+     .not_codecs = WINDOWS_SOUND ",vp8,vp9,av1",
      .quicktime = true,
      .raw_formats = "rgb24,argb,uyvy422,yuyv422"},
     {"Matroska",
@@ -133,7 +133,7 @@ bool container_may_take(const container *c, enum AVCodecID codec)
     if (c->not_codecs && codec_is(codec, c->not_codecs))
         return false;
     /* These know which codecs have a tag in their format. The others deny some that they write. */
-    const bool knows = c->quicktime || av_match_name(c->muxer, "matroska,webm,avi");
+    const bool knows = c == &mp4_with_pcm || av_match_name(c->muxer, "mp4,3gp,matroska,webm,avi");
     if (knows && muxer && avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO)
         return avformat_query_codec(muxer, codec, FF_COMPLIANCE_EXPERIMENTAL) != 0;
     return codec != AV_CODEC_ID_NONE && codec != AV_CODEC_ID_WRAPPED_AVFRAME;
