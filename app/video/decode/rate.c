@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-/* A little over a half, so that halving a rate keeps the even frames however times were rounded. */
-#define ROUNDING 0.55
+/* A frame that comes this much late, in the shorter of the two kinds of frame, is still on time. */
+#define LATENESS 0.45
 
-static int64_t number_at(const rate_converter *c, int64_t time, AVRational time_base)
+static double in_frames(const rate_converter *c, int64_t time, AVRational time_base)
 {
-    return (int64_t)floor((double)time * av_q2d(time_base) * av_q2d(c->rate) + ROUNDING);
+    return (double)time * av_q2d(time_base) * av_q2d(c->rate);
 }
 
 bool rate_converter_put(rate_converter *c, clip_frame *frame, AVRational time_base)
@@ -15,10 +15,11 @@ bool rate_converter_put(rate_converter *c, clip_frame *frame, AVRational time_ba
     const AVFrame *last = c->shown.av;
     c->has_ended = !frame;
     if (frame) {
-        c->until = number_at(c, frame->av->pts, time_base);
+        const double allowance = LATENESS * fmin(av_q2d(c->rate) / av_q2d(c->source_rate), 1);
+        c->until = (int64_t)ceil(in_frames(c, frame->av->pts, time_base) - allowance);
         c->coming = frame_move(frame);
     } else if (last) {
-        c->until = FFMAX(number_at(c, last->pts + FRAME_DURATION(last), time_base),
+        c->until = FFMAX(llround(in_frames(c, last->pts + FRAME_DURATION(last), time_base)),
                          c->next + !c->has_given_frame);
     }
     if (!last)

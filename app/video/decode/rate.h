@@ -4,9 +4,9 @@
 
 #include "video/decode/decoder.h"
 
-/* Starts as all zeros. */
+/* Starts as the two rates, and zeros. */
 typedef struct rate_converter {
-    AVRational rate;
+    AVRational rate, source_rate;
     clip_frame shown, coming;
     int64_t next, until; /* the numbers that `shown` still has to fill */
     bool has_given_frame, has_ended;

@@ -240,7 +240,7 @@ bool source_settle(source *s, gpu *g)
 void source_start(source *s, AVRational rate)
 {
     if (s->settings->has_constant_rate)
-        s->converter.rate = rate;
+        s->converter = (rate_converter){rate, .source_rate = s->clip->rate};
     s->demuxer.recording = false;
     demuxer_replay(&s->demuxer, false);
 }
