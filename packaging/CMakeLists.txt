@@ -38,6 +38,13 @@ if(TARGET lutgrade_frei0r)
     # Hosts search lib/frei0r-1, whatever the system's own folder for libraries.
     install(TARGETS lutgrade_frei0r LIBRARY DESTINATION lib/frei0r-1)
 endif()
+if(TARGET gstlutgrade)
+    # GStreamer's own folder, under this prefix.
+    pkg_get_variable(gstreamer_prefix gstreamer-1.0 prefix)
+    pkg_get_variable(gstreamer_plugins gstreamer-1.0 pluginsdir)
+    cmake_path(RELATIVE_PATH gstreamer_plugins BASE_DIRECTORY ${gstreamer_prefix})
+    install(TARGETS gstlutgrade LIBRARY DESTINATION ${gstreamer_plugins})
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     include(debian.cmake)

@@ -6,14 +6,14 @@ set(CPACK_PACKAGE_CONTACT "The lutgrade authors" CACHE STRING "The package's mai
 set(CPACK_PACKAGE_DESCRIPTION "\
 lutgrade applies colour lookup tables to video and photos, and learns them
 from examples. This package has the command, the C library with its headers,
-and a frei0r plug-in for editors.")
+a frei0r plug-in for editors, and a GStreamer element.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libexpat1-dev) # to link the static library
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
-# CPack's own shlibs would take the plug-in for a library.
+# CPack's own shlibs would take the plug-ins for libraries.
 set(control ${CMAKE_CURRENT_BINARY_DIR})
 get_target_property(soversion lutgrade SOVERSION)
 file(WRITE ${control}/shlibs "liblutgrade ${soversion} lutgrade (>= ${PROJECT_VERSION})\n")

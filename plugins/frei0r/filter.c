@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <lutgrade/learn.h>
-
 #include "log.h"
 #include "source.h"
 
@@ -25,8 +23,7 @@ struct filter {
     source *source;
     double strength;
     lg_interpolation interpolation;
-    lg_plan *plan;           /* NULL to pass the picture through */
-    lg_predictor *predictor; /* NULL unless the plan has a model */
+    grader grader; /* with no look, the picture passes through */
 
     pthread_mutex_t model_lock; /* a model's frames go one at a time */
     bool started;
@@ -46,31 +43,16 @@ void filter_destroy(filter *f)
 {
     if (!f)
         return;
-    lg_predictor_destroy(f->predictor);
-    lg_plan_destroy(f->plan);
+    grader_clear(&f->grader);
     source_close(f->source);
     pthread_rwlock_destroy(&f->lock);
     pthread_mutex_destroy(&f->model_lock);
     free(f);
 }
 
-/* Keeps the predictor if it can, so that a model's history survives a change of strength. */
 static void replan(filter *f)
 {
-    lg_plan *plan = source_plan(f->source, f->strength, f->interpolation);
-    if (!plan || !f->predictor || lg_predictor_set_plan(f->predictor, plan, NULL) != LG_OK) {
-        lg_predictor_destroy(f->predictor);
-        f->predictor = NULL;
-    }
-    lg_error error;
-    if (plan && !f->predictor && source_has_model(f->source) &&
-        lg_predictor_create(plan, &f->predictor, &error) != LG_OK) {
-        log_failure(error.message);
-        lg_plan_destroy(plan);
-        plan = NULL;
-    }
-    lg_plan_destroy(f->plan);
-    f->plan = plan;
+    source_plan(f->source, f->strength, f->interpolation, &f->grader);
 }
 
 void filter_set_file(filter *f, const char *name)
@@ -126,32 +108,29 @@ filter_settings filter_get(filter *f)
 
 /* frei0r does not announce a seek, and hosts differ in their unit of time. So a frame counts as the
  * next one if its time step is about the usual one. */
-static bool follows(filter *f, double time)
+static frame_order order_of(filter *f, double time)
 {
-    const double step = f->started ? time - f->time : 0;
+    const double step = f->started ? time - f->time : -1;
     f->started = true;
     f->time = time;
     if (!(step > 0))
-        return false;
+        return step == 0 ? FRAME_AGAIN : FRAME_AFTER_SEEK;
     if (f->period > 0 && step > JUMP * f->period) {
         f->period *= 2; /* in case the frame rate has dropped for good */
-        return false;
+        return FRAME_AFTER_SEEK;
     }
     const bool last_step_was_a_seek = f->period > JUMP * step;
     f->period = step;
-    return !last_step_was_a_seek;
+    return last_step_was_a_seek ? FRAME_AFTER_SEEK : FRAME_NEXT;
 }
 
-static lg_status apply_model(filter *f, double time, const lg_image *in, const lg_image *out,
-                             lg_error *error)
+static lg_status apply(filter *f, double time, const lg_image *in, const lg_image *out,
+                       lg_error *error)
 {
-    const lg_apply_options how = {sizeof how, .predictor = f->predictor};
+    if (!f->grader.predictor)
+        return grader_run(&f->grader, FRAME_NEXT, in, out, error);
     pthread_mutex_lock(&f->model_lock);
-    if (!follows(f, time))
-        lg_predictor_reset(f->predictor);
-    lg_status status = lg_predictor_update(f->predictor, in, NULL, error);
-    if (status == LG_OK)
-        status = lg_plan_apply(f->plan, in, out, &how, error);
+    const lg_status status = grader_run(&f->grader, order_of(f, time), in, out, error);
     pthread_mutex_unlock(&f->model_lock);
     return status;
 }
@@ -159,13 +138,11 @@ static lg_status apply_model(filter *f, double time, const lg_image *in, const l
 void filter_grade(filter *f, double time, const void *in, void *out)
 {
     const ptrdiff_t stride = (ptrdiff_t)f->width * PIXEL_BYTES;
-    const lg_image from = {f->width, f->height, {(void *)in}, {stride}};
-    const lg_image to = {f->width, f->height, {out}, {stride}};
+    const lg_image from = lg_image_packed(f->width, f->height, in, stride);
+    const lg_image to = lg_image_packed(f->width, f->height, out, stride);
     lg_error error = {.status = LG_OK};
     pthread_rwlock_rdlock(&f->lock);
-    const bool graded =
-        f->plan && (f->predictor ? apply_model(f, time, &from, &to, &error)
-                                 : lg_plan_apply(f->plan, &from, &to, NULL, &error)) == LG_OK;
+    const bool graded = f->grader.plan && apply(f, time, &from, &to, &error) == LG_OK;
     pthread_rwlock_unlock(&f->lock);
     if (error.status != LG_OK)
         log_failure(error.message);

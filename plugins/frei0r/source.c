@@ -1,11 +1,12 @@
 #include "source.h"
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "hald.h"
+#include "common/load.h"
 #include "log.h"
 
 struct source {
@@ -13,7 +14,6 @@ struct source {
     int users;
     struct stat file; /* zero if there is none */
     lg_look *look;    /* of one step; NULL if it could not be loaded */
-    bool has_model;
     char name[];
 };
 
@@ -27,19 +27,10 @@ static bool is_unchanged(const struct stat *a, const struct stat *b)
            a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
 }
 
-static lg_status add_step(source *s, lg_error *error)
+static void log_warning(void *opaque, const char *message)
 {
-    if (!s->file.st_mode && lg_look_add_builtin(s->look, s->name, 1, NULL) == LG_OK)
-        return LG_OK;
-    lg_status status = lg_look_add_file(s->look, s->name, 1, error);
-    if (status != LG_ERROR_UNAVAILABLE)
-        return status;
-    lg_lut *lut;
-    status = hald_read(s->name, &lut, error);
-    if (status == LG_OK)
-        status = lg_look_add_lut(s->look, lut, 1, error);
-    lg_lut_destroy(lut);
-    return status;
+    (void)opaque;
+    log_line("%s", message);
 }
 
 static source *add_source(const char *name, const struct stat *file)
@@ -53,12 +44,10 @@ static source *add_source(const char *name, const struct stat *file)
     *s = (source){.next = sources, .file = *file};
     memcpy(s->name, name, bytes);
     lg_error error;
-    if (lg_look_create(&s->look, &error) != LG_OK || add_step(s, &error) != LG_OK) {
+    lg_look_notes notes;
+    const lg_read_options options = {sizeof options, .warn = log_warning};
+    if (load_look(name, &options, &s->look, &notes, &error) != LG_OK)
         log_failure(error.message);
-        lg_look_destroy(s->look);
-        s->look = NULL;
-    }
-    s->has_model = lg_look_has_model(s->look);
     return sources = s;
 }
 
@@ -99,23 +88,17 @@ const char *source_name(const source *s)
     return s->name;
 }
 
-bool source_has_model(const source *s)
+void source_plan(source *s, double strength, lg_interpolation interpolation, grader *g)
 {
-    return s->has_model;
-}
-
-lg_plan *source_plan(source *s, double strength, lg_interpolation interpolation)
-{
-    if (!s || !s->look)
-        return NULL;
+    if (!s || !s->look) {
+        grader_clear(g);
+        return;
+    }
     const lg_format rgba = {sizeof rgba, .layout = LG_LAYOUT_RGBA, .sample = LG_SAMPLE_U8};
-    const lg_plan_options options = {sizeof options, .interpolation = interpolation};
-    lg_plan *plan = NULL;
     lg_error error;
     pthread_mutex_lock(&lock);
     if (lg_look_set_strength(s->look, 0, (float)strength, &error) != LG_OK ||
-        lg_plan_create(s->look, &rgba, &rgba, &options, &plan, &error) != LG_OK)
+        grader_set(g, s->look, &rgba, &rgba, interpolation, &error) != LG_OK)
         log_failure(error.message);
     pthread_mutex_unlock(&lock);
-    return plan;
 }

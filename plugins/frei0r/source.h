@@ -3,9 +3,7 @@
 #ifndef FREI0R_SOURCE_H
 #define FREI0R_SOURCE_H
 
-#include <stdbool.h>
-
-#include <lutgrade/lutgrade.h>
+#include "common/grader.h"
 
 typedef struct source source;
 
@@ -17,9 +15,8 @@ source *source_open(const char *name);
 void source_close(source *s);
 
 const char *source_name(const source *s);
-bool source_has_model(const source *s);
 
-/* A new plan for 8-bit RGBA, or NULL if `s` is NULL or bad. */
-lg_plan *source_plan(source *s, double strength, lg_interpolation interpolation);
+/* Sets a grader for 8-bit RGBA, or clears it if `s` is NULL or bad. */
+void source_plan(source *s, double strength, lg_interpolation interpolation, grader *g);
 
 #endif

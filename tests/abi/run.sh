@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 
 # The interface is the same with any kernels, so the quickest build will do.
 cmake -S . -B build-abi -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=gcc -DLUTGRADE_CUDA=OFF \
-    -DLUTGRADE_SIMD=OFF -DLUTGRADE_APP=OFF -DLUTGRADE_FREI0R=OFF >/dev/null
+    -DLUTGRADE_SIMD=OFF -DLUTGRADE_APP=OFF -DLUTGRADE_FREI0R=OFF -DLUTGRADE_GSTREAMER=OFF >/dev/null
 cmake --build build-abi --parallel "$(nproc)" --target lutgrade >/dev/null
 abidw --headers-dir lib/include --drop-private-types --drop-undefined-syms \
     --exported-interfaces-only --no-architecture --no-elf-needed --no-corpus-path \

@@ -197,12 +197,21 @@ START_TEST(a_model_forgets_at_a_seek_and_not_in_a_fade)
         int position;
         bool alone;
     } script[] = {{0, true},   {1, false}, {3, false},  {4, false}, {90, true},
-                  {91, false}, {20, true}, {21, false}, {21, true}, {22, false}};
+                  {91, false}, {20, true}, {21, false}, {22, false}};
     const double period = _i ? 40 : 0.04;
     set_text(instance, 0, "auto");
     for (int i = 0; i < COUNT(script); i++)
         ck_assert_msg(stands_alone(i, script[i].position * period, 1 - 0.01 * i) == script[i].alone,
                       "frame %d", i);
+}
+END_TEST
+
+START_TEST(a_paused_frame_stays_as_it_was_played)
+{
+    set_text(instance, 0, "auto");
+    show(instance, 0, 0);
+    const frame played = show(instance, 1, 1), paused = show(instance, 1, 1);
+    ck_assert_mem_eq(&paused, &played, sizeof played);
 }
 END_TEST
 
@@ -269,6 +278,7 @@ void add_call_tests(Suite *suite)
     tcase_add_test(tests, a_bad_interpolation_is_logged_once);
     tcase_add_test(tests, a_percentage_is_logged_once_and_an_overshoot_never);
     tcase_add_loop_test(tests, a_model_forgets_at_a_seek_and_not_in_a_fade, 0, 2);
+    tcase_add_test(tests, a_paused_frame_stays_as_it_was_played);
     tcase_add_test(tests, a_model_remembers_through_no_strength);
 
     tests = add_shell_case(suite, "threads");

@@ -1,4 +1,4 @@
-#include "hald.h"
+#include "common/hald.h"
 
 #include <png.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
-#ifndef FREI0R_HALD_H
-#define FREI0R_HALD_H
+#ifndef PLUGINS_HALD_H
+#define PLUGINS_HALD_H
 
 #include <lutgrade/lut.h>
 

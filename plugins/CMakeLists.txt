@@ -1,0 +1,26 @@
+find_package(PNG QUIET)
+if(NOT PNG_FOUND)
+    message(STATUS "lutgrade: no libpng, so the plug-ins will not be built")
+    return()
+endif()
+
+add_library(plugin_common STATIC EXCLUDE_FROM_ALL common/grader.c common/hald.c common/load.c)
+target_include_directories(plugin_common PUBLIC .)
+target_compile_definitions(plugin_common PUBLIC _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
+target_link_libraries(plugin_common PUBLIC lutgrade::static PRIVATE PNG::PNG)
+
+# The library is linked in, so that the one file can be copied to wherever a host looks.
+function(add_plugin name)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    add_library(${name} MODULE ${ARGN})
+    target_link_libraries(${name} PRIVATE plugin_common)
+    set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET default LINK_DEPENDS ${exports})
+    target_link_options(${name} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
+endfunction()
+
+if(LUTGRADE_FREI0R)
+    add_subdirectory(frei0r)
+endif()
+if(LUTGRADE_GSTREAMER)
+    add_subdirectory(gstreamer)
+endif()

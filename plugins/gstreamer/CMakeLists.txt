@@ -1,0 +1,12 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(gstreamer QUIET IMPORTED_TARGET GLOBAL gstreamer-video-1.0>=1.20)
+endif()
+if(NOT gstreamer_FOUND)
+    message(STATUS "lutgrade: no GStreamer 1.20 or later, so its element will not be built")
+    return()
+endif()
+
+add_plugin(gstlutgrade element.c formats.c spaces.c)
+target_compile_definitions(gstlutgrade PRIVATE VERSION="${PROJECT_VERSION}")
+target_link_libraries(gstlutgrade PRIVATE PkgConfig::gstreamer)
