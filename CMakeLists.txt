@@ -34,12 +34,12 @@ find_package(Threads REQUIRED)
 set(warnings -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 if(LUTGRADE_WERROR)
-    add_compile_options($<$<COMPILE_LANGUAGE:C>:-Werror>
+    add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-Werror>
                         "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
 endif()
 if(LUTGRADE_SANITIZE)
     set(sanitize -fsanitize=${LUTGRADE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitize}>")
+    add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${sanitize}>")
     add_link_options(${sanitize})
 endif()
 
@@ -53,6 +53,7 @@ add_compile_definitions(LG_HAVE_X86=$<BOOL:${LG_HAVE_X86}> LG_HAVE_CUDA=$<BOOL:$
 add_subdirectory(kernels)
 add_subdirectory(lib)
 if(LUTGRADE_APP)
+    enable_language(CXX) # for OpenEXR
     add_subdirectory(prores)
     add_subdirectory(app)
 endif()

@@ -4,9 +4,9 @@
 build_packages=(build-essential cmake pkg-config libpango1.0-dev fonts-dejavu-core libcjson-dev
     libzimg-dev libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
     libffmpeg-nvenc-dev libjpeg-dev libpng-dev libtiff-dev liblcms2-dev libxxhash-dev libexpat1-dev
-    frei0r-plugins-dev libheif-dev libavif-dev libwebp-dev libgstreamer-plugins-base1.0-dev)
+    frei0r-plugins-dev libheif-dev libavif-dev libwebp-dev libopenexr-dev libgstreamer-plugins-base1.0-dev)
 test_packages=(check ffmpeg zlib1g-dev locales melt git dpkg-dev file groff-base
-    libimage-exiftool-perl libheif-examples libavif-bin webp gstreamer1.0-tools
+    libimage-exiftool-perl libheif-examples libavif-bin webp openexr gstreamer1.0-tools
     gstreamer1.0-plugins-base)
 ci_packages=(abigail-tools clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross libopencolorio-dev python3-pip python3-venv)

@@ -17,6 +17,7 @@ typedef struct resolver {
     bool may_exceed;    /* they can lie beyond 0..1 */
     bool unknown_lut;   /* a LUT that states no space has had them since the last conversion */
     bool only_tag;      /* so --out-color says what they are, and does not convert them */
+    bool as_asked;      /* they are in a space that the user converted them to, or ran a LUT into */
     bool seen_lut_file; /* or model file */
 } resolver;
 
@@ -88,7 +89,7 @@ static bool convert(resolver *r, const color_space *to, bool as_inverse)
     r->may_exceed =
         to->formula.kind != LG_COLOR_SDR || r->chain.current.formula.kind == LG_COLOR_SDR;
     r->converted = true;
-    r->unknown_lut = r->only_tag = false;
+    r->unknown_lut = r->only_tag = r->as_asked = false;
     const bool ok = chain_convert(&r->chain, to, as_inverse);
     now_in(r, to, SPACE_OF_STEP);
     return ok;
@@ -136,7 +137,7 @@ static bool add_conversion(resolver *r, const step_settings *step)
             step->text, LABEL(current));
     else if (current->stated_by)
         say(r, SEVERITY_NOTE, "it is %s by %s", LABEL(current), current->stated_by);
-    return convert(r, step->invert ? &step->from : &step->to, step->invert);
+    return r->as_asked = convert(r, step->invert ? &step->from : &step->to, step->invert);
 }
 
 static lg_status build_correction(lg_look *look, const step_settings *step,
@@ -245,7 +246,7 @@ static bool add_transform(resolver *r, int index, const step_content *c)
     if (color_space_is_set(&c->takes))
         adopt(r, &c->takes);
     use_curve(r);
-    r->converted = true;
+    r->converted = r->as_asked = true;
     r->may_exceed = r->unknown_lut = r->only_tag = false;
     if (color_space_is_set(&c->gives))
         now_in(r, &c->gives, SPACE_OF_STEP);
@@ -328,8 +329,8 @@ static bool add_content(resolver *r, int index)
         return add_transform(r, index, &c);
     /* A photo that is still in its own profile: photo editors take LUTs to be for sRGB. */
     if (!color_space_is_set(&c.takes) && !r->look->takes_stored_values &&
-        r->input->kind == MEDIUM_PHOTO && current->formula.kind == LG_COLOR_SDR &&
-        current->stated_by)
+        r->input->kind == MEDIUM_PHOTO && !r->input->is_plate &&
+        current->formula.kind == LG_COLOR_SDR && current->stated_by)
         c.takes = color_space_named("srgb", SPACE_ASSUMED, NULL);
     /* So that a clip in any space gets what its BT.709 copy would. */
     if (r->input->kind == MEDIUM_CLIP && color_space_is_plain_sdr(&c.takes))
@@ -412,12 +413,31 @@ static bool apply_out_color(resolver *r)
     return true;
 }
 
+/* The light stays the same, with no rendering either way. */
+static bool make_linear(resolver *r)
+{
+    const look_input *in = r->input;
+    color_space linear = r->chain.current;
+    const bool is_as_stored = in->is_plate && in->is_float && !r->converted,
+               is_unknown = r->unknown_lut && (in->is_plate || in->kind == MEDIUM_CLIP);
+    if (linear.formula.transfer == LG_TRANSFER_LINEAR || is_as_stored || is_unknown ||
+        r->as_asked || r->look->settings->out_color)
+        return true;
+    say(r, SEVERITY_NOTE, "the output holds linear light, so it is converted to that from %s",
+        LABEL(&linear));
+    linear = (color_space){linear.formula, .origin = SPACE_OF_STEP};
+    linear.formula.transfer = LG_TRANSFER_LINEAR;
+    return convert(r, &linear, false);
+}
+
 static bool fit_to_output(resolver *r)
 {
+    if (r->input->output == OUTPUT_LINEAR)
+        return make_linear(r);
     const look_input *in = r->input;
     color_space current = r->chain.current;
     const bool hdr = color_space_is_hdr(&current), scene = color_space_is_scene(&current),
-               banded = in->narrows_to_8_bits && current.formula.transfer == LG_TRANSFER_LINEAR;
+               banded = in->needs_curve && current.formula.transfer == LG_TRANSFER_LINEAR;
     const look_settings *settings = r->look->settings;
     const output_spaces output =
         settings->is_for_any_screen && !settings->out_color ? OUTPUT_SRGB : in->output;

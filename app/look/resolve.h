@@ -17,7 +17,8 @@ typedef enum output_spaces {
     OUTPUT_ANY_SPACE,
     OUTPUT_ANY_SDR,   /* it takes an ICC profile, as a JPEG does */
     OUTPUT_PLAIN_SDR, /* it has no tags, as an AVI has none. Log is left as it is */
-    OUTPUT_SRGB       /* it is for looking at, so log is rendered too */
+    OUTPUT_SRGB,      /* it is for looking at, so log is rendered too */
+    OUTPUT_LINEAR     /* its readers expect linear light, unless the user has chosen otherwise */
 } output_spaces;
 
 typedef struct look_input {
@@ -27,8 +28,11 @@ typedef struct look_input {
     color_space space;         /* what the input says of itself; not set if it says nothing */
     const char *unknown_curve; /* set if its camera names a log curve that has no formula */
     bool is_float;             /* its values can lie beyond 0..1 */
+    bool is_plate;             /* an EXR or a DPX */
     output_spaces output;
-    bool narrows_to_8_bits; /* the output has 8 bits, and the input has more */
+    /* Linear light would band or clip: the output has 8 bits and the input more, or it has integers
+     * and the input is a plate of floats. */
+    bool needs_curve;
 } look_input;
 
 enum {

@@ -24,3 +24,11 @@ const space_rule *space_rule_for(const space_rules *rules, const char *path, con
             best = rule;
     return best;
 }
+
+bool look_names_output_space(const look_settings *settings)
+{
+    bool named = settings->out_color;
+    for (int i = 0; i < settings->list.count; i++)
+        named |= settings->list.steps[i].kind == STEP_CONVERT;
+    return named;
+}

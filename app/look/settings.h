@@ -67,6 +67,7 @@ typedef struct look_settings {
 } look_settings;
 
 bool look_has_model(const look_settings *settings);
+bool look_names_output_space(const look_settings *settings); /* by --convert or --out-color */
 
 /* `name` is the part of `path` within the folder that was given, or its file name. A rule's glob
  * may match either. Both are NULL where there is no file. */

@@ -12,7 +12,7 @@
 #define RAW_EXTENSIONS                                                                          \
     ".3fr.arw.cr2.cr3.crw.dcr.dng.erf.fff.gpr.iiq.kdc.mef.mos.mrw.nef.nrw.orf.pef.raf.raw.rw2." \
     "rwl.sr2.srf.srw.x3f."
-#define PICTURE_EXTENSIONS ".bmp.dpx.exr.gif.hdr.j2k.jp2.jxl.pam.pfm.pgm.ppm.psb.psd.tga."
+#define PICTURE_EXTENSIONS ".bmp.gif.hdr.j2k.jp2.jxl.pam.pfm.pgm.ppm.psb.psd.tga."
 #define CLIP_EXTENSIONS ".3gp.avi.dv.flv.ivf.m2ts.m4v.mkv.mov.mp4.mpeg.mpg.mts.mxf.ogv.webm.y4m."
 #define SOUND_EXTENSIONS ".m4a.m4b.m4p.m4r.mka.mks.weba.wma."
 
@@ -31,7 +31,6 @@ static const struct signature {
     {AT(0, "FUJIFILMCCD-RAW"), KIND_UNSUPPORTED, RAW},
     {AT(0, "GIF8"), KIND_UNSUPPORTED, "a GIF"},
     {AT(0, "8BPS"), KIND_UNSUPPORTED, "a Photoshop document"},
-    {AT(0, "v/1\1"), KIND_UNSUPPORTED, "OpenEXR"},
     {AT(4, "JXL \r\n"), KIND_UNSUPPORTED, "JPEG XL"},
     {AT(4, "jP  \r\n"), KIND_UNSUPPORTED, "JPEG 2000"},
     {AT(4, "ftypM4A"), KIND_OTHER, NULL},

@@ -18,8 +18,13 @@ static bool visit_first_frame(void *context, const video_frame *frame)
 
 look_input photo_look_input(const picture *p, const char *path)
 {
-    return (look_input){MEDIUM_PHOTO, path, path + folder_length(path), .space = p->space,
-                        .is_float = is_float(&p->format)};
+    const photo_format *format = photo_format_of_file(path);
+    return (look_input){MEDIUM_PHOTO,
+                        path,
+                        path + folder_length(path),
+                        .space = p->space,
+                        .is_float = is_float(&p->format),
+                        .is_plate = format && format->is_plate};
 }
 
 bool visit_one_picture(run *r, const picture_source *source, int least_side, picture_visitor *visit,

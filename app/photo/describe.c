@@ -117,8 +117,7 @@ cJSON *photo_describe(job *j, const photo_settings *settings)
     cJSON *info = cJSON_CreateObject();
     const bool loaded =
         info ? load_file(j->input, SIZE_MAX, &file, &error) : fail(&error, "out of memory");
-    const decode_options how = {.keep_planes = may_keep_planes(span_of(&file), output, settings),
-                                .run = j->run};
+    const decode_options how = decoding_for(span_of(&file), output, settings, j->run);
     if (!loaded || !photo_decode(&s, span_of(&file), how, &error) ||
         !describe(info, j, &s, output, settings, &error)) {
         job_set_error(j, "%s: %s", j->input, error.message);

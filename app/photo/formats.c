@@ -8,9 +8,10 @@
 
 /* Each is defined in its own folder. Add new ones at the end; see photo_format_number. */
 extern const photo_format jpeg_format, png_format, tiff_format, heic_format, avif_format,
-    webp_format;
-const photo_format *const photo_formats[] = {&jpeg_format, &png_format,  &tiff_format, &heic_format,
-                                             &avif_format, &webp_format, NULL};
+    webp_format, exr_format, dpx_format;
+const photo_format *const photo_formats[] = {&jpeg_format, &png_format,  &tiff_format,
+                                             &heic_format, &avif_format, &webp_format,
+                                             &exr_format,  &dpx_format,  NULL};
 
 const photo_format *photo_format_of_bytes(span head)
 {

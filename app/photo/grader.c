@@ -111,11 +111,15 @@ bool photo_output_format(const photo_settings *settings, const char *output,
     return format_is_built(*format, error);
 }
 
-bool may_keep_planes(span file, const photo_format *output, const photo_settings *settings)
+decode_options decoding_for(span file, const photo_format *output, const photo_settings *settings,
+                            run *r)
 {
-    return (!output || output == photo_format_of_bytes(file) ||
-            format_stores(output, STORES_JPEG_PLANES)) &&
-           !settings->sampling;
+    const bool keeps_format = !output || output == photo_format_of_bytes(file);
+    return (decode_options){.keep_planes =
+                                (keeps_format || format_stores(output, STORES_JPEG_PLANES)) &&
+                                !settings->sampling,
+                            .keeps_layout = keeps_format && !scale_is_given(&settings->scale),
+                            .run = r};
 }
 
 bool prepare_output(still *s, const resolved_look *look, const photo_format *output,
@@ -142,7 +146,7 @@ bool prepare_output(still *s, const resolved_look *look, const photo_format *out
  * give the same answer as the whole file; there, CMYK has four channels. */
 static void add_to_recipe(job *j, const still *s, const photo_format *output)
 {
-    if (has_alpha(&s->picture.format) && s->storage.model != MODEL_CMYK &&
+    if (has_alpha(&s->picture.format) && s->storage.model != MODEL_CMYK && !s->format->is_plate &&
         !s->storage.alpha_is_data && !format_stores(output, STORES_ALPHA))
         hash_text(&j->look_additions, "white ground");
     if (output == s->format && s->extra_channels)
@@ -151,6 +155,22 @@ static void add_to_recipe(job *j, const still *s, const photo_format *output)
         hash_text(&j->look_additions, "motion clip");
     if (s->metadata.has_gain_map && format_stores(output, STORES_MAPS))
         hash_text(&j->look_additions, "gain map");
+}
+
+void describe_output_to_look(look_input *input, const look_settings *settings,
+                             const photo_format *source, const photo_format *output,
+                             const lg_format *stored)
+{
+    /* A JPEG can be HDR by its profile, but none is made so, since few readers would know. */
+    const bool holds_hdr = format_stores(output, STORES_HDR_TAGS) ||
+                           (output == source && color_space_is_hdr(&input->space));
+    /* A DPX states next to nothing, so whoever names its space will tell its reader too. */
+    const bool is_as_asked = output == source || look_names_output_space(settings);
+    input->output = format_stores(output, STORES_LINEAR_LIGHT) ? OUTPUT_LINEAR
+                    : output->is_plate ? (is_as_asked ? OUTPUT_ANY_SPACE : OUTPUT_PLAIN_SDR)
+                    : holds_hdr        ? OUTPUT_ANY_SPACE
+                                       : OUTPUT_ANY_SDR;
+    input->needs_curve |= input->is_plate && input->is_float && !is_float(stored);
 }
 
 bool resolve_for_still(job *j, const still *s, const photo_format *output, resolved_look *look)
@@ -162,14 +182,11 @@ bool resolve_for_still(job *j, const still *s, const photo_format *output, resol
     j->height = p->image.height;
     snprintf(j->source.codec, sizeof j->source.codec, "%s", s->format->name);
     exif_camera(span_of(&s->metadata.exif), j->source.camera, sizeof j->source.camera);
-    /* A JPEG can be HDR by its profile, but none is made so, since few readers would know. */
-    const bool holds_hdr = format_stores(output, STORES_HDR_TAGS) ||
-                           (output == s->format && color_space_is_hdr(&p->space));
-    const look_input input = {MEDIUM_PHOTO, .space = p->space, .is_float = is_float(&p->format),
-                              .output = holds_hdr ? OUTPUT_ANY_SPACE : OUTPUT_ANY_SDR,
-                              .narrows_to_8_bits =
-                                  sample_bytes(&stored) < sample_bytes(&p->format) &&
-                                  stored.sample == LG_SAMPLE_U8};
+    look_input input = {MEDIUM_PHOTO, .space = p->space, .is_float = is_float(&p->format),
+                        .is_plate = s->format->is_plate,
+                        .needs_curve = sample_bytes(&stored) < sample_bytes(&p->format) &&
+                                       stored.sample == LG_SAMPLE_U8};
+    describe_output_to_look(&input, j->look->settings, s->format, output, &stored);
     if (!job_resolve_look(j, input, look))
         return false;
     add_to_recipe(j, s, output);

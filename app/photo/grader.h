@@ -17,8 +17,14 @@ struct photo_grader {
     void *transcoder_state;
 };
 
-/* Whether a file may be graded in its own Y'CbCr planes, given the output's format or NULL. */
-bool may_keep_planes(span file, const photo_format *output, const photo_settings *settings);
+/* How to decode a file for grading, given the output's format or NULL. */
+decode_options decoding_for(span file, const photo_format *output, const photo_settings *settings,
+                            run *r);
+
+/* Sets what an input must know of its output, whose pixels are `stored`. `source` may be NULL. */
+void describe_output_to_look(look_input *input, const look_settings *settings,
+                             const photo_format *source, const photo_format *output,
+                             const lg_format *stored);
 
 /* Gives a decoded still the output's format, unless that is NULL, and the user's settings. The
  * pixels are left alone. */

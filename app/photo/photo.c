@@ -27,9 +27,8 @@ typedef struct photo_task {
 static bool decode(photo_task *p, bool header_only)
 {
     const span file = span_of(&p->source);
-    const decode_options how = {
-        header_only, .keep_planes = may_keep_planes(file, p->output_format, p->grader->settings),
-        .run = p->job->run};
+    decode_options how = decoding_for(file, p->output_format, p->grader->settings, p->job->run);
+    how.header_only = header_only;
     still_free(&p->still);
     return photo_decode(&p->still, file, how, &p->error);
 }
@@ -174,6 +173,8 @@ static bool grade_pixels(photo_task *p)
 {
     const still *s = &p->still;
     lg_format format = storable_pixels(s->format, &s->picture.format);
+    format.premultiplied |= has_alpha(&format) && !s->storage.alpha_is_data &&
+                            format_stores(s->format, STORES_LINEAR_LIGHT);
     if (s->storage.alpha_is_data && !format_stores(s->format, STORES_DATA_CHANNEL))
         format.layout = LG_LAYOUT_RGB;
     else if (!has_alpha(&format) && !picture_is_opaque(&s->picture))

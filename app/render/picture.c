@@ -1,6 +1,7 @@
 #include "render/picture.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #include "gpu/gpu.h"
@@ -211,4 +212,33 @@ bool picture_convert(const picture *from, const picture *to, lg_error *error)
     lg_plan_destroy(plan);
     lg_look_destroy(no_steps);
     return ok;
+}
+
+bool picture_turn_upright(picture *p, lg_error *error)
+{
+    const int turn = p->orientation, width = p->image.width, height = p->image.height;
+    const bool sideways = is_on_its_side(turn),
+               mirrored = turn == 2 || turn == 3 || turn == 6 || turn == 7,
+               flipped = turn == 3 || turn == 4 || turn == 7 || turn == 8;
+    if (turn <= 1)
+        return true;
+    picture other;
+    if (!picture_create(&other, &p->format, sideways ? height : width, sideways ? width : height,
+                        error))
+        return false;
+    const lg_image upright = other.image;
+    const size_t step = pixel_bytes(&p->format);
+    for (int y = 0; y < upright.height; y++) {
+        for (int x = 0; x < upright.width; x++) {
+            const int u = mirrored ? upright.width - 1 - x : x,
+                      v = flipped ? upright.height - 1 - y : y;
+            memcpy(image_row(&upright, 0, y) + x * step,
+                   image_row(&p->image, 0, sideways ? u : v) + (sideways ? v : u) * step, step);
+        }
+    }
+    other.image = p->image;
+    p->image = upright;
+    p->orientation = 1;
+    picture_free(&other);
+    return true;
 }

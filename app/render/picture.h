@@ -43,6 +43,15 @@ bool picture_wait(const picture *p, lg_error *error);
 /* Changes the format and nothing else, in host memory and on the calling thread. */
 bool picture_convert(const picture *from, const picture *to, lg_error *error);
 
+/* Turns and mirrors the pixels of an RGB or RGBA picture in host memory, as its orientation says.
+ */
+bool picture_turn_upright(picture *p, lg_error *error);
+
+static inline bool is_on_its_side(int orientation)
+{
+    return orientation > 4;
+}
+
 lg_format rgb_format(lg_sample sample, bool alpha);
 bool formats_match(const lg_format *a, const lg_format *b);
 bool has_alpha(const lg_format *format);

@@ -8,6 +8,7 @@ shift
 root=$PWD
 
 cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' \
+    -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-g1 \
     -DLUTGRADE_CUDA=OFF -DLUTGRADE_SIMD=OFF -DLUTGRADE_TESTS=ON -DLUTGRADE_WERROR=ON \
     -DLUTGRADE_SANITIZE=fuzzer-no-link,address,undefined >/dev/null
 cmake --build build-fuzz --parallel "$(nproc)" --target fuzzers >/dev/null
@@ -108,6 +109,17 @@ seed_photo_huffman() {
 
 seed_photo_file() {
     seed_pictures jpg png tif
+}
+
+seed_photo_plate() {
+    local format coding outputs=()
+    for format in gray rgb24 gbrp10le gbrp12be rgba64be; do
+        outputs+=(-frames:v 1 -pix_fmt "$format" "$format.dpx")
+    done
+    for coding in none rle zip16; do
+        outputs+=(-frames:v 1 -pix_fmt gbrapf32le -format half -compression "$coding" "$coding.exr")
+    done
+    ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=6x4 "${outputs[@]}"
 }
 
 seed_camera() {

@@ -66,6 +66,8 @@ static color_space read_color_space(still *s, buffer *profile)
     const color_tags *tags = &m->color;
     const color_space coded = from_code_points(s);
     const exif_space in_exif = exif_color_space(span_of(&m->exif));
+    if (color_space_is_set(&tags->space))
+        return tags->space;
     if (color_space_is_set(&coded))
         return coded;
     if (m->icc.size) {

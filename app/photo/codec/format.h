@@ -29,7 +29,8 @@ enum {
     STORES_EXTENDED_XMP = 1 << 10, /* otherwise it is merged into the main packet */
     STORES_MAPS = 1 << 11,         /* gain maps, depth maps and mattes; and a motion clip */
     STORES_FRAMES = 1 << 12,       /* a file may be an animation, which FFmpeg may read as a clip */
-    STORES_JPEG_PLANES = 1 << 13   /* Y'CbCr planes from any format, once they are as a JPEG's */
+    STORES_JPEG_PLANES = 1 << 13,  /* Y'CbCr planes from any format, once they are as a JPEG's */
+    STORES_LINEAR_LIGHT = 1 << 14  /* premultiplied, and readers expect nothing else */
 };
 
 typedef struct photo_format {
@@ -38,6 +39,7 @@ typedef struct photo_format {
     const char *missing_library; /* if set, this build can only recognise the format */
     unsigned stores;
     bool used_by_raw;   /* camera raw files begin with the same bytes */
+    bool is_plate;      /* a format of film and effects, whose values LUTs get as they are stored */
     size_t params_size; /* of storage.params */
 
     /* `head` is the file, or at least its first PHOTO_HEAD_BYTES. */

@@ -38,12 +38,10 @@ static bool resize_extra_channels(still *s, const picture *scaled, lg_error *err
 
 bool still_resize(still *s, const scale_settings *scale, run *owner, lg_error *error)
 {
-    enum {
-        FIRST_ON_ITS_SIDE = 5 /* of EXIF's orientations */
-    };
     picture *p = &s->picture, scaled;
-    shown_size size = {p->image.width, p->image.height, 1,
-                       exif_orientation(span_of(&s->metadata.exif)) >= FIRST_ON_ITS_SIDE};
+    shown_size size = {p->image.width, p->image.height,
+                       s->metadata.pixel_aspect > 0 ? s->metadata.pixel_aspect : 1,
+                       is_on_its_side(exif_orientation(span_of(&s->metadata.exif)))};
     if (!scale_size(scale, 1, &size))
         return true;
     p->format.premultiplied |= s->storage.alpha_is_data; /* so that it hides no colour */

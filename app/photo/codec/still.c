@@ -24,6 +24,7 @@ void still_free(still *s)
 {
     picture_free(&s->picture);
     buffer_free(&s->extra_samples);
+    buffer_free(&s->source);
     metadata_free(&s->metadata);
     free(s->storage.params);
     *s = (still){0};
@@ -72,6 +73,7 @@ static bool drop_what_is_private(still *s, const photo_format *next, lg_error *e
     metadata_remove_attachments(m, ATTACHED_DATA);
     buffer_free(&m->native);
     buffer_free(&s->extra_samples);
+    buffer_free(&s->source);
     s->extra_channels = 0;
     free(s->storage.params);
     return true;

@@ -37,6 +37,7 @@ typedef struct still {
      * alpha among them. They are interleaved, and of the picture's type. */
     buffer extra_samples;
     int extra_channels;
+    buffer source; /* an EXR's whole file, if its encoder is to copy channels from it */
     storage storage;
     metadata metadata;
     losses lost;
@@ -47,7 +48,9 @@ typedef struct decode_options {
     /* Allocate and decode no pixels. Metadata that follows them may then be missing. */
     bool header_only;
     bool keep_planes; /* the file's own Y'CbCr is welcome in place of RGB */
-    int least_side;   /* see picture_read */
+    /* It will be written in its own format and size, so an EXR need not be made as it is shown. */
+    bool keeps_layout;
+    int least_side; /* see picture_read */
     run *run;
 } decode_options;
 

@@ -35,6 +35,7 @@ static void strip_other(still *s)
     buffer_replace(&m->exif, exif_minimal(exif_orientation(span_of(&m->exif)), space == EXIF_SRGB));
     m->has_native_maps = false;
     m->xmp.size = m->extended_xmp.size = m->resources.size = m->texts.size = 0;
+    m->timecode.is_set = false;
     metadata_drop_attachments(m, true);
 }
 

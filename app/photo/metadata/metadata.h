@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/timecode.h"
 #include "color/icc_build.h"
 
 enum {
@@ -30,6 +31,7 @@ PRINTF_LIKE(2) void note_loss(losses *l, const char *format, ...);
 
 /* What a file says of its colours outside its ICC profile and EXIF. All zeros if nothing. */
 typedef struct color_tags {
+    color_space space; /* if set, the format has its own way to say, and the rest is unused */
     bool is_srgb, has_code_points, has_chromaticities;
     bool is_replaced;        /* these are not what metadata.native says, which no longer holds */
     int primaries, transfer; /* see color/space.h */
@@ -69,7 +71,9 @@ typedef struct metadata {
     bool has_gain_map;    /* attached, or in `native` */
     bool has_native_maps; /* depth maps or mattes */
     color_tags color;
-    double dpi[2]; /* 0 if not given */
+    double dpi[2];       /* 0 if not given */
+    double pixel_aspect; /* of a plate; 0 if not given */
+    timecode timecode;   /* likewise */
 } metadata;
 
 bool metadata_ran_out_of_memory(const metadata *m);

@@ -3,20 +3,12 @@
 #include "video/clip/clip_color.h"
 #include "video/plan/planner.h"
 
-static bool names_output_space(const look_settings *look)
-{
-    bool named = look->out_color;
-    for (int i = 0; i < look->list.count; i++)
-        named |= look->list.steps[i].kind == STEP_CONVERT;
-    return named;
-}
-
 /* y4m is for another program, so a user who names a space will tell that program too. */
 static output_spaces spaces_of_output(const output_plan *plan)
 {
     const container *c = plan->container;
     const bool is_y4m = container_may_take(c, AV_CODEC_ID_WRAPPED_AVFRAME);
-    return c->untagged || (is_y4m && !names_output_space(plan->job->look->settings))
+    return c->untagged || (is_y4m && !look_names_output_space(plan->job->look->settings))
                ? OUTPUT_PLAIN_SDR
                : OUTPUT_ANY_SPACE;
 }
@@ -46,7 +38,7 @@ bool plan_look(output_plan *plan)
     const char *asked = plan->settings->pixel_format;
     look_input input = clip_look_input(clip);
     input.output = spaces_of_output(plan);
-    input.narrows_to_8_bits =
+    input.needs_curve =
         asked && pixels_depth(av_get_pix_fmt(asked)) <= 8 && pixels_depth(clip->first->format) > 8;
     describe_source(plan->job, clip);
     if (!job_resolve_look(plan->job, input, &plan->look))

@@ -1,0 +1,18 @@
+#ifndef APP_BASE_TIMECODE_H
+#define APP_BASE_TIMECODE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A frame's timecode as EXR and DPX store it, and SMPTE 12M: from the top, a byte each for the
+ * hours, minutes, seconds and frames, in decimal digits. */
+typedef struct timecode {
+    bool is_set;
+    uint32_t packed;
+} timecode;
+
+enum {
+    TIMECODE_DROPS_FRAMES = 1 << 6
+};
+
+#endif
