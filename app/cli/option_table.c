@@ -147,6 +147,8 @@ static const option media_options[] = {
      .help = "a fraction, the longest side, or a box to fit within", 1, LG_MAX_IMAGE_SIDE},
     {"--strip", "location|gain-map|all", MEDIA, AFFECTS_ALL, parse_strip, FIELD(media.strip),
      .help = "leave that out; colour tags and orientation stay"},
+    {"--report", "FILE.csv", COMMAND_GRADE, AFFECTS_NONE, parse_text, FIELD(report),
+     .help = "list each input, and what was delivered for it"},
     {0},
 };
 

@@ -59,7 +59,7 @@ struct options {
     } train;
     int lut_size;
     lut_layout lut_layout;
-    const char *from;
+    const char *from, *report;
     double at; /* seconds */
     bool list, json, quiet, verbose, help, version;
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "commands/commands.h"
+#include "commands/report.h"
 #include "commands/run_summary.h"
 #include "lut/load_look.h"
 #include "media/identify.h"
@@ -93,7 +94,8 @@ static void grade_file(job *j, const options *o, const single_file *s)
         grade_by_kind(j, o, s, is_photo);
 }
 
-static int grade_single(const options *o, run *r, const loaded_look *l, const single_file *s)
+static int grade_single(const options *o, run *r, const loaded_look *l, const single_file *s,
+                        csv_report *csv)
 {
     job j;
     job_init(&j, r, l, o->inputs.paths[0], &o->output);
@@ -103,14 +105,27 @@ static int grade_single(const options *o, run *r, const loaded_look *l, const si
             job_warn(&j, "--in-space %s does not match it", rule->glob);
     grade_file(&j, o, s);
     const file_result result = {j.input, j.failed ? OUTCOME_FAILED : OUTCOME_GRADED,
-                                j.error.message, .job = &j};
+                                j.error.message, .job = &j, .is_clip = j.source.rate > 0};
+    csv_report_add(csv, &result);
     const int printed = o->json ? print_json(result_record(&result)) : EXIT_SUCCESS;
     const int status = j.failed ? failure(&j.error) : printed;
     job_destroy(&j);
     return status;
 }
 
-static int grade_batch(const options *o, run *r, const loaded_look *l)
+typedef struct batch_results {
+    run_summary *summary;
+    csv_report *csv;
+} batch_results;
+
+static void take_result(void *opaque, const file_result *result)
+{
+    const batch_results *to = opaque;
+    run_summary_add(to->summary, result);
+    csv_report_add(to->csv, result);
+}
+
+static int grade_batch(const options *o, run *r, const loaded_look *l, csv_report *csv)
 {
     run_summary summary;
     run_summary_init(&summary, o->json);
@@ -121,8 +136,8 @@ static int grade_batch(const options *o, run *r, const loaded_look *l)
                      .inputs = o->inputs,
                      .range = o->range,
                      .folder = o->output,
-                     .on_result = run_summary_add,
-                     .opaque = &summary};
+                     .on_result = take_result,
+                     .opaque = &(batch_results){&summary, csv}};
     lg_error error;
     const bool ran = batch_grade(&b, r, &error);
     /* Another shard may have the inputs that an option is for. */
@@ -142,12 +157,17 @@ static int execute(const options *o, run *r)
     lg_error error;
     if (!(many ? batch_check_usage(o->inputs, o->output.name, &error)
                : check_single(o, &s, &error)) ||
-        !video_check_settings(&o->video, &error))
+        !video_check_settings(&o->video, &error) || !csv_report_check_usage(o, &error))
         return usage_error("%s", error.message);
     loaded_look l;
-    const int status = !load_look(&l, &o->look, &console, &error) ? failure(&error)
-                       : many                                     ? grade_batch(o, r, &l)
-                                                                  : grade_single(o, r, &l, &s);
+    csv_report csv = {0};
+    int status = !load_look(&l, &o->look, &console, &error) || !csv_report_init(&csv, o, &error)
+                     ? failure(&error)
+                 : many ? grade_batch(o, r, &l, &csv)
+                        : grade_single(o, r, &l, &s, &csv);
+    if (!csv_report_save(&csv, &error))
+        status = failure(&error);
+    csv_report_destroy(&csv);
     look_free(&l);
     return status;
 }

@@ -19,13 +19,18 @@ void run_summary_destroy(run_summary *s)
     cJSON_Delete(s->devices);
 }
 
-cJSON *result_record(const file_result *result)
+const char *outcome_name(outcome reached)
 {
     static const char *const statuses[] = {[OUTCOME_GRADED] = "graded",
                                            [OUTCOME_PLANNED] = "planned",
                                            [OUTCOME_UP_TO_DATE] = "up_to_date",
                                            [OUTCOME_SKIPPED] = "skipped",
                                            [OUTCOME_FAILED] = "failed"};
+    return statuses[reached];
+}
+
+cJSON *result_record(const file_result *result)
+{
     const job *j = result->job;
     const bool graded = result->outcome == OUTCOME_GRADED,
                failed = result->outcome == OUTCOME_FAILED;
@@ -33,7 +38,7 @@ cJSON *result_record(const file_result *result)
     json_add_text(record, "input", result->input);
     if (j)
         json_add_text(record, "output", j->output.name);
-    json_add_text(record, "status", statuses[result->outcome]);
+    json_add_text(record, "status", outcome_name(result->outcome));
     if (failed || result->outcome == OUTCOME_SKIPPED)
         json_add_text(record, failed ? "error" : "reason", result->reason);
     if (j && graded) {
@@ -74,9 +79,8 @@ static void print_planned(const job *j)
     putchar('\n');
 }
 
-void run_summary_add(void *opaque, const file_result *result)
+void run_summary_add(run_summary *s, const file_result *result)
 {
-    run_summary *s = opaque;
     const job *j = result->job;
     s->counts[result->outcome]++;
     s->clips += result->is_clip && result->outcome <= OUTCOME_PLANNED;

@@ -14,9 +14,11 @@ typedef struct run_summary {
 void run_summary_init(run_summary *s, bool json);
 void run_summary_destroy(run_summary *s);
 
-/* A batch's on_result, with the summary as `opaque`. */
-void run_summary_add(void *opaque, const file_result *result);
+void run_summary_add(run_summary *s, const file_result *result);
 void run_summary_print(const run_summary *s, const batch *b);
+
+/* The status of a file, as records and reports give it. */
+const char *outcome_name(outcome reached);
 
 /* What --json prints for a file. */
 cJSON *result_record(const file_result *result);

@@ -24,6 +24,17 @@ cJSON *video_describe(job *j, const video_settings *settings); /* the output nam
  * video_grade would. The output name is optional. */
 bool video_probe(job *j, const video_settings *settings);
 
+/* Numbers are 0 and text is empty where the file does not say. */
+typedef struct clip_facts {
+    long frames;
+    double rate;
+    int width, height;
+    char timecode[32], reel[256];
+} clip_facts;
+
+/* Reads a finished clip for `owner`, silently. A failure leaves `facts` as they were. */
+bool video_measure(const job *owner, const char *path, clip_facts *facts);
+
 typedef struct video_frame {
     picture picture;    /* RGB floats, as a look would be given them; borrowed */
     look_input input;   /* what the clip says of itself; borrowed */

@@ -4,6 +4,7 @@
 #include "support/shell.h"
 
 void add_lut_tool_tests(Suite *suite);
+void add_report_tests(Suite *suite);
 void add_resume_tests(Suite *suite);
 
 #endif

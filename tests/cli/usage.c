@@ -141,6 +141,7 @@ Suite *make_suite(void)
     tcase_add_test(tests, devices_says_what_there_is_or_why_not);
     tcase_add_test(tests, a_terminal_gets_a_progress_bar);
     add_lut_tool_tests(suite);
+    add_report_tests(suite);
     add_resume_tests(suite);
     return suite;
 }
