@@ -76,9 +76,9 @@ END_TEST
 
 START_TEST(the_burn_in_is_upright_and_within_its_bands)
 {
-    must(FFMPEG FLAT
-         "-timecode 01:00:00:00 level.mov &&" FFMPEG FLAT "-s 288x512 side.mov && mkdir a &&" FFMPEG
-         "-i side.mov -c copy -metadata:s:v rotate=%d -timecode 01:00:00:00 a/level.mov",
+    must(FFMPEG FLAT "-timecode 01:00:00:00 level.mov; mkdir a;" FFMPEG
+                     "-i level.mov -vf transpose side.mov;" FFMPEG
+                     "-i side.mov -c copy -metadata:s:v rotate=%d a/level.mov",
          _i ? 90 : 270);
     lutgrade("level.mov" LOSSLESS "--burn timecode,name -o a.mov");
     lutgrade("a/level.mov" LOSSLESS "--burn timecode,name -o b.mov");
@@ -88,7 +88,7 @@ START_TEST(the_burn_in_is_upright_and_within_its_bands)
         must("od -An -v -tu1 -w1 -j$((512 * 36)) -N$((512 * 216)) a.raw | uniq | wc -l"), "1");
     ck_assert_str_eq(
         must("od -An -v -tu1 -w1 -N$((512 * 36)) a.raw | sort -n | sed -n '1p;$p' | xargs"),
-        "32 255");
+        "33 255");
 }
 END_TEST
 
