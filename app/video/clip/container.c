@@ -130,11 +130,11 @@ bool container_may_take(const container *c, enum AVCodecID codec)
     if (c->only_codecs)
         return codec_is(codec, c->only_codecs);
     const AVOutputFormat *muxer = av_guess_format(c->muxer, NULL, NULL);
-    if (c->not_codecs && codec_is(codec, c->not_codecs))
+    if (codec == AV_CODEC_ID_NONE || codec == AV_CODEC_ID_WRAPPED_AVFRAME ||
+        (c->not_codecs && codec_is(codec, c->not_codecs)))
         return false;
     /* These know which codecs have a tag in their format. The others deny some that they write. */
     const bool knows = c == &mp4_with_pcm || av_match_name(c->muxer, "mp4,3gp,matroska,webm,avi");
-    if (knows && muxer && avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO)
-        return avformat_query_codec(muxer, codec, FF_COMPLIANCE_EXPERIMENTAL) != 0;
-    return codec != AV_CODEC_ID_NONE && codec != AV_CODEC_ID_WRAPPED_AVFRAME;
+    return !knows || !muxer || avcodec_get_type(codec) != AVMEDIA_TYPE_VIDEO ||
+           avformat_query_codec(muxer, codec, FF_COMPLIANCE_EXPERIMENTAL) != 0;
 }
