@@ -18,10 +18,10 @@ device = sys.argv[1] if len(sys.argv) > 1 else "cuda"
 wait = torch.cuda.synchronize if device == "cuda" else lambda: None
 
 
-def microseconds(work: Callable[[], object], calls: int) -> float:
-    """The median of five rounds, after one that warms up."""
+def microseconds(work: Callable[[], object], calls: int, count: int = 5) -> float:
+    """The median of `count` rounds, after one that warms up."""
     rounds = []
-    for _ in range(6):
+    for _ in range(count + 1):
         wait()
         start = time.perf_counter()
         for _ in range(calls):
@@ -81,4 +81,4 @@ for name, call in {
         lt.trilinear, planes, table.clone().requires_grad_()
     ),
 }.items():
-    print(f"a call on four pixels, {name}: {microseconds(call, 1000):.1f} us")
+    print(f"a call on four pixels, {name}: {microseconds(call, 50, 101):.1f} us")
