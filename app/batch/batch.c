@@ -9,6 +9,7 @@
 #include "batch/ledger.h"
 #include "batch/recipe.h"
 #include "batch/work_list.h"
+#include "media/live_photo.h"
 #include "media/motion_clip.h"
 
 enum {
@@ -254,12 +255,16 @@ static bool process_file(batch_state *s, const work_item *item)
     bj.job.jobs_to_come = s->clips_left;
     bj.job.sharers = s->clips_at_once;
     outcome reached = OUTCOME_UP_TO_DATE;
-    if (!gives_way(item) && needs_grading(&bj, item))
+    live_photo pair = {0};
+    const bool is_ready = !gives_way(item) && live_photo_join(&pair, &bj.job, item->is_clip);
+    bj.recipe = recipe_for_input(bj.recipe, pair.additions);
+    if (is_ready && needs_grading(&bj, item))
         reached = b->settings->dry_run ? OUTCOME_PLANNED : OUTCOME_GRADED;
-    if (reached == OUTCOME_GRADED)
+    if (reached == OUTCOME_GRADED && live_photo_freeze(&pair, &bj.job))
         grade(&bj, item);
     report_result(s, &bj.job, reached, item);
     job_destroy(&bj.job);
+    live_photo_free(&pair);
     return bj.job.leaves_cores_idle;
 }
 

@@ -51,6 +51,7 @@ typedef struct loaded_look {
     color_space lut_space;    /* set if settings->lut_space names one */
     buffer lut_profile;       /* the bytes of lut_space.icc */
     bool takes_stored_values; /* settings->lut_space is "input" */
+    bool is_for_photo;        /* even on a clip, which is then a Live Photo's */
 } loaded_look;
 
 void look_free(loaded_look *l);

@@ -329,7 +329,7 @@ static bool add_content(resolver *r, int index)
         return add_transform(r, index, &c);
     /* A photo that is still in its own profile: photo editors take LUTs to be for sRGB. */
     if (!color_space_is_set(&c.takes) && !r->look->takes_stored_values &&
-        r->input->kind == MEDIUM_PHOTO && !r->input->is_plate &&
+        (r->input->kind == MEDIUM_PHOTO || r->look->is_for_photo) && !r->input->is_plate &&
         current->formula.kind == LG_COLOR_SDR && current->stated_by)
         c.takes = color_space_named("srgb", SPACE_ASSUMED, NULL);
     /* So that a clip in any space gets what its BT.709 copy would. */

@@ -127,7 +127,7 @@ bool prepare_output(still *s, const resolved_look *look, const photo_format *out
 {
     still_strip(s, settings->strip);
     if (settings->drops_attachments)
-        metadata_drop_attachments(&s->metadata, true);
+        still_drop_attachments(s);
     /* A gain map leads from SDR to HDR, or the other way, and is as true of a graded picture. */
     if (s->metadata.has_gain_map && look->output.formula.kind != s->picture.space.formula.kind) {
         note_loss(&s->lost, "its gain map does not hold for a picture in %s, and is dropped",

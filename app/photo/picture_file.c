@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "photo/codec/still.h"
+#include "photo/metadata/apple.h"
 
 static bool decode(picture *p, span file, const char *name, decode_options how, lg_error *error)
 {
@@ -43,6 +44,19 @@ bool picture_read_header(picture *p, const char *path, lg_error *error)
     buffer_free(&p->profile);
     p->space = (color_space){0};
     return true;
+}
+
+buffer picture_content_identifier(const char *path)
+{
+    buffer file = {0}, identifier = {0};
+    still s = {0};
+    lg_error ignored;
+    if (load_file(path, SIZE_MAX, &file, &ignored) &&
+        photo_decode(&s, span_of(&file), (decode_options){.header_only = true}, &ignored))
+        buffer_add(&identifier, apple_content_identifier(span_of(&s.metadata.exif)));
+    still_free(&s);
+    buffer_free(&file);
+    return identifier;
 }
 
 bool picture_write(const picture *p, const destination *to, lg_error *error)

@@ -18,6 +18,9 @@ bool picture_decode(picture *p, span file, const char *name, lg_error *error);
 /* The size and the pixel format alone. There is nothing to free. */
 bool picture_read_header(picture *p, const char *path, lg_error *error);
 
+/* What a Live Photo's still shares with its clip. Empty if it has none, or cannot be read. */
+buffer picture_content_identifier(const char *path);
+
 /* Writes RGB or RGBA in the format that the extension names, at the nearest depth that it has.
  * Neither the orientation nor the colour space is recorded. */
 bool picture_write(const picture *p, const destination *to, lg_error *error);

@@ -5,7 +5,7 @@
 #
 #     micromamba create -p peers -c conda-forge ffmpeg=9 opencolorio=2.5
 #     PKG_CONFIG_PATH=$PWD/peers/lib/pkgconfig ./build.sh -DLUTGRADE_TESTS=ON
-#     PEERS=peers tests/bench/figures.sh cpu    # or cuda, or jobs
+#     PEERS=peers tests/bench/figures.sh cpu    # or cuda, jobs, or phones for that row alone
 #
 # Without PEERS it races the ffmpeg on the PATH. PHOTO names the picture to make footage from,
 # BUILD_DIR the build, and ROUNDS how often each race is run. The media take 5 GB of /dev/shm, or of
@@ -16,6 +16,7 @@ root=$(realpath "$(dirname "$0")/../..")
 build=$(realpath "${BUILD_DIR:-$root/build}")
 photo=$(realpath "${PHOTO:-$root/samples/astronaut.jpg}")
 peers=${PEERS:+$(realpath "$PEERS")}
+heic=${HEIC:+$(realpath "$HEIC")}
 rounds=${ROUNDS:-5}
 export PATH=$build:${peers:+$peers/bin:}$PATH
 
@@ -95,6 +96,23 @@ race_shoot() { # WORK COUNT PEER_COUNT DEVICE
         'One FFmpeg a core' "$3" "seq 0 $(($3 - 1)) | xargs -P$(nproc) -I@ $one -q:v 2 out.@.jpg"
 }
 
+# The files are tiled as a phone's are. HEIC names a real one to use instead.
+on_phones() {
+    local count=16
+    if [[ $heic ]]; then
+        cp "$heic" one.heic
+    else
+        shoot 4032:3024 0
+        lutgrade one.jpg --lut identity -o one.heic --quiet
+    fi
+    mkdir roll
+    for ((i = 0; i < count; i++)); do cp one.heic "roll/$i.heic"; done
+    race 'A folder of 12 MP HEICs to JPEG' photos/s $count \
+        'lutgrade roll --lut 33.cube --format jpg -o out --quiet --device cpu' \
+        'One heif-convert a core, no LUT' $count \
+        "seq 0 $((count - 1)) | xargs -P$(nproc) -I@ heif-convert --quiet -q 95 roll/@.heic out.@.jpg"
+}
+
 race_opencolorio() {
     footage 1920 1080 -frames 1 -pix_fmt rgba -f rawvideo frame.rgba
     c++ -O2 "$root/tests/bench/ocio.cpp" -o ocio -I"$root/lib/include" -L"$build/lib" -llutgrade \
@@ -133,6 +151,7 @@ on_cpu() {
         "$ffmpeg -i in.mp4 -vf lut3d=33.cube,format=yuv420p -crf 17 -movflags +faststart out.mp4"
     shoot 6000:4000 24
     race_shoot 'A folder of 24 MP JPEGs' 24 8 cpu
+    on_phones
     [[ -z $peers ]] || race_opencolorio
 }
 
@@ -186,7 +205,7 @@ on_jobs() {
         'With --preset medium' 120 "$ours once.mp4 --preset medium -o out.mp4"
 }
 
-[[ ${1:-} =~ ^(cpu|cuda|jobs)$ ]] || { echo "usage: $0 cpu|cuda|jobs" >&2 && exit 2; }
+[[ ${1:-} =~ ^(cpu|cuda|jobs|phones)$ ]] || { echo "usage: $0 cpu|cuda|jobs|phones" >&2 && exit 2; }
 scratch=$(mktemp -d -p "${TMPDIR:-/dev/shm}")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"

@@ -30,6 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                        header.picture.image.width * header.picture.image.height <= MOST_PIXELS;
     still_free(&header);
     for (int i = 0; small && photo_formats[i]; i++)
-        rewrite(file, photo_formats[i]);
+        if (!photo_formats[i]->codec || photo_formats[i]->recognize(file)) /* those are slow */
+            rewrite(file, photo_formats[i]);
     return 0;
 }

@@ -109,6 +109,24 @@ seed_photo_huffman() {
 
 seed_photo_file() {
     seed_pictures jpg png tif
+    seed_photo_heif
+    cwebp -quiet -exact rgba64le.png -o lossy.webp
+}
+
+seed_photo_heif() {
+    ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=128x64 -frames:v 1 -pix_fmt rgba tiles.png
+    heif-enc -q 5 tiles.png -o tiles.heic
+    avifenc -s 10 --min 60 --grid 2x1 --irot 1 --crop 2,2,60,40 tiles.png tiles.avif >/dev/null
+    LC_ALL=C sed 's/auxid:1/auxid:2/' tiles.heic >depth.heic
+    rm tiles.png
+}
+
+seed_photo_gain_map() {
+    local one='\0\0\0\1\0\0\0\1'
+    printf '%b' '\0\0\0\0\x40' "$one" "$one" "$one" "$one" "$one" "$one" "$one" >iso
+    printf '%s' '<d h:HDRCapacityMax="2"><h:GainMapMax><s><l>1</l><l>2</l></s></h:GainMapMax></d>' >xmp
+    printf 'MM\0*\0\0\0\x08\0\1\x87\x69\0\4\0\0\0\1\0\0\0\x16\0\1\x92\x7c\0\7\0\0\0\x28\0\0\0\x24%b' \
+        'Apple iOS\0\0\x01MM\0\x01\0\x21\0\x0a\0\0\0\x01\0\0\0\x20numbers+more' >note
 }
 
 seed_photo_plate() {

@@ -5,7 +5,7 @@ pkg_check_modules(photo_codecs REQUIRED IMPORTED_TARGET libjpeg libtiff-4 lcms2 
 
 add_suite(photo TARGETS c cuda
           SOURCES main.c fixtures.c jpeg.c formats.c metadata.c spaces.c folders.c parsers.c
-                  exif.c disks.c embedded.c limits.c gain_maps.c strip.c)
+                  exif.c disks.c embedded.c limits.c gain_maps.c strip.c phones.c live.c)
 target_link_libraries(test-photo PRIVATE lutgrade_app PkgConfig::photo_codecs)
 target_compile_definitions(test-photo PRIVATE SAMPLES="${PROJECT_SOURCE_DIR}/samples")
 

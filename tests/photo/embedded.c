@@ -185,7 +185,11 @@ START_TEST(a_motion_clip_is_graded_and_stays_where_its_xmp_says)
     for (size_t i = 0; i < frames.size; i++)
         ck_assert_double_eq_tol(frames.data[i], 255 * wanted[i % 3], 5);
 
-    assert_contains(lutgrade("in.jpg" TINT "-o out.tif"), "no place for its motion clip");
+    assert_lacks(lutgrade("in.jpg" TINT "-o out.heic"), "warning");
+    const span heic = read_whole("out.heic");
+    ck_assert(span_equals(after(heic, LITERAL("mpvd")), graded));
+    ck_assert_int_eq(number_after(heic, LITERAL("\"MotionPhoto\" Item:Length=\"")), graded.size);
+    assert_contains(lutgrade("out.heic" TINT "-o out.tif"), "no place for its motion clip");
     ck_assert(!holds(read_whole("out.tif"), LITERAL("MotionPhoto")));
 }
 END_TEST

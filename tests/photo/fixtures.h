@@ -14,6 +14,8 @@ void add_metadata_tests(Suite *suite);
 void add_exif_tests(Suite *suite);
 void add_gain_map_tests(Suite *suite);
 void add_strip_tests(Suite *suite);
+void add_phone_tests(Suite *suite);
+void add_live_photo_tests(Suite *suite);
 void add_space_tests(Suite *suite);
 void add_folder_tests(Suite *suite);
 void add_disk_tests(Suite *suite);

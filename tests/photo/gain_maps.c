@@ -1,4 +1,5 @@
 /* An HDR photo stays one. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,6 +8,7 @@
 #include "base/ifd.h"
 #include "photo/fixtures.h"
 #include "photo/jpeg/segments.h"
+#include "photo/metadata/gain_map.h"
 
 #define HDRGM "xmlns:hdrgm='http://ns.adobe.com/hdr-gain-map/1.0/' hdrgm:Version='1.0' "
 #define APPLE_TYPE(type) "<apdi:AuxiliaryImageType>" type "</apdi:AuxiliaryImageType>"
@@ -28,7 +30,11 @@ static span make_map(span xmp, int space)
 static span make_gain_map(int style)
 {
     return style == APPLE
-               ? make_map(PACKET("xmlns:apdi='a'", APPLE_TYPE(APPLE_GAIN_MAP)), JCS_GRAYSCALE)
+               ? make_map(
+                     PACKET("xmlns:apdi='a'",
+                            APPLE_TYPE(
+                                APPLE_GAIN_MAP) "<h:HDRGainMapHeadroom>4</h:HDRGainMapHeadroom>"),
+                     JCS_GRAYSCALE)
                : make_map(PACKET(HDRGM "hdrgm:HDRCapacityMax='2.5' hdrgm:OffsetSDR='0'",
                                  "<hdrgm:GainMapMax><rdf:Seq><rdf:li>2</rdf:li><rdf:li>2.25"
                                  "</rdf:li><rdf:li>2.5</rdf:li></rdf:Seq></hdrgm:GainMapMax>"),
@@ -128,6 +134,61 @@ START_TEST(a_gain_map_that_is_damaged_is_not_claimed)
 }
 END_TEST
 
+/* A map that has been restated has its values by `curve`. */
+static void assert_same_map(span got, span original, double (*curve)(double))
+{
+    const span a = read_jpeg(got).rgb, b = read_jpeg(original).rgb;
+    ck_assert_uint_eq(a.size, b.size);
+    double sum = 0;
+    for (size_t i = 0; i < a.size; i++)
+        sum += fabs(a.data[i] - 255 * curve(b.data[i] / 255.));
+    ck_assert_double_lt(sum / (double)a.size, 2.5);
+}
+
+/* Apple's gain for a headroom of 4, as a share of its two stops. */
+static double apple_in_stops(double value)
+{
+    return log2(1 + 3 * pow((value + 0.099) / 1.099, 1 / 0.45)) / 2;
+}
+
+START_TEST(maps_pass_through_heic_and_avif)
+{
+    const int style = _i % 2;
+    const char *e = _i / 2 ? "avif" : "heic";
+    write_hdr_photo(style, 0);
+    assert_lacks(lutgrade("in.jpg" TINT "-o a.%s", e), "warning");
+    assert_lacks(lutgrade("a.%s" TINT "-o b.%s", e, e), "warning");
+    assert_lacks(lutgrade("b.%s" TINT "-o out.jpg", e), "warning");
+    must("%s b.%s >/dev/null", _i / 2 ? "avifdec --info" : "heif-info", e);
+
+    const span file = read_whole("out.jpg"), map = indexed_picture(file, 1);
+    const bool is_restated = style == APPLE && _i / 2;
+    assert_same_map(map, make_gain_map(style), is_restated ? apple_in_stops : fabs);
+    assert_same_map(indexed_picture(file, 2), make_depth_map(), fabs);
+    ck_assert(holds(indexed_picture(file, 2), LITERAL("disparity")));
+    gain_map_formula forms[2];
+    if (style == APPLE && !is_restated) {
+        ck_assert(holds(map, LITERAL(APPLE_GAIN_MAP)) && holds(map, LITERAL("Headroom>4<")));
+    } else {
+        assert_directory_has(file, map);
+        ck_assert(gain_map_read_xmp(find_segment(map, MARKER_APP1, XMP_SIGNATURE), &forms[0]));
+        ck_assert(gain_map_read_iso(find_segment(map, MARKER_APP2, GAIN_MAP_SIGNATURE), &forms[1]));
+        for (const gain_map_formula *f = forms; f < forms + 2; f++) {
+            ck_assert_double_eq(f->result_headroom, is_restated ? 2 : 2.5);
+            ck_assert_double_eq(f->terms[GAIN_MAX][1], is_restated ? 2 : 2.25);
+            ck_assert_double_eq(f->terms[GAIN_RESULT_OFFSET][2], is_restated ? 0 : 1 / 64.);
+        }
+    }
+    if (is_restated || (style == ULTRA_HDR && _i < 2))
+        return;
+    assert_lacks(lutgrade("b.%s" TINT "--strip gain-map -o sdr.%s", e, e), "warning");
+    must("grep -aq disparity sdr.%s; ! grep -aE 'tmap|gainmap' sdr.%s", e, e);
+    lutgrade("b.%s --for web -o web.jpg", e);
+    must("! grep -aE 'MPF|hdrgm|disparity' web.jpg");
+    assert_contains(lutgrade("b.%s --convert srgb:pq -o pq.%s", e, e), "gain map does not hold");
+}
+END_TEST
+
 /* The first release dropped the map, and gave the photo the recipe of any other. */
 START_TEST(an_output_that_lost_its_gain_map_is_out_of_date)
 {
@@ -143,6 +204,7 @@ void add_gain_map_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "gain-maps");
     tcase_add_loop_test(tests, a_jpeg_keeps_its_maps_byte_for_byte, 0, 2);
+    tcase_add_loop_test(tests, maps_pass_through_heic_and_avif, 0, 4);
     tcase_add_test(tests, a_gain_map_is_found_where_the_index_is_wrong);
     tcase_add_test(tests, a_gain_map_that_is_damaged_is_not_claimed);
     tcase_add_test(tests, an_output_that_lost_its_gain_map_is_out_of_date);

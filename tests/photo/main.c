@@ -12,6 +12,8 @@ Suite *make_suite(void)
         add_exif_tests(suite);
         add_gain_map_tests(suite);
         add_strip_tests(suite);
+        add_phone_tests(suite);
+        add_live_photo_tests(suite);
         add_folder_tests(suite);
         add_disk_tests(suite);
         add_limit_tests(suite);

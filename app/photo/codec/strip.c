@@ -51,3 +51,14 @@ void still_strip(still *s, unsigned what)
     if (what && s->format->strip_native)
         s->format->strip_native(&m->native, what);
 }
+
+void still_drop_attachments(still *s)
+{
+    metadata *m = &s->metadata;
+    metadata_drop_attachments(m, true);
+    metadata_erase_xmp(m, XMP_OF_CLIP);
+    still_strip(s, STRIP_GAIN_MAP);
+    if (m->has_native_maps)
+        s->format->strip_native(&m->native, STRIP_OTHER);
+    m->has_native_maps = false;
+}

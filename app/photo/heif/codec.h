@@ -52,7 +52,7 @@ typedef struct heif_codec {
      * `least_side`, and is then even too. */
     int most_side, tile_side, least_side;
     double most_pixels;
-    /* Bytes that the library takes: for each byte of a tile, and in any case. */
+    /* Bytes that the library takes: for each pixel of a tile, and in any case. */
     double decoding_bytes, encoding_bytes, fixed_bytes;
 
     /* All but the colour, from the configuration and without decoding. */

@@ -44,13 +44,20 @@ static bool describe_map(const map *m, metadata *own, metadata *main)
     buffer_add(&own->xmp, m->xmp && (is_apple || !m->is_gain_map) ? m->xmp->data : (span){0});
     if (is_apple || !m->is_gain_map)
         name_type(&own->xmp, type);
+    /* Samsung's first ones have Ultra HDR's XMP in place of a tone map. */
+    const span tone_map = m->tone_map ? m->tone_map->data : (span){0};
     gain_map_formula formula;
-    if (!m->tone_map || !span_starts(m->tone_map->data, LITERAL("\0")) ||
-        !gain_map_read_iso(span_from(m->tone_map->data, 1), &formula))
+    if (!(span_starts(tone_map, LITERAL("\0")) &&
+          gain_map_read_iso(span_from(tone_map, 1), &formula)) &&
+        !(m->is_gain_map && m->xmp && gain_map_read_xmp(m->xmp->data, &formula)))
         return is_apple || !m->is_gain_map;
 
-    add_segments(&own->native, MARKER_APP2, GAIN_MAP_SIGNATURE, span_from(m->tone_map->data, 1));
-    if (!formula.uses_base_space)
+    buffer record = {0};
+    gain_map_write_iso(&formula, &record);
+    add_segments(&own->native, MARKER_APP2, GAIN_MAP_SIGNATURE, span_of(&record));
+    own->native.failed |= record.failed;
+    buffer_free(&record);
+    if (m->tone_map && !formula.uses_base_space)
         own->icc = profile_of_result(m->tone_map);
     if (!is_apple)
         gain_map_write_xmp(&formula, &own->xmp, &main->xmp);

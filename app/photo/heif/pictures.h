@@ -37,9 +37,9 @@ bool encode_item(const heif_codec *codec, const picture *p, const item_settings 
                  item_list *list, uint32_t *id, lg_error *error);
 
 /* What encode_item takes besides the picture and the result. */
-double encoding_bytes(const heif_codec *codec, const picture *p, const coding *c, int threads);
+double encoding_bytes(const heif_codec *codec, const lg_image *size, int threads);
 
-/* The content of an "nclx" property. */
+/* Adds an "nclx" property. */
 void item_add_code_points(item_list *list, item *it, const code_points *color);
 
 /* Appends "ftyp". */

@@ -286,10 +286,10 @@ static double working_bytes(const decoder *d, const lg_format *result, const geo
 {
     const grid *color = &d->color;
     const lg_format planes = planes_format(&color->coding, d->alpha.item);
-    const double tile_bytes = picture_bytes(&planes, color->tile_width, color->tile_height);
+    const double tile_pixels = (double)color->tile_width * (double)color->tile_height;
     const bool is_cropped = (uint64_t)g->crop.width * g->crop.height < g->width * g->height;
     return fmin(count_threads(d), color->rows * color->columns) *
-               (d->codec->fixed_bytes + d->codec->decoding_bytes * tile_bytes) +
+               (d->codec->fixed_bytes + d->codec->decoding_bytes * tile_pixels) +
            (is_planar(result) ? 0 : picture_bytes(&planes, g->width, g->height)) +
            (is_cropped ? picture_bytes(result, g->width, g->height) : 0);
 }
@@ -326,7 +326,7 @@ static bool decode(decoder *d, const item *it, decode_options how, decoded_item 
     d->planes.format = planes_format(c, d->alpha.item);
     d->planes.format.premultiplied = d->alpha.item && premultiplied;
     const bool keeps_planes = how.keep_planes && d->planes.format.matrix && !d->alpha.item &&
-                              !c->is_grey && (g.crop.x | g.crop.y) % 2 == 0;
+                              !c->is_grey && !c->is_lossless && (g.crop.x | g.crop.y) % 2 == 0;
     lg_format format =
         keeps_planes ? d->planes.format : rgb_format(d->planes.format.sample, d->alpha.item);
     format.premultiplied = d->planes.format.premultiplied;

@@ -254,13 +254,9 @@ bool encode_item(const heif_codec *codec, const picture *p, const item_settings 
     return ok;
 }
 
-double encoding_bytes(const heif_codec *codec, const picture *p, const coding *c, int threads)
+double encoding_bytes(const heif_codec *codec, const lg_image *size, int threads)
 {
-    const coding used = coding_for(p, *c);
-    const lg_format format = planes_format(&used, false);
-    const tiling t = choose_tiling(codec, p->image.width, p->image.height, &used);
-    const double tile_bytes =
-        (double)lay_out_image(&(lg_image){0}, &format, t.tile_width, t.tile_height, NULL);
+    const tiling t = choose_tiling(codec, size->width, size->height, &(coding){0});
     return fmin(threads, t.columns * t.rows) *
-           (codec->fixed_bytes + codec->encoding_bytes * tile_bytes);
+           (codec->fixed_bytes + codec->encoding_bytes * t.tile_width * t.tile_height);
 }

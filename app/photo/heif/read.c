@@ -27,17 +27,16 @@ static bool read_other_boxes(span file, still *s, lg_error *error)
 {
     const span plain = LITERAL("ftyp meta mdat free skip wide styp etyp otyp");
     metadata *m = &s->metadata;
-    box b;
-    span clip = find_clip(box_find(file, "mpvd"));
-    clip = clip.size ? clip : find_clip(box_find(file, "sefd"));
+    const span records = box_find(file, "sefd"), boxed = find_clip(box_find(file, "mpvd")),
+               clip = boxed.size ? boxed : find_clip(records);
     if (clip.size)
         metadata_attach(m, ATTACHED_CLIP, false, clip);
     else
         metadata_erase_xmp(m, XMP_OF_CLIP);
-    while (box_next(&file, &b)) {
-        if (box_is(&b, "sefd") && !clip.size && !metadata_has_attachment(m, ATTACHED_DATA))
-            metadata_attach(m, ATTACHED_DATA, false, b.content);
-        else if (span_find(plain, b.type) == plain.size && !(clip.size && box_is(&b, "mpvd")))
+    for (box b; box_next(&file, &b);) {
+        if (b.content.data == records.data && clip.data == boxed.data)
+            metadata_attach(m, ATTACHED_DATA, false, records);
+        else if (span_find(plain, b.type) == plain.size && !(boxed.size && box_is(&b, "mpvd")))
             note_loss(&s->lost, LOSS_OF_UNKNOWN_DATA);
     }
     /* The items are all there, so the rest of an "mdat" is not missed. */

@@ -61,8 +61,7 @@ int heif_depth(const lg_format *pixels, int source_depth)
 double heif_encoding_bytes(const photo_format *format, const still *source, int quality)
 {
     (void)quality;
-    const coding most = {heif_depth(&source->picture.format, 0), .color.matrix = MATRIX_BT601};
-    return encoding_bytes(format->codec, &source->picture, &most,
+    return encoding_bytes(format->codec, &source->picture.image,
                           source->run ? source->run->settings.threads : 1);
 }
 
@@ -86,14 +85,30 @@ static void write_box(buffer *file, const char *type, span content)
     box_end(file, start);
 }
 
+/* One of Samsung's records has the clip's offset in the file, and its size. */
+static void write_clip_and_records(buffer *file, span clip, span records)
+{
+    const span pointer = LITERAL("MotionPhoto_Datampv2");
+    const size_t clip_at = file->size + BOX_HEADER_BYTES,
+                 after = span_find(records, pointer) + pointer.size;
+    write_box(file, "mpvd", clip);
+    write_box(file, "sefd", records);
+    if (after + 8 <= records.size && !file->failed)
+        store_number(file->data + file->size - records.size + after,
+                     (uint64_t)clip_at << 32 | clip.size, 8, BIG);
+}
+
 static bool write_file(still *s, item_list *list, const coding *c, buffer *file, lg_error *error)
 {
     const heif_codec *codec = s->format->codec;
     metadata *m = &s->metadata;
-    const span clip = metadata_attached(m, ATTACHED_CLIP);
+    const span clip = metadata_attached(m, ATTACHED_CLIP),
+               records = metadata_attached(m, ATTACHED_DATA);
+    const size_t to_end =
+        clip.size + (clip.size && records.size ? BOX_HEADER_BYTES + records.size : 0);
     metadata_erase_xmp(m, XMP_ULTRA_HDR | (clip.size ? 0 : XMP_CONTAINER)); /* which is for JPEG */
     directory_update(&m->xmp, s->format->media_type, (extent){0},
-                     (extent){BOX_HEADER_BYTES, clip.size});
+                     (extent){BOX_HEADER_BYTES, to_end});
     add_exif(list, span_of(&m->exif));
     items_add_xmp(list, span_of(&m->xmp), list->primary);
     if (list->is_full)
@@ -111,8 +126,7 @@ static bool write_file(still *s, item_list *list, const coding *c, buffer *file,
     write_brands(c->depth == 8 && chroma == LG_CHROMA_420 ? codec->brand : codec->extended_brand,
                  has_tone_map, file);
     items_write(list, file);
-    write_box(file, "sefd", metadata_attached(m, ATTACHED_DATA));
-    write_box(file, "mpvd", clip);
+    write_clip_and_records(file, clip, records);
     return true;
 }
 

@@ -18,7 +18,7 @@ static double encoding_bytes(const photo_format *format, const still *source, in
     const picture *p = &source->picture;
     const bool is_lossless = quality ? quality == QUALITY_LOSSLESS : source->storage.is_lossless;
     return (double)p->image.width * p->image.height *
-           (is_lossless || has_alpha(&p->format) ? 36 : 14);
+           (is_lossless || has_alpha(&p->format) ? 36 : 8);
 }
 #endif
 
