@@ -231,8 +231,7 @@ static GstFlowReturn transform_frame(GstVideoFilter *filter, GstVideoFrame *in, 
     GST_OBJECT_LOCK(self);
     settings wanted = self->wanted;
     GST_OBJECT_UNLOCK(self);
-    wanted.interlaced = GST_VIDEO_FRAME_IS_INTERLACED(in) &&
-                        in->info.interlace_mode != GST_VIDEO_INTERLACE_MODE_ALTERNATE;
+    wanted.interlaced = GST_VIDEO_FRAME_IS_INTERLACED(in);
     const gboolean changed = self->plan_is_old || wanted.strength != self->planned.strength ||
                              wanted.interpolation != self->planned.interpolation ||
                              wanted.interlaced != self->planned.interlaced;

@@ -89,7 +89,7 @@ lg_image image_of(const GstVideoFrame *frame)
 {
     const GstVideoFormatInfo *f = frame->info.finfo;
     lg_image image = {.width = GST_VIDEO_FRAME_WIDTH(frame),
-                      .height = GST_VIDEO_INFO_FIELD_HEIGHT(&frame->info)};
+                      .height = GST_VIDEO_FRAME_HEIGHT(frame)};
     /* The library wants planes in the order of their channels, which YV12's and GBR's are not. */
     for (int p = 0; p < (int)f->n_planes; p++) {
         const guint theirs = is_planar(f) ? f->plane[p] : (guint)p;
