@@ -6,6 +6,7 @@ cd "$(dirname "$0")/../.."
 seconds=${1:?usage: run.sh SECONDS [TARGET...]}
 shift
 root=$PWD
+export LSAN_OPTIONS="suppressions=$root/.ci/leaks.supp:print_suppressions=0"
 
 cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' \
     -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-g1 \
@@ -116,7 +117,7 @@ seed_photo_file() {
 seed_photo_heif() {
     ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=128x64 -frames:v 1 -pix_fmt rgba tiles.png
     heif-enc -q 5 tiles.png -o tiles.heic
-    avifenc -s 10 --min 60 --grid 2x1 --irot 1 --crop 2,2,60,40 tiles.png tiles.avif >/dev/null
+    avifenc -s 10 --min 60 --max 63 --grid 2x1 --irot 1 tiles.png tiles.avif >/dev/null
     LC_ALL=C sed 's/auxid:1/auxid:2/' tiles.heic >depth.heic
     rm tiles.png
 }

@@ -353,7 +353,7 @@ bool decode_item(const heif_codec *codec, const item_list *list, const item *it,
 {
     *result = (decoded_item){0};
     decoder d = {codec, list, how.run,
-                 .stated = {CODE_UNSPECIFIED, CODE_UNSPECIFIED, CODE_UNSPECIFIED}};
+                 .stated = {CODE_UNSPECIFIED, CODE_UNSPECIFIED, CODE_UNSPECIFIED, false}};
     const bool ok = decode(&d, it, how, result, error);
     picture_free(&d.planes);
     return ok;
