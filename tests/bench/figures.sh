@@ -26,7 +26,8 @@ our_x264='--codec h264 --preset veryfast --crf 18'
 
 footage() { # WIDTH HEIGHT OUTPUT_OPTION...: 120 frames that pan over the photo, with grain
     local pan="scale=$(($1 + 280)):$(($2 + 160)),format=yuv420p,loop=119:1,crop=$1:$2:2*n:n"
-    $ffmpeg -i "$photo" -vf "$pan,noise=alls=4:allf=t" -color_range tv -colorspace bt709 "${@:3}"
+    local tags=setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709
+    $ffmpeg -i "$photo" -vf "$pan,noise=alls=4:allf=t,$tags" "${@:3}"
 }
 
 shoot() { # WIDTH:HEIGHT COUNT
