@@ -34,11 +34,12 @@ typedef struct batch_state {
 
     int clips_left, next_item; /* of those that are graded one at a time */
     int clips_at_once;
+    pthread_t later_clips; /* started once that is over 1 */
 } batch_state;
 
 typedef struct batch_job {
     job job; /* first, so that before_commit can get back here */
-    const batch_state *state;
+    batch_state *state;
     uint64_t recipe; /* before the look is resolved */
     record record;
     char output[OUTPUT_PATH_BYTES];
@@ -239,8 +240,9 @@ static void report_result(batch_state *s, const job *j, outcome reached, const w
     pthread_mutex_unlock(&s->lock);
 }
 
-/* Returns whether the GPU did all of its work. */
-static bool process_file(batch_state *s, const work_item *item)
+static void share_gpu(job *first);
+
+static void process_file(batch_state *s, const work_item *item)
 {
     const batch *b = s->batch;
     batch_job bj = {.state = s,
@@ -254,6 +256,7 @@ static bool process_file(batch_state *s, const work_item *item)
     bj.job.range = b->range;
     bj.job.jobs_to_come = s->clips_left;
     bj.job.sharers = s->clips_at_once;
+    bj.job.on_idle_cores = s->clips_at_once == 1 ? share_gpu : NULL;
     outcome reached = OUTCOME_UP_TO_DATE;
     live_photo pair = {0};
     const bool is_ready = !gives_way(item) && live_photo_join(&pair, &bj.job, item->is_clip);
@@ -265,17 +268,14 @@ static bool process_file(batch_state *s, const work_item *item)
     report_result(s, &bj.job, reached, item);
     job_destroy(&bj.job);
     live_photo_free(&pair);
-    return bj.job.leaves_cores_idle;
 }
 
 /* Namesakes take turns, so that each can see what those before it wrote. */
-static bool process_item(batch_state *s, const work_item *item)
+static void process_item(batch_state *s, const work_item *item)
 {
-    bool on_gpu = false;
     if (!item->previous_namesake)
         for (; item; item = item->next_namesake)
-            on_gpu = process_file(s, item);
-    return on_gpu;
+            process_file(s, item);
 }
 
 static void process_if_photo(void *context, int index)
@@ -326,6 +326,25 @@ static int clips_that_fit(const run *r)
     return (int)fmax(fmin(fmin(room, r->settings.threads / 2.0), MOST_CLIPS_AT_ONCE), 1);
 }
 
+static void *process_later_clips(void *state)
+{
+    batch_state *s = state;
+    thread_pool_run(&s->run->pool, s->clips_at_once, process_if_later_clip, s, s->work.count);
+    return NULL;
+}
+
+/* The later clips start at once, since each needs a while before the GPU has work from it. */
+static void share_gpu(job *first)
+{
+    batch_state *s = ((batch_job *)first)->state;
+    if (s->clips_at_once > 1 || s->clips_left < 3)
+        return;
+    s->clips_at_once = clips_that_fit(s->run);
+    if (s->clips_at_once > 1 && pthread_create(&s->later_clips, NULL, process_later_clips, s) != 0)
+        s->clips_at_once = 1;
+    first->sharers = s->clips_at_once;
+}
+
 /* Clips are graded one at a time on all the cores, until one shows that they need none. */
 static void process_clips(batch_state *s)
 {
@@ -333,11 +352,13 @@ static void process_clips(batch_state *s)
         s->clips_left += s->work.items[i]->is_clip;
     while (s->next_item < s->work.count && s->clips_at_once == 1) {
         const work_item *item = s->work.items[s->next_item++];
-        if (item->is_clip && process_item(s, item) && s->clips_left > 2)
-            s->clips_at_once = clips_that_fit(s->run);
-        s->clips_left -= item->is_clip;
+        if (item->is_clip)
+            process_item(s, item);
+        if (s->clips_at_once == 1)
+            s->clips_left -= item->is_clip;
     }
-    thread_pool_run(&s->run->pool, s->clips_at_once, process_if_later_clip, s, s->work.count);
+    if (s->clips_at_once > 1)
+        pthread_join(s->later_clips, NULL);
 }
 
 static bool prepare_output(batch_state *s, lg_error *error)

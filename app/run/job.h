@@ -37,6 +37,8 @@ typedef struct job {
     bool defers_warnings; /* they are only collected, for the caller to report */
     /* If set, gets the finished output before it has its name. False drops it. */
     bool (*before_commit)(struct job *j, const char *path);
+    /* If set, is told that the GPU will do all of the work. */
+    void (*on_idle_cores)(struct job *j);
 
     struct stat input_status; /* at the start; zeros if unknown */
     source_info source;
@@ -44,7 +46,6 @@ typedef struct job {
     long frames;
     int width, height;
     char device[DEVICE_NAME_BYTES];
-    bool leaves_cores_idle; /* the GPU does all of its work */
     double started;
 
     atomic_bool failed;

@@ -4,7 +4,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const carried_track tracks[] = {{1, 1, .is_graded = true}, {2, 2, .is_data = true}};
-    const carry c = {{data, size}, size % 2, tracks, 2};
+    const carry c = {{data, size}, size % 2, tracks, .track_count = 2};
     buffer movie = {0}, boxes = {0};
     char words[64];
     carry_describe(&c, words, sizeof words);

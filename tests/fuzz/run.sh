@@ -157,10 +157,10 @@ seed_boxes() {
 
 seed_packet() {
     local one=(ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=64x64 -frames:v 1)
-    { printf '\0' && "${one[@]}" -f h264 -; } >h264
-    { printf '\1' && "${one[@]}" -x265-params log-level=error -f hevc -; } >hevc
-    { printf '\2' && "${one[@]}" -c:v libvpx-vp9 -f rawvideo -; } >vp9
-    { printf '\3' && "${one[@]}" -c:v libaom-av1 -f obu -; } >av1
+    { printf '\0' && "${one[@]}" -f h264 -; } >h264.packet
+    { printf '\1' && "${one[@]}" -x265-params log-level=error -f hevc -; } >hevc.packet
+    { printf '\2' && "${one[@]}" -c:v libvpx-vp9 -f rawvideo -; } >vp9.packet
+    { printf '\3' && "${one[@]}" -c:v libaom-av1 -f obu -; } >av1.packet
 }
 
 seed_prores() {

@@ -67,9 +67,21 @@ START_TEST(a_stalled_output_loses_no_frame)
 }
 END_TEST
 
+/* On a GPU, all but the first are graded side by side. */
+START_TEST(a_folder_of_clips_gives_what_each_gives_alone)
+{
+    must("mkdir in;" LONG_CLIP
+         "-t 1.6 -g 16 in/1.mov; for n in 2 3 4 5; do cp in/1.mov in/$n.mov; done");
+    lutgrade("in/1.mov" GRADE "--codec prores-lt -o alone.mov");
+    assert_contains(lutgrade("in" GRADE "--codec prores-lt -o out"), "and 5 clips");
+    must("for n in 1 2 3 4 5; do cmp alone.mov out/$n.mov; done");
+}
+END_TEST
+
 void add_decoder_tests(Suite *suite)
 {
     TCase *tests = add_clip_case(suite, "decoders");
     tcase_add_loop_test(tests, nvdec_is_used_where_it_can_be_and_matches_software, 0, COUNT(clips));
+    tcase_add_test(tests, a_folder_of_clips_gives_what_each_gives_alone);
     tcase_add_test(tests, a_stalled_output_loses_no_frame);
 }

@@ -95,6 +95,16 @@ START_TEST(sound_that_cannot_be_read_back_is_converted)
 }
 END_TEST
 
+/* Of a large file only the two ends are read back, and here each holds few frames. */
+START_TEST(large_frames_read_back)
+{
+    const char *out = _i ? "out.mkv" : "out.y4m";
+    must(FFMPEG "-f lavfi -i color=s=1920x1080:d=0.8 -preset ultrafast in.mp4");
+    lutgrade("in.mp4" GRADE "%s -o %s", _i ? "--codec rawvideo" : "", out);
+    ck_assert_int_eq(count_frames(out), 20);
+}
+END_TEST
+
 void add_sweep_tests(Suite *suite)
 {
     const char *rounds = getenv("SWEEP_ROUNDS");
@@ -102,5 +112,6 @@ void add_sweep_tests(Suite *suite)
     tcase_add_loop_test(tests, an_ordinary_clip_comes_through_whole, 0,
                         COUNT(pictures) * (rounds ? (int)strtol(rounds, NULL, 10) : 1));
     tcase_add_test(tests, sound_that_cannot_be_read_back_is_converted);
+    tcase_add_loop_test(tests, large_frames_read_back, 0, 2);
     tcase_add_test(tests, what_cannot_be_read_back_gets_no_name);
 }

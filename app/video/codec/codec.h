@@ -26,7 +26,7 @@ typedef struct decoder_config {
     gpu *gpu;
     const AVFrame *first; /* without its pixels */
     int sharers;          /* how many clips are using the GPU at once */
-    int most_engines;
+    int most_lanes;       /* decoders that work side by side */
 } decoder_config;
 
 typedef struct decoder_ops {

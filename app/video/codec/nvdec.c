@@ -4,6 +4,8 @@
 #include "video/codec/parallel_decoder.h"
 
 enum {
+    /* With one decoder for each engine, the driver leaves a third of their time unused. */
+    LANES_AN_ENGINE = 2,
     FEWEST_FRAMES = 4, /* waiting in each lane */
     MOST_FRAMES = 256
 };
@@ -28,12 +30,13 @@ static bool open_engines(void **state, const decoder_config *config, lg_error *w
     const double frames = gpu_free_memory(config->gpu) / 2 / config->sharers /
                           frame_bytes(like->format, like->width, like->height);
     const int wanted =
-        FFMIN((engines + config->sharers - 1) / config->sharers, config->most_engines);
+        FFMIN((LANES_AN_ENGINE * engines - 1) / config->sharers + 1, config->most_lanes);
     const int lanes = (int)av_clipd(frames / (NVDEC_SURFACES + FEWEST_FRAMES), 1, wanted);
     const int each = (int)av_clipd(frames / lanes - NVDEC_SURFACES, FEWEST_FRAMES,
                                    lanes > 1 ? MOST_FRAMES : FEWEST_FRAMES);
-    report_detail(config->run->reporter, "NVDEC: %d of %d engines, each up to %d frames ahead",
-                  lanes, engines, each);
+    report_detail(config->run->reporter,
+                  "NVDEC: %d decoders on %d engines, each up to %d frames ahead", lanes, engines,
+                  each);
     return parallel_decoder_open(state, &nvdec_engine, config, lanes, each, why);
 }
 

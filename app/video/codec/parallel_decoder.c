@@ -8,7 +8,7 @@
 enum {
     SHORTEST_GROUP = 16, /* packets. Shorter groups are dealt several at a time */
     FEW_PACKETS = 4,
-    GROUPS_AHEAD = 3, /* for each lane, so that one slow group does not leave the rest idle */
+    GROUPS_AHEAD = 2, /* for each lane, so that one slow group does not leave the rest idle */
     MOST_GROUPS = (GROUPS_AHEAD + 1) * MOST_LANES,
     MOST_QUEUED_BYTES = 256 << 20
 };

@@ -107,7 +107,7 @@ video_color color_for_output(const video_settings *settings, const resolved_look
     }
     if (pixels_are_rgb(format)) {
         color_set_matrix(&c, LG_MATRIX_NONE);
-        if (in->matrix || !pixels_are_rgb(first->format))
+        if (in->matrix || !pixels_are_rgb(first->format) || look->output_range)
             color_set_range(&c, LG_RANGE_FULL);
     } else if (!in->matrix) {
         if (!look->retagged)

@@ -9,7 +9,7 @@
 #define BUS_CROSSING 0.2e-9
 
 enum {
-    ENGINES_FOR_SOFTWARE = 2 /* as many as an encoder on the cores can keep up with */
+    LANES_FOR_SOFTWARE = 2 /* as many as an encoder on the cores can keep up with */
 };
 
 static double seconds_saved_by_gpu(const source *s, const encoder_info *codec)
@@ -43,7 +43,7 @@ static bool try_gpu(source *s, const encoder *e, renderer *r, frame_renderer *f,
     const bool is_fast = e->codec.takes_gpu_frames || e->codec.id == AV_CODEC_ID_WRAPPED_AVFRAME;
     if (!renderer_open(r, s->job->run, LG_DEVICE_CUDA, why))
         return false;
-    s->config.most_engines = is_fast ? MOST_LANES : ENGINES_FOR_SOFTWARE;
+    s->config.most_lanes = is_fast ? MOST_LANES : LANES_FOR_SOFTWARE;
     frame_renderer_init(f, e->plan, r, e->codec.takes_gpu_frames);
     return source_settle(s, r->gpu) && frame_renderer_test(f, &s->first, why);
 }
@@ -67,7 +67,8 @@ bool open_on_best_device(source *s, const encoder *e, renderer *r, frame_rendere
     if (s->decoder.ops->hardware)
         av_strlcatf(j->device, sizeof j->device, " with %s", s->decoder.ops->hardware);
     /* Not with NVENC, of which a GeForce allows only a few sessions at once. */
-    j->leaves_cores_idle =
-        s->first.device == LG_DEVICE_CUDA && f->gpu_pool.gpu && !e->codec.is_hardware;
+    if (j->on_idle_cores && s->first.device == LG_DEVICE_CUDA && f->gpu_pool.gpu &&
+        !e->codec.is_hardware)
+        j->on_idle_cores(j);
     return true;
 }

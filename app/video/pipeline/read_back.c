@@ -15,7 +15,8 @@ typedef struct reader {
     job job;
     clip_info clip;
     source source;
-    track_record *found; /* by the file's streams */
+    track_record *found;  /* by the file's streams */
+    long frames_at_start; /* those that were read before skipping to the end */
     bool is_whole, sound_is_at_fault;
 } reader;
 
@@ -57,8 +58,9 @@ static bool read_file(reader *r, const track *graded)
     demuxer_replay(d, true);
     d->recording = false;
     r->is_whole = ok && read_packets(r, packet, BYTES_AT_EACH_END);
-    const int64_t end = r->found[d->video->index].first + track_record_span(&graded->written);
+    r->frames_at_start = ok ? r->found[d->video->index].packets : 0;
     if (ok && !r->is_whole && !r->job.failed && !d->video->nb_frames) {
+        const int64_t end = r->found[d->video->index].first + track_record_span(&graded->written);
         d->offset = 0;
         demuxer_seek(d, end - SLACK);
         read_packets(r, packet, INT64_MAX);
@@ -67,10 +69,10 @@ static bool read_file(reader *r, const track *graded)
     return !r->job.failed;
 }
 
-static bool has_same_times(const track_record *written, const track_record *found)
+static bool has_same_times(const track_record *written, const track_record *found, long count)
 {
     bool same = true;
-    for (int i = 0; i < FFMIN3(written->packets, found->packets, RECORDED_TIMES); i++)
+    for (int i = 0; i < FFMIN3(written->packets, found->packets, FFMIN(count, RECORDED_TIMES)); i++)
         same &= found->times[i] == AV_NOPTS_VALUE || found->times[0] == AV_NOPTS_VALUE ||
                 FFABS(found->times[i] - found->times[0] - written->times[i] + written->times[0]) <=
                     CLOCK_ROUNDING;
@@ -101,7 +103,8 @@ static bool check_track(reader *r, const track *t)
     const int64_t packets = r->is_whole ? found->packets : stream->nb_frames;
     if (is_picture && (r->is_whole || has_index) && packets < t->written.packets)
         return job_fail(&r->job, "it has %" PRId64 " of %ld frames", packets, t->written.packets);
-    if (is_picture && !has_same_times(&t->written, found))
+    if (is_picture && !has_same_times(&t->written, found,
+                                      r->frames_at_start - (stream != r->source.demuxer.video)))
         return job_fail(&r->job, "its frames have other times than they were given");
 
     const bool read_to_end = r->is_whole || (!has_index && stream == r->source.demuxer.video);
