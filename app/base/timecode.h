@@ -6,10 +6,10 @@
 
 /* A frame's timecode as EXR and DPX store it, and SMPTE 12M: from the top, a byte each for the
  * hours, minutes, seconds and frames, in decimal digits. */
-typedef struct timecode {
+typedef struct packed_timecode {
     bool is_set;
     uint32_t packed;
-} timecode;
+} packed_timecode;
 
 enum {
     TIMECODE_DROPS_FRAMES = 1 << 6

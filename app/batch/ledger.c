@@ -14,7 +14,6 @@
 #include "base/error.h"
 #include "base/file.h"
 
-#define LEDGER_NAME ".lutgrade-ledger"
 #define LOCK_EXTENSION ".lock"
 
 static int compare_records(const void *a, const void *b)
@@ -42,9 +41,9 @@ static bool read_records(ledger *l, const char *folder, const char *name, lg_err
     return ok && (!l->records.failed || fail(error, "out of memory"));
 }
 
-static bool is_ledger(const char *name)
+static bool is_ledger(const char *name, const char *start)
 {
-    return strncmp(name, LEDGER_NAME, strlen(LEDGER_NAME)) == 0 &&
+    return strncmp(name, start, strlen(start)) == 0 &&
            strcmp(extension_of(name), LOCK_EXTENSION) != 0;
 }
 
@@ -55,7 +54,7 @@ bool ledger_read(ledger *l, const char *folder, lg_error *error)
         return errno == ENOENT || fail(error, "%s: %s", folder, strerror(errno));
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(listing));)
-        if (is_ledger(entry->d_name))
+        if (is_ledger(entry->d_name, l->name))
             ok = read_records(l, folder, entry->d_name, error);
     closedir(listing);
     if (l->records.size)
@@ -89,8 +88,8 @@ static bool take_lock(ledger *l, lg_error *error)
 
 bool ledger_open_for_writing(ledger *l, const char *folder, shard s, lg_error *error)
 {
-    l->path = s.count ? g_strdup_printf("%s/" LEDGER_NAME "-%d-of-%d", folder, s.number, s.count)
-                      : g_strdup_printf("%s/" LEDGER_NAME, folder);
+    l->path = s.count ? g_strdup_printf("%s/%s-%d-of-%d", folder, l->name, s.number, s.count)
+                      : g_strdup_printf("%s/%s", folder, l->name);
     l->lock_path = g_strconcat(l->path, LOCK_EXTENSION, NULL);
     if (!take_lock(l, error))
         return false;
@@ -103,7 +102,7 @@ bool has_ledger(const char *folder)
     DIR *listing = opendir(folder);
     bool found = false;
     for (const struct dirent *entry; listing && !found && (entry = readdir(listing));)
-        found = is_ledger(entry->d_name);
+        found = is_ledger(entry->d_name, FOLDER_LEDGER);
     if (listing)
         closedir(listing);
     return found;
@@ -128,7 +127,9 @@ const char *ledger_mismatch(const ledger *l, const record *wanted)
     const record *all = (const void *)l->records.data,
                  *r = count ? bsearch(wanted, all, count, sizeof *all, compare_records) : NULL;
     if (!r)
-        return "already exists, and no folder run made it";
+        return strcmp(l->name, FOLDER_LEDGER) == 0
+                   ? "already exists, and no folder run made it"
+                   : "already exists, and no run into this sequence made it";
     while (r > all && r[-1].name == wanted->name)
         r--;
     const char *mismatch = "has changed since it was graded";

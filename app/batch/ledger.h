@@ -8,12 +8,14 @@
 #include "batch/record.h"
 
 typedef struct ledger {
+    char name[40];  /* how the names of its files begin */
     buffer records; /* of earlier runs, sorted */
     char *path, *lock_path;
     int descriptor, lock;
 } ledger;
 
-#define LEDGER_CLOSED ((ledger){.descriptor = -1, .lock = -1})
+#define FOLDER_LEDGER ".lutgrade-ledger"
+#define LEDGER_CLOSED ((ledger){FOLDER_LEDGER, .descriptor = -1, .lock = -1})
 
 /* Turns away any other run of this shard. Call it before reading, or what a run that is just ending
  * has made would be missed. Close the ledger even after a failure. */

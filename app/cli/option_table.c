@@ -1,4 +1,5 @@
 /* Every option of every command. */
+#include "base/pattern.h"
 #include "cli/options.h"
 #include "cli/steps.h"
 #include "cli/values.h"
@@ -69,8 +70,6 @@ static const option lut_options[] = {
      FIELD(lut_layout), .help = "of a LUT that is written as a picture; default: hald"},
     {"--lut-dir", "FOLDER", COMMAND_PREVIEW, AFFECTS_NONE, parse_lut_pack, FIELD(look.list),
      .help = "show every LUT in it, each after any steps"},
-    {"--at", "T", COMMAND_PREVIEW | COMMAND_BAKE, AFFECTS_NONE, parse_time, FIELD(at),
-     .help = "the time of a clip's frame; default: 0", 0, LONGEST_TIME},
     {"--list", NULL, COMMAND_INFO, AFFECTS_NONE, parse_switch, FIELD(list),
      .help = "list the looks that work by name"},
     {0},
@@ -113,7 +112,7 @@ static const option video_options[] = {
     {"--out-range", "limited|full|tv|pc", MEDIA, IN_RECIPE, parse_choice, FIELD(video.out_range),
      .help = "default: the source's"},
     {"--rate", "R", MEDIA, AFFECTS_CLIPS, parse_rate, FIELD(video.rate),
-     .help = "a constant rate, by repeating or dropping frames", 0.1, 1000},
+     .help = "a constant rate; of a sequence, 24 by default", 0.1, 1000},
     {"--audio", "copy|aac|pcm|none", MEDIA, AFFECTS_CLIPS, parse_choice, FIELD(video.audio),
      .help = "default: copy where players can play it"},
     {"--burn", "timecode|name|reel|frame", MEDIA, AFFECTS_CLIPS, parse_flags, FIELD(video.burn),
@@ -147,6 +146,10 @@ static const option media_options[] = {
      .help = "a fraction, the longest side, or a box to fit within", 1, LG_MAX_IMAGE_SIDE},
     {"--strip", "location|gain-map|all", MEDIA, AFFECTS_ALL, parse_strip, FIELD(media.strip),
      .help = "leave that out; colour tags and orientation stay"},
+    {"--at", "T", COMMAND_GRADE | COMMAND_PREVIEW | COMMAND_BAKE, AFFECTS_NONE, parse_time,
+     FIELD(at), .help = "the time of a clip's frame, as for a still", 0, LONGEST_TIME},
+    {"--first", "N", COMMAND_GRADE, AFFECTS_NONE, parse_int, FIELD(first_number),
+     .help = "number a clip's frames from this; default: 1", 0, HIGHEST_FRAME_NUMBER},
     {"--report", "FILE.csv", COMMAND_GRADE, AFFECTS_NONE, parse_text, FIELD(report),
      .help = "list each input, and what was delivered for it"},
     {0},

@@ -132,7 +132,7 @@ bool options_check(const options *o, lg_error *error)
         return fail(error, "%s is one name too many: lutgrade %s", o->inputs.paths[c->most_inputs],
                     c->usage);
     const bool converts = o->media.purpose || scale_is_given(&o->media.scale) || o->video.codec ||
-                          o->video.extension || o->photo.format;
+                          o->video.extension || o->photo.format || options_include(o, "--at");
     if (c->needs_steps && o->look.list.count == 0 && !converts)
         return fail(error, "no look was given; add one, as in --lut look.cube");
     if (c->needs_output && !o->output.name)
@@ -146,6 +146,11 @@ static bool was_given(const options *parsed, const option *o)
     while (*given && *given != o)
         given++;
     return *given != NULL;
+}
+
+bool options_include(const options *o, const char *name)
+{
+    return was_given(o, find_option(name, strlen(name)));
 }
 
 bool options_find_pointless(const options *parsed, bool has_clips, bool has_photos,

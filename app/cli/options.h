@@ -61,6 +61,7 @@ struct options {
     lut_layout lut_layout;
     const char *from, *report;
     double at; /* seconds */
+    int first_number;
     bool list, json, quiet, verbose, help, version;
 
     const option *given[MOST_OPTIONS];    /* each once, and then NULL */
@@ -74,6 +75,9 @@ bool options_parse(options *o, const command *const *commands, int argc, char **
 
 /* Whether the command has the inputs, steps and output that it needs. */
 bool options_check(const options *o, lg_error *error);
+
+/* Whether the option with this name, which has its dashes, was given. */
+bool options_include(const options *o, const char *name);
 
 /* Names the options that were given for clips or for photos, where there are none. False if there
  * is no such option. */

@@ -3,18 +3,25 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <glib.h>
+
+#include "batch/frames.h"
 #include "commands/commands.h"
+#include "commands/frame_route.h"
 #include "commands/report.h"
 #include "commands/run_summary.h"
 #include "lut/load_look.h"
+#include "media/clip_still.h"
 #include "media/identify.h"
 #include "media/motion_clip.h"
+#include "media/sequence.h"
 
 /* What is known of a command's one input and one output before any work. */
 typedef struct single_file {
     file_identity input; /* a stream or a missing file is KIND_OTHER */
     double bytes;
     const photo_format *output_format;
+    frame_route route;
 } single_file;
 
 static bool check_single(const options *o, single_file *s, lg_error *error)
@@ -22,7 +29,7 @@ static bool check_single(const options *o, single_file *s, lg_error *error)
     const char *input = o->inputs.paths[0], *output = o->output.name;
     struct stat status;
     if (!is_stream(input) && stat(input, &status) == 0 && S_ISREG(status.st_mode))
-        *s = (single_file){identify_file(input), .bytes = (double)status.st_size};
+        *s = (single_file){identify_file(input), (double)status.st_size, .route = s->route};
     if (o->batch.dry_run || o->batch.shard.count)
         return fail(error, "%s is for a run into a folder; end -o with a slash",
                     o->batch.dry_run ? "--dry-run" : "--shard");
@@ -65,6 +72,13 @@ static void grade_clip(job *j, const options *o)
                 seconds, (double)j->frames / seconds);
 }
 
+static void grade_still(job *j, const options *o, const photo_format *format)
+{
+    if (grade_clip_still(j, o->at, &o->video, &o->photo, format))
+        report_note(&console, "graded a still of %dx%d into %s on %s in %.2f s", j->width,
+                    j->height, j->output.name, j->device, seconds_now() - j->started);
+}
+
 static void grade_by_kind(job *j, const options *o, const single_file *s, bool is_photo)
 {
     lg_error pointless;
@@ -83,8 +97,10 @@ static void grade_file(job *j, const options *o, const single_file *s)
         s->input.kind == KIND_PHOTO || (s->input.kind == KIND_OTHER && !is_stream(j->input) &&
                                         photo_format_of_name(j->output.name));
     lg_error missing;
-    if (!is_stream(j->input) && access(j->input, F_OK) != 0)
+    if (!is_stream(j->input) && !j->feed && access(j->input, F_OK) != 0)
         job_set_error(j, "%s: %s", j->input, strerror(errno));
+    else if (s->route.writes_still)
+        grade_still(j, o, s->route.format);
     else if (!video_writes(j->output.name) && !format_is_built(s->input.format, &missing))
         job_set_error(j, "%s: %s", j->input, missing.message);
     else if (s->input.kind == KIND_UNSUPPORTED && !video_writes(j->output.name))
@@ -94,22 +110,36 @@ static void grade_file(job *j, const options *o, const single_file *s)
         grade_by_kind(j, o, s, is_photo);
 }
 
+static bool open_sequence(job *j, const frame_route *route, sequence_feed *feed)
+{
+    char *folder = g_path_get_dirname(j->output.name);
+    const bool ok = sequence_feed_open(feed, j) &&
+                    (!route->is_into_folder || g_mkdir_with_parents(folder, 0777) == 0 ||
+                     job_fail(j, "%s: cannot make this folder: %s", folder, strerror(errno)));
+    g_free(folder);
+    return ok;
+}
+
 static int grade_single(const options *o, run *r, const loaded_look *l, const single_file *s,
                         csv_report *csv)
 {
     job j;
     job_init(&j, r, l, o->inputs.paths[0], &o->output);
+    sequence_feed feed = {0};
+    const bool is_open = !s->route.reads_sequence || open_sequence(&j, &s->route, &feed);
     const space_rules *list = &o->look.in_spaces;
     for (const space_rule *rule = list->rules; rule < list->rules + list->count; rule++)
         if (!space_rule_matches(rule, j.input, j.name))
             job_warn(&j, "--in-space %s does not match it", rule->glob);
-    grade_file(&j, o, s);
+    if (is_open)
+        grade_file(&j, o, s);
     const file_result result = {j.input, j.failed ? OUTCOME_FAILED : OUTCOME_GRADED,
                                 j.error.message, .job = &j, .is_clip = j.source.rate > 0};
     csv_report_add(csv, &result);
     const int printed = o->json ? print_json(result_record(&result)) : EXIT_SUCCESS;
     const int status = j.failed ? failure(&j.error) : printed;
     job_destroy(&j);
+    sequence_feed_close(&feed);
     return status;
 }
 
@@ -125,10 +155,21 @@ static void take_result(void *opaque, const file_result *result)
     csv_report_add(to->csv, result);
 }
 
-static int grade_batch(const options *o, run *r, const loaded_look *l, csv_report *csv)
+static bool run_batch(const batch *b, const options *o, const frame_route *route, run *r,
+                      lg_error *error)
+{
+    const int first = options_include(o, "--first") ? o->first_number : 1;
+    return !route->writes_sequence ? batch_grade(b, r, error)
+           : route->reads_sequence ? grade_sequence_to_frames(b, route->format, r, error)
+                                   : grade_clip_to_frames(b, route->format, first, r, error);
+}
+
+static int grade_batch(const options *o, run *r, const loaded_look *l, const frame_route *route,
+                       csv_report *csv)
 {
     run_summary summary;
     run_summary_init(&summary, o->json);
+    summary.photo_noun = route->writes_sequence ? "frame" : "photo";
     const batch b = {.settings = &o->batch,
                      .photo = &o->photo,
                      .video = &o->video,
@@ -139,9 +180,9 @@ static int grade_batch(const options *o, run *r, const loaded_look *l, csv_repor
                      .on_result = take_result,
                      .opaque = &(batch_results){&summary, csv}};
     lg_error error;
-    const bool ran = batch_grade(&b, r, &error);
+    const bool ran = run_batch(&b, o, route, r, &error);
     /* Another shard may have the inputs that an option is for. */
-    if (ran && !o->batch.shard.count &&
+    if (ran && !o->batch.shard.count && !route->writes_sequence &&
         options_find_pointless(o, summary.has_clips, summary.has_photos, &error))
         report_warning(&console, "%s", error.message);
     if (ran)
@@ -150,20 +191,25 @@ static int grade_batch(const options *o, run *r, const loaded_look *l, csv_repor
     return !ran ? failure(&error) : summary.counts[OUTCOME_FAILED] ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-static int execute(const options *o, run *r)
+static int execute(const options *typed, run *r)
 {
-    const bool many = is_batch(o->inputs, o->output.name);
     single_file s = {0};
     lg_error error;
-    if (!(many ? batch_check_usage(o->inputs, o->output.name, &error)
-               : check_single(o, &s, &error)) ||
+    if (!choose_frame_route(typed, &s.route, &error))
+        return usage_error("%s", error.message);
+    options routed = *typed, *o = &routed;
+    if (s.route.is_into_folder)
+        routed.output.name = s.route.output.text;
+    const bool many = s.route.writes_sequence || is_batch(o->inputs, o->output.name);
+    if (!(s.route.writes_sequence || (many ? batch_check_usage(o->inputs, o->output.name, &error)
+                                           : check_single(o, &s, &error))) ||
         !video_check_settings(&o->video, &error) || !csv_report_check_usage(o, &error))
         return usage_error("%s", error.message);
     loaded_look l;
     csv_report csv = {0};
     int status = !load_look(&l, &o->look, &console, &error) || !csv_report_init(&csv, o, &error)
                      ? failure(&error)
-                 : many ? grade_batch(o, r, &l, &csv)
+                 : many ? grade_batch(o, r, &l, &s.route, &csv)
                         : grade_single(o, r, &l, &s, &csv);
     if (!csv_report_save(&csv, &error))
         status = failure(&error);
@@ -181,6 +227,7 @@ const command grade_command = {
                 "  lutgrade shoot/ --lut look.cube -o graded/\n"
                 "  lutgrade log.mov --lut camera.cube --lut teal-orange --strength 60% -o out.mov\n"
                 "  lutgrade card/ --lut show.cube --for proxy --burn timecode,name -o dailies/\n"
+                "  lutgrade plate.%04d.exr --lut show.clf --codec prores-hq -o review.mov\n"
                 "  lutgrade in.mp4 --lut look.cube --start 1:30 --duration 5 -o - | ffplay -\n",
     .least_inputs = 1,
     .most_inputs = INT_MAX,

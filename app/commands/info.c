@@ -7,6 +7,7 @@
 #include "lut/load_look.h"
 #include "lut/model.h"
 #include "media/identify.h"
+#include "media/sequence.h"
 #include "photo/photo.h"
 #include "video/video.h"
 
@@ -59,14 +60,17 @@ static int explain_media(const options *o, run *r, enum file_kind kind)
     job j;
     job_init(&j, r, &l, o->inputs.paths[0], &o->output);
     j.range = o->range;
-    cJSON *facts = !load_look(&l, &o->look, &console, &j.error) ? NULL
-                   : kind == KIND_CLIP                          ? video_describe(&j, &o->video)
-                                                                : photo_describe(&j, &o->photo);
+    sequence_feed feed = {0};
+    const bool is_open = !names_sequence(j.input) || sequence_feed_open(&feed, &j);
+    cJSON *facts = !is_open || !load_look(&l, &o->look, &console, &j.error) ? NULL
+                   : kind == KIND_CLIP ? video_describe(&j, &o->video)
+                                       : photo_describe(&j, &o->photo);
     job_describe_space(&j, facts);
     if (o->json)
         cJSON_AddItemReferenceToObject(facts, "warnings", j.warnings);
     const int status = facts ? print_facts(o, facts) : failure(&j.error);
     job_destroy(&j);
+    sequence_feed_close(&feed);
     look_free(&l);
     return status;
 }
@@ -87,6 +91,8 @@ static int list_media(const options *o, run *r)
  * read the one and explain the other. */
 static enum file_kind media_kind(const char *name)
 {
+    if (names_sequence(name))
+        return KIND_CLIP;
     if (is_builtin_look(name) || may_be_lut(name))
         return KIND_OTHER;
     return is_regular_file(name) ? identify_file(name).kind : KIND_CLIP;

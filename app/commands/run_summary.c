@@ -129,8 +129,8 @@ void run_summary_print(const run_summary *s, const batch *b)
     if (busiest_device(s))
         snprintf(speed, sizeof speed, " on %s in %.1f s, %.1f a second", busiest_device(s), seconds,
                  (double)files / seconds);
-    report_note(&console, "%s %ld photo%s%s into %s%s; %ld up to date, %ld skipped, %ld failed",
-                b->settings->dry_run ? "would grade" : "graded", files - s->clips,
+    report_note(&console, "%s %ld %s%s%s into %s%s; %ld up to date, %ld skipped, %ld failed",
+                b->settings->dry_run ? "would grade" : "graded", files - s->clips, s->photo_noun,
                 plural(files - s->clips), clips, b->folder.name, speed, counts[OUTCOME_UP_TO_DATE],
                 counts[OUTCOME_SKIPPED], counts[OUTCOME_FAILED]);
 }

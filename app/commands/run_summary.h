@@ -7,6 +7,7 @@
 typedef struct run_summary {
     bool json, has_clips, has_photos;
     long counts[OUTCOME_COUNT], clips;
+    const char *photo_noun; /* in the singular */
     double started;
     cJSON *warnings, *devices; /* objects that count how often each came up */
 } run_summary;

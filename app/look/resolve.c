@@ -449,9 +449,13 @@ static bool fit_to_output(resolver *r)
     if (!fits && output != OUTPUT_SRGB)
         say(r, SEVERITY_NOTE, "the output cannot say that it is %s, so it is converted to %s",
             LABEL(&current), plain);
+    else if (scene && in->is_plate && output != OUTPUT_SRGB)
+        say(r, SEVERITY_NOTE, "the output cannot hold %s, so it is converted to %s",
+            LABEL(&current), plain);
     if (!fits || hdr || scene)
         return convert_to_named(r, plain);
-    current.formula.transfer = LG_TRANSFER_SRGB; /* eight bits of linear light would band */
+    current.formula.transfer =
+        in->kind == MEDIUM_CLIP && in->is_plate ? LG_TRANSFER_BT1886 : LG_TRANSFER_SRGB;
     return convert(r, &current, false);
 }
 

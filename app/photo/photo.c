@@ -16,6 +16,7 @@ typedef struct photo_task {
     job *job;
     photo_grader *grader;
     const photo_format *output_format; /* NULL for the source's */
+    renderer *renderer;                /* NULL if the photo stands alone */
     struct stat status;
     double reserved; /* bytes of the run's memory budget */
     buffer source, result;
@@ -108,7 +109,7 @@ static bool transcode_on_gpu(photo_task *p)
     photo_grader *g = p->grader;
     job *j = p->job;
     const photo_format *format = p->still.format;
-    if (format != g->transcoded || scale_is_given(&g->settings->scale) ||
+    if (format != g->transcoded || p->renderer || scale_is_given(&g->settings->scale) ||
         !format->transcoder->accepts(&p->still) || !prepare(p))
         return false;
     tag_output(p, format, false);
@@ -127,6 +128,10 @@ static bool transcode_on_gpu(photo_task *p)
 static bool render_pixels(photo_task *p, const picture *in, picture *out)
 {
     job *j = p->job;
+    if (p->renderer) {
+        run_describe_device(j->run, p->renderer->device, j->device);
+        return render(p->renderer, &p->look, in, out, &p->error);
+    }
     if (j->run->settings.device.kind != DEVICE_CUDA) {
         run_describe_device(j->run, LG_DEVICE_CPU, j->device);
         return render_once(j->run, &p->look, in, out, &p->error);
@@ -152,33 +157,17 @@ static bool grade_into(photo_task *p, const lg_format *format)
     return ok;
 }
 
-/* Otherwise what was erased would come back. The ground is not graded, so that it stays plain. */
-static bool grade_and_flatten(photo_task *p)
-{
-    const lg_format rgba = rgb_format(LG_SAMPLE_U8, true), rgb = rgb_format(LG_SAMPLE_U8, false);
-    still *s = &p->still;
-    picture flat;
-    if (!grade_into(p, &rgba) ||
-        !picture_create(&flat, &rgb, s->picture.image.width, s->picture.image.height, &p->error))
-        return false;
-    lay_on_white(&s->picture, &flat);
-    picture_free(&s->picture);
-    s->picture = flat;
-    exif_replace_thumbnail(&s->metadata.exif, (span){0});
-    note_loss(&s->lost, "%s has no transparency, so it is laid on white", s->format->noun);
-    return true;
-}
-
 static bool grade_pixels(photo_task *p)
 {
-    const still *s = &p->still;
+    const lg_format rgba = rgb_format(LG_SAMPLE_U8, true);
+    still *s = &p->still;
     lg_format format = storable_pixels(s->format, &s->picture.format);
     format.premultiplied |= has_alpha(&format) && !s->storage.alpha_is_data &&
                             format_stores(s->format, STORES_LINEAR_LIGHT);
     if (s->storage.alpha_is_data && !format_stores(s->format, STORES_DATA_CHANNEL))
         format.layout = LG_LAYOUT_RGB;
     else if (!has_alpha(&format) && !picture_is_opaque(&s->picture))
-        return grade_and_flatten(p);
+        return grade_into(p, &rgba) && still_flatten(s, &p->error);
     return grade_into(p, &format);
 }
 
@@ -213,19 +202,39 @@ static bool write_output(photo_task *p, const temp_output *out)
     return true;
 }
 
-bool photo_grade(photo_grader *g, job *j, const photo_format *format)
+static void release(photo_task *p)
+{
+    resolved_look_free(&p->look);
+    still_free(&p->still);
+    buffer_free(&p->source);
+    buffer_free(&p->result);
+    budget_release(&p->job->run->memory, p->reserved);
+}
+
+bool photo_grade_with(photo_grader *g, job *j, const photo_format *format, renderer *r)
 {
     temp_output out;
     if (!job_open_output(j, &out))
         return false;
-    photo_task p = {.job = j, .grader = g, .output_format = format};
+    photo_task p = {j, g, format, .renderer = r};
     write_output(&p, &out);
-    resolved_look_free(&p.look);
-    still_free(&p.still);
-    buffer_free(&p.source);
-    buffer_free(&p.result);
-    budget_release(&j->run->memory, p.reserved);
+    release(&p);
     return job_finish_output(j, &out);
+}
+
+bool photo_grade(photo_grader *g, job *j, const photo_format *format)
+{
+    return photo_grade_with(g, j, format, NULL);
+}
+
+void photo_preroll(photo_grader *g, job *j, const photo_format *format, renderer *r)
+{
+    photo_task p = {j, g, format, .renderer = r};
+    if (load_within_budget(&p) && decode(&p, false) &&
+        resolve_for_still(j, &p.still, format, &p.look) &&
+        prepare_output(&p.still, &p.look, format, g->settings, &p.error))
+        grade_pixels(&p);
+    release(&p);
 }
 
 bool photo_probe(job *j, const photo_settings *settings, const photo_format *format)
@@ -234,9 +243,6 @@ bool photo_probe(job *j, const photo_settings *settings, const photo_format *for
         .job = j, .grader = &(photo_grader){.settings = settings}, .output_format = format};
     const bool ok = load_within_budget(&p) ? resolve_for_still(j, &p.still, format, &p.look)
                                            : job_fail(j, "%s: %s", j->input, p.error.message);
-    resolved_look_free(&p.look);
-    still_free(&p.still);
-    buffer_free(&p.source);
-    budget_release(&j->run->memory, p.reserved);
+    release(&p);
     return ok;
 }

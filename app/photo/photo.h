@@ -3,6 +3,7 @@
 #define APP_PHOTO_PHOTO_H
 
 #include "photo/formats.h"
+#include "render/renderer.h"
 #include "run/job.h"
 
 /* The part of a run's photos that could stay on the GPU from file to file, which decides --device
@@ -34,6 +35,11 @@ int photo_grader_concurrency(const photo_grader *g);
 
 /* Writes the job's output in `format`, or in the source's if NULL. Any thread may call it. */
 bool photo_grade(photo_grader *g, job *j, const photo_format *format);
+
+/* The same for a frame of a sequence, through a renderer whose models have seen the frames before
+ * it, or NULL. photo_preroll only shows them a frame, and its job needs no output. */
+bool photo_grade_with(photo_grader *g, job *j, const photo_format *format, renderer *r);
+void photo_preroll(photo_grader *g, job *j, const photo_format *format, renderer *r);
 
 /* The format that the settings and a single output's name ask for, or NULL for the source's. A
  * failure is a usage error. */

@@ -37,6 +37,8 @@ void job_init_helper(job *j, const job *owner, const char *input)
 {
     job_init(j, owner->run, owner->look, input, &owner->output);
     j->name = owner->name;
+    j->known_as = owner->known_as;
+    j->feed = input == owner->input ? owner->feed : NULL;
     j->is_probe = true;
 }
 
@@ -108,7 +110,7 @@ void job_note(const job *j, const char *format, ...)
 bool job_resolve_look(job *j, look_input input, resolved_look *resolved)
 {
     lg_error error;
-    input.path = j->parent ? j->parent->input : j->input;
+    input.path = j->known_as ? j->known_as : j->parent ? j->parent->input : j->input;
     input.name = j->name;
     if (!look_resolve(j->look, &input, resolved, &error))
         return job_fail(j, "%s: %s", job_input_name(j), error.message);

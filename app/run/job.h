@@ -28,7 +28,9 @@ typedef struct job {
     const loaded_look *look; /* NULL if the input is only read */
     const char *input;
     const char *name; /* the part of `input` within the folder that was given, or its file name */
-    const struct job *parent; /* of a part; see job_init_part */
+    const char *known_as;          /* if set, stands for `input` where the look is chosen by name */
+    const struct frame_feed *feed; /* if set, is read in place of `input`; see video/feed.h */
+    const struct job *parent;      /* of a part; see job_init_part */
     time_range range;
     destination output;
     bool is_probe;        /* it only finds out what grading would do, and says nothing */

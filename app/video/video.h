@@ -9,7 +9,7 @@
 #ifndef APP_VIDEO_VIDEO_H
 #define APP_VIDEO_VIDEO_H
 
-#include "render/picture.h"
+#include "render/frame_view.h"
 #include "run/job.h"
 #include "video/settings.h"
 
@@ -54,6 +54,19 @@ typedef bool frame_visitor(void *context, const video_frame *frame);
 bool video_read_frames(run *r, const video_settings *settings, const loaded_look *look,
                        const char *path, double start, frame_visitor *visit, void *context,
                        lg_error *error);
+
+typedef enum extraction {
+    EXTRACT_RANGE, /* every frame of the job's range, at any constant rate in the settings */
+    EXTRACT_STILL  /* the one that is on screen at its start */
+} extraction;
+
+/* The frame is as it was decoded, but cropped and deinterlaced. `fraction` is as for
+ * report_progress. Returns false to stop. */
+typedef bool view_visitor(void *context, const frame_view *frame, double fraction);
+
+/* For a job that makes photos of a clip. Reports failure through the job. */
+bool video_extract(job *j, const video_settings *settings, extraction which, view_visitor *visit,
+                   void *context);
 
 /* Whether the extension is that of a format in which clips are written. */
 bool video_writes(const char *name);

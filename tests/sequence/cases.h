@@ -9,6 +9,7 @@
 
 void add_dpx_tests(Suite *suite);
 void add_exr_tests(Suite *suite);
+void add_frame_tests(Suite *suite);
 
 /* add_shell_case, with turn.cube in the working folder. */
 TCase *add_sequence_case(Suite *suite, const char *name);

@@ -160,7 +160,8 @@ START_TEST(the_chromaticities_follow_the_space)
 {
     write_exr("in.exr", RGB(1, 1, 1));
     lutgrade("in.exr --convert linear-709:acescg -o cg.exr");
-    assert_contains(must("lutgrade info cg.exr"), "acescg, stated by its chromaticities");
+    assert_contains(must("lutgrade info cg.exr"), "acescg, stated by its colorInteropID");
+    assert_contains(must("exrheader cg.exr"), "red   (0.713 0.293)");
     lutgrade("cg.exr" TURN "-o turned.exr");
     assert_header_kept("cg.exr", "turned.exr");
 }
@@ -188,6 +189,9 @@ START_TEST(linear_light_gets_a_curve_and_loses_it)
     float last;
     memcpy(&last, file.data + file.size - 4, 4);
     ck_assert_float_eq_tol(last, 0.21586f, 1e-4f);
+    lutgrade("grey.exr --lut identity -o back.dpx");
+    const span back = read_file("back.dpx");
+    ck_assert_uint_eq(span_number(back, back.size - 2, 2, BIG), 0x8080);
 }
 END_TEST
 

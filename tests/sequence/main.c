@@ -39,5 +39,6 @@ Suite *make_suite(void)
     Suite *suite = suite_create("sequence");
     add_dpx_tests(suite);
     add_exr_tests(suite);
+    add_frame_tests(suite);
     return suite;
 }

@@ -36,18 +36,13 @@ static bool resize_extra_channels(still *s, const picture *scaled, lg_error *err
     return ok;
 }
 
-bool still_resize(still *s, const scale_settings *scale, run *owner, lg_error *error)
+bool still_resize_to(still *s, int width, int height, run *owner, lg_error *error)
 {
     picture *p = &s->picture, scaled;
-    shown_size size = {p->image.width, p->image.height,
-                       s->metadata.pixel_aspect > 0 ? s->metadata.pixel_aspect : 1,
-                       is_on_its_side(exif_orientation(span_of(&s->metadata.exif)))};
-    if (!scale_size(scale, 1, &size))
-        return true;
     p->format.premultiplied |= s->storage.alpha_is_data; /* so that it hides no colour */
     renderer r;
     renderer_open(&r, owner, LG_DEVICE_CPU, error);
-    const bool ok = picture_create(&scaled, &p->format, size.width, size.height, error) &&
+    const bool ok = picture_create(&scaled, &p->format, width, height, error) &&
                     render_scaled(&r, p, &scaled, false, error) &&
                     (!s->extra_samples.size || resize_extra_channels(s, &scaled, error));
     renderer_close(&r);
@@ -56,10 +51,20 @@ bool still_resize(still *s, const scale_settings *scale, run *owner, lg_error *e
         const lg_image unscaled = p->image;
         p->image = scaled.image;
         scaled.image = unscaled;
-        exif_set_size(&s->metadata.exif, size.width, size.height);
+        exif_set_size(&s->metadata.exif, width, height);
     }
     picture_free(&scaled);
     return ok;
+}
+
+bool still_resize(still *s, const scale_settings *scale, run *owner, lg_error *error)
+{
+    const picture *p = &s->picture;
+    shown_size size = {p->image.width, p->image.height,
+                       s->metadata.pixel_aspect > 0 ? s->metadata.pixel_aspect : 1,
+                       is_on_its_side(exif_orientation(span_of(&s->metadata.exif)))};
+    return !scale_size(scale, 1, &size) ||
+           still_resize_to(s, size.width, size.height, owner, error);
 }
 
 double resizing_bytes(const still *s, const scale_settings *scale)

@@ -135,6 +135,21 @@ lg_format storable_pixels(const photo_format *format, const lg_format *pixels)
     return stored;
 }
 
+bool still_flatten(still *s, lg_error *error)
+{
+    const lg_format rgb = rgb_format(LG_SAMPLE_U8, false);
+    picture flat;
+    if (!picture_create(&flat, &rgb, s->picture.image.width, s->picture.image.height, error))
+        return false;
+    lay_on_white(&s->picture, &flat);
+
+    picture_free(&s->picture);
+    s->picture = flat;
+    exif_replace_thumbnail(&s->metadata.exif, (span){0});
+    note_loss(&s->lost, "%s has no transparency, so it is laid on white", s->format->noun);
+    return true;
+}
+
 bool still_encode(still *s, buffer *file, lg_error *error)
 {
     metadata *m = &s->metadata;

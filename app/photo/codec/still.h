@@ -75,6 +75,9 @@ void note_loss_of_texts(still *s);
 /* The nearest to `pixels` that the format can store. Y'CbCr planes keep their sampling. */
 lg_format storable_pixels(const photo_format *format, const lg_format *pixels);
 
+/* Lays a graded picture of 8-bit RGBA on white, or what was erased would come back. */
+bool still_flatten(still *s, lg_error *error);
+
 /* Appends a file. The pixels must be storable, and neutral for MODEL_GREY. */
 bool still_encode(still *s, buffer *file, lg_error *error);
 

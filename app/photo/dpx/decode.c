@@ -72,8 +72,8 @@ static void read_metadata(const header *h, metadata *m)
         m->color.space = color_space_named("bt709", SPACE_TAGGED, "its header");
     m->pixel_aspect = across && down ? (double)across / down : 0;
     /* Writers that have no timecode leave zeros. */
-    m->timecode =
-        (timecode){time && time != DPX_UNDEFINED && optional_field(h, DPX_INDUSTRY_BYTES, 4), time};
+    m->timecode = (packed_timecode){
+        time && time != DPX_UNDEFINED && optional_field(h, DPX_INDUSTRY_BYTES, 4), time};
     buffer_add(&m->native, h->bytes);
 }
 

@@ -345,6 +345,8 @@ void update_attributes(Header &h, const exr_output &out)
                                             {i.primaries[1][0], i.primaries[1][1]},
                                             {i.primaries[2][0], i.primaries[2][1]},
                                             {i.white[0], i.white[1]}));
+    if (out.changes_space && *i.color_id)
+        h.insert("colorInteropID", StringAttribute(i.color_id));
     if (const auto *level = h.findTypedAttribute<FloatAttribute>("dwaCompressionLevel"))
         h.dwaCompressionLevel() = level->value();
 }

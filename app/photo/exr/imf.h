@@ -35,7 +35,8 @@ bool imf_read_pixels(span file, const lg_image *pixels, int threads, lg_error *e
 typedef struct exr_output {
     const lg_image *pixels; /* RGB or RGBA */
     /* Its `is_half`, `has_alpha` and `is_grey` describe the pixels. The aspect and the timecode are
-     * for a file without `headers`, and the chromaticities for one that `changes_space`. */
+     * for a file without `headers`, and the chromaticities and any ID for one that `changes_space`.
+     */
     exr_info info;
     span headers;       /* of the source, whose compression and attributes are kept; or empty */
     bool keeps_windows; /* of those. Otherwise the pixels fill both */

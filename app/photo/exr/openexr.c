@@ -13,14 +13,26 @@ static int threads_for(const still *s)
     return s->run ? s->run->settings.threads : 1;
 }
 
+/* The Color Interop Forum's names, each with a space of the same kind and primaries. Only they can
+ * say that linear light is a display's, which needs no rendering. */
+static const char *const color_ids[][2] = {{"lin_ap0_scene", "aces2065-1"},
+                                           {"lin_ap1_scene", "acescg"},
+                                           {"lin_rec709_scene", "linear-709"},
+                                           {"lin_rec709_display", "srgb"},
+                                           {"lin_p3d65_display", "display-p3"}};
+
+static color_space space_of_id(int index)
+{
+    color_space space = color_space_named(color_ids[index][1], SPACE_TAGGED, "its colorInteropID");
+    space.formula.transfer = LG_TRANSFER_LINEAR;
+    return space;
+}
+
 static color_space space_of(const exr_info *info, losses *lost)
 {
-    static const char *const ids[][2] = {{"lin_ap0_scene", "aces2065-1"},
-                                         {"lin_ap1_scene", "acescg"},
-                                         {"lin_rec709_scene", "linear-709"}};
-    for (int i = 0; i < COUNT(ids); i++)
-        if (strcmp(info->color_id, ids[i][0]) == 0)
-            return color_space_named(ids[i][1], SPACE_TAGGED, "its colorInteropID");
+    for (int i = 0; i < COUNT(color_ids); i++)
+        if (strcmp(info->color_id, color_ids[i][0]) == 0)
+            return space_of_id(i);
     const color_space usual = color_space_named("linear-709", SPACE_ASSUMED, NULL);
     if (!info->has_chromaticities)
         return usual;
@@ -139,7 +151,7 @@ bool exr_decode(still *s, span file, decode_options how, lg_error *error)
                       : 0;
     s->metadata.color.space = space_of(&info, &s->lost);
     s->metadata.pixel_aspect = info.pixel_aspect;
-    s->metadata.timecode = (timecode){info.has_timecode, info.timecode};
+    s->metadata.timecode = (packed_timecode){info.has_timecode, info.timecode};
     buffer_add(&s->metadata.native, size.headers);
     note_losses(s, &info, how.keeps_layout);
     if (how.header_only)
@@ -178,5 +190,10 @@ bool exr_encode(still *s, buffer *file, lg_error *error)
                       .strips_all = params->strip & STRIP_OTHER};
     memcpy(out.info.primaries, space->formula.primaries, sizeof out.info.primaries);
     memcpy(out.info.white, space->formula.white, sizeof out.info.white);
+    for (int i = 0; i < COUNT(color_ids); i++) {
+        const color_space named = space_of_id(i);
+        if (color_spaces_equal(space, &named))
+            snprintf(out.info.color_id, sizeof out.info.color_id, "%s", color_ids[i][0]);
+    }
     return imf_write(&out, file, threads_for(s), error);
 }

@@ -71,9 +71,9 @@ typedef struct metadata {
     bool has_gain_map;    /* attached, or in `native` */
     bool has_native_maps; /* depth maps or mattes */
     color_tags color;
-    double dpi[2];       /* 0 if not given */
-    double pixel_aspect; /* of a plate; 0 if not given */
-    timecode timecode;   /* likewise */
+    double dpi[2];            /* 0 if not given */
+    double pixel_aspect;      /* of a plate; 0 if not given */
+    packed_timecode timecode; /* likewise */
 } metadata;
 
 bool metadata_ran_out_of_memory(const metadata *m);

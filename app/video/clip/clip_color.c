@@ -37,6 +37,9 @@ color_space clip_color_space(const clip_info *clip)
     const AVFrame *first = clip->first;
     const span icc = clip_side_data(clip, AV_PKT_DATA_ICC_PROFILE);
     const double gamma = clip_gamma(clip);
+    const color_space *of_feed = clip->feed ? &clip->feed->first.picture.space : NULL;
+    if (of_feed && (of_feed->origin != SPACE_ASSUMED || color_space_is_scene(of_feed)))
+        return *of_feed;
     color_space s = color_space_of_tags(first->color_primaries, first->color_trc, "bt709");
     if (s.formula.transfer == LG_TRANSFER_PQ)
         s.formula.peak_nits = peak_nits(clip);
@@ -60,7 +63,11 @@ color_space clip_color_space(const clip_info *clip)
 
 look_input clip_look_input(const clip_info *clip)
 {
-    return (look_input){MEDIUM_CLIP, .reel = clip_reel(clip), .space = clip->color.space,
+    return (look_input){MEDIUM_CLIP,
+                        .reel = clip_reel(clip),
+                        .space = clip->color.space,
+                        .is_float = clip->feed && clip->feed->first.input.is_float,
+                        .is_plate = clip->feed && clip->feed->first.input.is_plate,
                         .unknown_curve = color_space_is_hdr(&clip->color.space)
                                              ? NULL
                                              : clip->camera.unknown_curve};

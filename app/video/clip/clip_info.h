@@ -5,6 +5,7 @@
 
 #include "render/picture.h"
 #include "video/camera/camera.h"
+#include "video/feed.h"
 #include "video/frame/color.h"
 
 #define MOST_TRACKS 500
@@ -14,6 +15,7 @@ typedef struct clip_info {
     const AVStream *video;   /* the track to grade */
     buffer movie_header;     /* of MP4 and QuickTime; see quicktime/box.h */
     camera_info camera;
+    const frame_feed *feed; /* NULL for a file of video */
     bool is_y4m;
     bool is_lossless;         /* H.264 or HEVC */
     uint8_t first_packet[64]; /* how that track's first packet begins, padded with zeros */

@@ -14,12 +14,16 @@ static read_result enter_range(source *s, clip_frame *frame, read_result result)
         av_rescale_q_rnd(s->clip->start, AV_TIME_BASE_Q, s->demuxer.video->time_base, AV_ROUND_UP);
     const int64_t until =
         result == READ_FRAME ? frame->av->pts : before->pts + FRAME_DURATION(before);
-    if (until - start < (result == READ_FRAME ? 2 * s->decoder.usual_duration : 1)) {
+    const bool is_first =
+        s->starts_with_shown_frame
+            ? file_time(s->demuxer.video, until) > s->clip->start
+            : until - start >= (result == READ_FRAME ? 2 * s->decoder.usual_duration : 1);
+    if (!is_first) {
         frame_free(&s->before);
         return result;
     }
-    before->pts = start;
-    FRAME_DURATION(before) = until - start;
+    before->pts = s->starts_with_shown_frame ? before->pts : start;
+    FRAME_DURATION(before) = until - before->pts;
     if (result == READ_FRAME)
         s->after = *frame;
     *frame = frame_move(&s->before);

@@ -17,6 +17,9 @@ bool source_open(source *s, job *j, const video_settings *settings, demuxer_opti
 {
     *s = (source){j, settings, clip, .first = {0}};
     *clip = (clip_info){0};
+    how.feed_rate = settings->rate.frames
+                        ? (AVRational){settings->rate.frames, settings->rate.seconds}
+                        : (AVRational){USUAL_FEED_RATE, 1};
     if (!demuxer_open(&s->demuxer, j, how))
         return false;
     const AVStream *video = s->demuxer.video;
@@ -155,7 +158,10 @@ static bool describe_clip(const source *s, clip_info *clip)
     demuxer_load_movie_header(d, &clip->movie_header);
     if (clip->movie_header.failed)
         return job_fail_memory(s->job);
-    clip->camera = camera_read(s->job->input, d->format, d->video, span_of(&clip->movie_header));
+    clip->feed = s->job->feed;
+    if (!clip->feed)
+        clip->camera =
+            camera_read(s->job->input, d->format, d->video, span_of(&clip->movie_header));
     clip->color = color_of_frame(s->settings, clip->first);
     clip->color.space = clip_color_space(clip);
     clip->has_container_tags = s->decoder.used_container_tags;

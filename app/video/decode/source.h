@@ -15,6 +15,7 @@ typedef struct source {
     /* The caller may set these before the probe. */
     bool only_samples;      /* another decoder is likely to read the clip, so do the least work */
     bool stays_in_software; /* even if the GPU grades */
+    bool starts_with_shown_frame; /* however soon after the start it is replaced */
 
     clip_frame first;         /* from the probe until it is read */
     clip_frame before, after; /* the frames on either side of the start, until they are read */

@@ -188,15 +188,24 @@ static int find_stream_info(demuxer *d)
     return code;
 }
 
+static bool open_feed(demuxer *d)
+{
+    AVRational *rate = &d->options.feed_rate;
+    av_reduce(&rate->num, &rate->den, rate->num, rate->den, INT_MAX);
+    d->feed = feed_reader_open(d->job, *rate, &d->format);
+    d->options.trusts_header = true;
+    return d->feed || job_fail_memory(d->job);
+}
+
 bool demuxer_open(demuxer *d, job *j, demuxer_options options)
 {
     *d = (demuxer){.job = j, .options = options, .recording = true};
-    if (!open_input(j, &d->format))
+    if (j->feed ? !open_feed(d) : !open_input(j, &d->format))
         return false;
-    d->video_bytes_end = avio_tell(d->format->pb);
+    d->video_bytes_end = d->feed ? 0 : avio_tell(d->format->pb);
     d->color = color_tags_of(chosen_video(d));
     log_clear();
-    const int code = options.trusts_header ? 0 : find_stream_info(d);
+    const int code = d->options.trusts_header ? 0 : find_stream_info(d);
     if (code < 0)
         return job_fail(j, "%s: cannot read it as a clip: %s", job_input_name(j), log_reason(code));
     if (d->format->nb_streams > MOST_TRACKS)
@@ -232,7 +241,11 @@ void demuxer_close(demuxer *d)
 {
     drop_backlog(d);
     av_freep(&d->next_dts);
-    avformat_close_input(&d->format);
+    feed_reader_close(d->feed);
+    if (d->job && d->job->feed)
+        avformat_free_context(d->format);
+    else
+        avformat_close_input(&d->format);
 }
 
 bool demuxer_is_catching_up(const demuxer *d)
@@ -265,14 +278,16 @@ void demuxer_replay(demuxer *d, bool with_video)
 bool demuxer_can_seek(const demuxer *d)
 {
     return d->video->start_time != AV_NOPTS_VALUE && !demuxer_clock_may_jump(d) &&
-           d->format->pb->seekable & AVIO_SEEKABLE_NORMAL;
+           (d->feed || d->format->pb->seekable & AVIO_SEEKABLE_NORMAL);
 }
 
 bool demuxer_seek(demuxer *d, int64_t time)
 {
     const int64_t stamp = track_time(d->video, time);
-    if (av_seek_frame(d->format, d->video->index, stamp, AVSEEK_FLAG_BACKWARD) < 0 &&
-        av_seek_frame(d->format, d->video->index, stamp, 0) < 0)
+    if (d->feed)
+        feed_reader_seek(d->feed, stamp);
+    else if (av_seek_frame(d->format, d->video->index, stamp, AVSEEK_FLAG_BACKWARD) < 0 &&
+             av_seek_frame(d->format, d->video->index, stamp, 0) < 0)
         return false;
     drop_backlog(d);
     for (int s = 0; s < d->stream_count; s++)
@@ -389,6 +404,21 @@ static read_result read_file(demuxer *d, AVPacket *packet)
     return READ_END;
 }
 
+/* Salvaging leaves a frame out, and the one before stays on screen. */
+static read_result read_feed(demuxer *d, AVPacket *packet)
+{
+    lg_error why;
+    int code;
+    while ((code = feed_reader_read(d->feed, packet, &why)) == AVERROR_INVALIDDATA) {
+        if (!d->options.salvage) {
+            job_set_error(d->job, "%s; add --salvage to leave such frames out", why.message);
+            return READ_FAILED;
+        }
+        job_warn(d->job, "left out %s", why.message);
+    }
+    return code == AVERROR_EOF ? READ_END : code < 0 ? out_of_memory(d) : READ_PACKET;
+}
+
 static bool record(demuxer *d, const AVPacket *packet)
 {
     d->backlog_bytes += packet->size + sizeof *packet;
@@ -414,7 +444,7 @@ read_result demuxer_read(demuxer *d, AVPacket *packet)
     }
     if (!d->recording && d->backlog)
         drop_backlog(d);
-    const read_result result = read_file(d, packet);
+    const read_result result = d->feed ? read_feed(d, packet) : read_file(d, packet);
     if (result != READ_PACKET)
         return result;
     if (!follow_clock(d, packet))

@@ -2,8 +2,7 @@
 #ifndef APP_VIDEO_DEMUX_DEMUXER_H
 #define APP_VIDEO_DEMUX_DEMUXER_H
 
-#include "run/job.h"
-#include "video/libav/libav.h"
+#include "video/demux/feed_reader.h"
 
 typedef enum read_result {
     READ_PACKET,
@@ -21,16 +20,18 @@ typedef struct container_tags {
 
 typedef struct demuxer_options {
     bool salvage;
-    int track;          /* the index of the video to read, plus 1; 0 for the main one */
-    bool trusts_header; /* so no frame is decoded to complete it */
+    int track;            /* the index of the video to read, plus 1; 0 for the main one */
+    bool trusts_header;   /* so no frame is decoded to complete it */
+    AVRational feed_rate; /* for a job that has a feed */
 } demuxer_options;
 
 typedef struct demuxer {
     job *job;
     demuxer_options options;
     AVFormatContext *format;
-    AVStream *video; /* the track to grade */
-    AVRational rate; /* its nominal frames a second, always plausible */
+    feed_reader *feed; /* if set, `format` is only a header */
+    AVStream *video;   /* the track to grade */
+    AVRational rate;   /* its nominal frames a second, always plausible */
     container_tags color;
 
     /* While `recording`, packets are kept so that they can be read again, even from a pipe. */

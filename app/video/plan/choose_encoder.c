@@ -16,7 +16,7 @@ static bool is_worth_keeping(const clip_info *clip)
         return true;
     return (codec->props & (AV_CODEC_PROP_LOSSLESS | AV_CODEC_PROP_LOSSY)) ==
                AV_CODEC_PROP_LOSSLESS &&
-           codec->id != AV_CODEC_ID_GIF && !clip->is_y4m;
+           codec->id != AV_CODEC_ID_GIF && !clip->is_y4m && !clip->feed;
 }
 
 static attempt try_encoder(output_plan *plan, encoder *e, const encoder_info *codec, lg_error *why)
@@ -97,7 +97,7 @@ bool choose_encoder(output_plan *plan, encoder *e)
         result = try_codec(plan, e, *usual, &why);
     if (result != OPENED)
         return job_fail(j, "%s: %s", job_output_name(j), why.message);
-    if (e->codec.id != AV_CODEC_ID_WRAPPED_AVFRAME && !plan->clip->is_y4m)
+    if (e->codec.id != AV_CODEC_ID_WRAPPED_AVFRAME && !plan->clip->is_y4m && !plan->clip->feed)
         job_note(j, "its %s video cannot be written to %s here; using %s", was,
                  plan->container->name, avcodec_get_name(e->codec.id));
     return true;

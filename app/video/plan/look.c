@@ -3,12 +3,23 @@
 #include "video/clip/clip_color.h"
 #include "video/plan/planner.h"
 
+/* A photo's profile, such as Adobe RGB's, for which video has no tags. */
+static bool has_untaggable_space(const clip_info *clip)
+{
+    const color_space *space = &clip->color.space;
+    const lg_color_space_info info = color_space_info(space);
+    return clip->feed && space->formula.kind == LG_COLOR_SDR &&
+           (space->fit == ICC_IRREGULAR || info.primaries == CODE_UNSPECIFIED ||
+            info.transfer == CODE_UNSPECIFIED);
+}
+
 /* y4m is for another program, so a user who names a space will tell that program too. */
 static output_spaces spaces_of_output(const output_plan *plan)
 {
     const container *c = plan->container;
     const bool is_y4m = container_may_take(c, AV_CODEC_ID_WRAPPED_AVFRAME);
-    return c->untagged || (is_y4m && !look_names_output_space(plan->job->look->settings))
+    return c->untagged || ((is_y4m || has_untaggable_space(plan->clip)) &&
+                           !look_names_output_space(plan->job->look->settings))
                ? OUTPUT_PLAIN_SDR
                : OUTPUT_ANY_SPACE;
 }
@@ -38,8 +49,8 @@ bool plan_look(output_plan *plan)
     const char *asked = plan->settings->pixel_format;
     look_input input = clip_look_input(clip);
     input.output = spaces_of_output(plan);
-    input.needs_curve =
-        asked && pixels_depth(av_get_pix_fmt(asked)) <= 8 && pixels_depth(clip->first->format) > 8;
+    input.needs_curve = input.is_float || (asked && pixels_depth(av_get_pix_fmt(asked)) <= 8 &&
+                                           pixels_depth(clip->first->format) > 8);
     describe_source(plan->job, clip);
     if (!job_resolve_look(plan->job, input, &plan->look))
         return false;

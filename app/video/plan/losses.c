@@ -12,7 +12,9 @@ static void warn_of_picture_changes(const output_plan *plan, const encoder *e)
     const bool y4m = e->codec.id == AV_CODEC_ID_WRAPPED_AVFRAME;
     const char *name = y4m ? "y4m" : e->codec.name, *container_name = plan->container->name;
     const int losses = e->losses;
-    if (losses && !plan->settings->pixel_format)
+    /* Video that is made from photos is expected to hold less than they do. */
+    const bool is_expected = plan->clip->feed && !(losses & LOSES_ALPHA);
+    if (losses && !is_expected && !plan->settings->pixel_format)
         job_warn(j, "%s in %s cannot hold all of %s; writing %s%s", name, container_name,
                  av_get_pix_fmt_name(was), av_get_pix_fmt_name(spec->coded_format),
                  losses & LOSES_ALPHA ? ", on black and without alpha" : "");

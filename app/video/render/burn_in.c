@@ -31,7 +31,9 @@ static void write_text(const output_plan *plan, burn_field field, int64_t pts, c
     if (field == BURN_TIMECODE)
         av_strlcpy(text, clip_timecode_after(clip, plan->rate, number).text, size);
     else if (field == BURN_FRAME)
-        snprintf(text, size, "%06" PRId64, clip_frames_skipped(clip, plan->rate) + number);
+        snprintf(text, size, "%06" PRId64,
+                 (clip->feed ? clip->feed->first_number : 0) +
+                     clip_frames_skipped(clip, plan->rate) + number);
     else if (field == BURN_REEL)
         av_strlcpy(text, clip_reel(clip) ? clip_reel(clip) : "", size);
     else
