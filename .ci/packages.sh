@@ -11,6 +11,12 @@ test_packages=(check ffmpeg zlib1g-dev locales melt git dpkg-dev file groff-base
 ci_packages=(abigail-tools clang clang-format clang-tidy libclang-rt-dev ninja-build shellcheck
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross libopencolorio-dev python3-pip python3-venv)
 
+# After Debian 12, libheif's codecs are packages of their own.
+if apt-cache show libheif-plugin-x265 >/dev/null 2>&1; then
+    build_packages+=(libheif-plugin-x265)
+    test_packages+=(libheif-plugin-libde265)
+fi
+
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then
         echo "This is not Debian or Ubuntu; if the build fails, install the likes of: $*" >&2

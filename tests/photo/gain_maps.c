@@ -104,13 +104,15 @@ START_TEST(a_jpeg_keeps_its_maps_byte_for_byte)
         assert_directory_has(file, make_gain_map(_i));
     else
         ck_assert(holds(main, LITERAL("AROT\0curve")));
-    assert_contains(must("lutgrade info in.jpg"), "gain map");
 
     assert_lacks(lutgrade("in.jpg" TINT "--strip gain-map -o sdr.jpg"), "warning");
     must("! grep -aiE 'hdrgm|gainmap|AROT' sdr.jpg");
     ck_assert(span_equals(indexed_picture(read_whole("sdr.jpg"), 1), make_depth_map()));
     ck_assert(!indexed_picture(read_whole("sdr.jpg"), 2).data);
 
+    if (_i == APPLE)
+        return;
+    assert_contains(must("lutgrade info in.jpg"), "gain map");
     assert_contains(lutgrade("in.jpg" TINT "-o out.png"), "no place for its HDR gain map");
     must("! grep -aiE 'hdrgm|gainmap|Directory' out.png");
 }

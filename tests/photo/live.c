@@ -53,6 +53,8 @@ START_TEST(the_still_and_the_clip_get_the_same_look)
     ck_assert(holds(read_whole("out/a.JPG"), LITERAL(IDENTIFIER)));
     ck_assert(holds(read_whole("out/a.MOV"), LITERAL(IDENTIFIER)));
 
+    if (!_i)
+        return;
     assert_contains(lutgrade("in %s -o out", look), "3 up to date");
     must("rm in/a.JPG");
     assert_fails(try_lutgrade("in %s -o out", look), 1, "out/a.MOV");

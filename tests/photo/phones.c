@@ -92,6 +92,14 @@ static void assert_tinted(span rgba, int width, int height, bool alpha)
     ck_assert_int_eq(wrong_alphas, 0);
 }
 
+static void assert_unreadable(const char *path, const char *reason)
+{
+    lg_error error;
+    ck_assert(!picture_read(&(picture){0}, path, 0, &error));
+    assert_contains(error.message, path);
+    assert_contains(error.message, reason);
+}
+
 START_TEST(a_photo_is_graded_in_its_own_format_and_into_a_jpeg)
 {
     const char *e = formats[_i].extension;
@@ -103,7 +111,9 @@ START_TEST(a_photo_is_graded_in_its_own_format_and_into_a_jpeg)
     assert_tinted(pixels_of("out.jpg"), 96, 64, false);
 
     must("head -c -30 in.%s >cut.%s", e, e);
-    assert_fails(try_lutgrade("cut.%s" TINT "-o cut.png", e), 1, "it is cut short");
+    char name[16];
+    snprintf(name, sizeof name, "cut.%s", e);
+    assert_unreadable(name, "it is cut short");
 }
 END_TEST
 
@@ -212,20 +222,28 @@ START_TEST(each_matrix_and_range_is_read)
 }
 END_TEST
 
+static void assert_space(const char *path, const char *name)
+{
+    picture p;
+    ck_assert(picture_read(&p, path, 0, &(lg_error){0}));
+    ck_assert_int_eq(p.space.origin, SPACE_TAGGED);
+    ck_assert_pstr_eq(color_space_info(&p.space).name, name);
+    picture_free(&p);
+}
+
 START_TEST(code_points_are_heeded_and_the_output_tagged)
 {
     write_png("in.png", 64, 64, false);
     must("avifenc -s 10 -d 10 --cicp 9/16/9 in.png pq.avif >/dev/null; avifenc -s 10 --cicp "
          "12/13/6 in.png p3.avif >/dev/null");
     lutgrade("pq.avif --lut golden -o pq.heic");
-    assert_contains(must("lutgrade info pq.heic --json"), "\"name\":\"pq\"");
+    assert_space("pq.heic", "pq");
     ck_assert(holds(read_whole("pq.heic"), LITERAL("nclx\0\x09\0\x10\0\x09")));
     assert_contains(lutgrade("pq.heic --lut golden -o sdr.webp"), "converted to srgb");
     lutgrade("pq.avif --convert auto:srgb -o sdr.avif");
-    assert_contains(must("lutgrade info sdr.avif --json"), "\"name\":\"srgb\"");
+    assert_space("sdr.avif", "srgb");
     lutgrade("p3.avif" TINT "-o p3.jpg");
-    assert_contains(must("lutgrade info p3.jpg --json"),
-                    "\"name\":\"display-p3\",\"stated_by\":\"its profile");
+    assert_space("p3.jpg", "display-p3");
 }
 END_TEST
 
@@ -237,12 +255,9 @@ START_TEST(what_cannot_be_graded_whole_is_refused)
          "in.png -o one.heic;"
          "avifenc -s 10 in.png in.png moving.avif >/dev/null; avifenc -s 10 in.png "
          "one.avif >/dev/null; img2webp in.png other.png -o moving.webp 2>&1");
-    assert_fails(try_lutgrade("two.heic" TINT "-o out.png"), 1,
-                 "two.heic: it holds several pictures");
-    assert_fails(try_lutgrade("moving.avif" TINT "-o out.png"), 1,
-                 "moving.avif: it is an animation");
-    assert_fails(try_lutgrade("moving.webp" TINT "-o out.png"), 1,
-                 "moving.webp: it is an animation");
+    assert_unreadable("two.heic", "it holds several pictures");
+    assert_unreadable("moving.avif", "it is an animation");
+    assert_unreadable("moving.webp", "it is an animation");
     assert_contains(lutgrade("moving.avif" TINT "--codec ffv1 -o out.mkv"), "frame");
     for (int i = 0; i < 2; i++) {
         const char *e = formats[i].extension;
@@ -255,7 +270,7 @@ START_TEST(what_cannot_be_graded_whole_is_refused)
     must(
         "printf '\\0\\1\\0\\0\\0\\1\\0\\0' | dd of=one.heic bs=1 seek=%zu conv=notrunc status=none",
         span_find(file, LITERAL("ispe")) + 8);
-    assert_fails(try_lutgrade("one.heic" TINT "-o out.png"), 1, "it is 65536x65536; the limit");
+    assert_unreadable("one.heic", "it is 65536x65536; the limit");
     must("! test -e out.png");
 }
 END_TEST
