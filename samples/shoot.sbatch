@@ -1,10 +1,12 @@
 #!/bin/sh
-# Grades a folder as a Slurm job array, one shard a task. The arguments are lutgrade's:
+# Grades a folder or one long clip as a Slurm job array, one shard a task. The arguments are lutgrade's:
 #
 #     sbatch --array=1-32 shoot.sbatch shoot/ --lut look.cube -o graded/
+#     sbatch --array=1-32 shoot.sbatch film.mov --lut look.cube --segment 60 -o graded.mov
 #
-# Both folders must be on a file system that the nodes share. Add --gpus=1 to sbatch for CUDA.
-# After a failure or a time limit, submit the whole array again: finished files are passed over.
+# Input and output must be on a file system that the nodes share. Add --gpus=1 to sbatch for CUDA.
+# After a failure or a time limit, submit the whole array again: finished files and parts are
+# passed over. The task that finishes last joins a clip's parts.
 #
 #SBATCH --job-name=lutgrade
 #SBATCH --array=1-8

@@ -40,7 +40,6 @@ typedef struct batch_state {
 typedef struct batch_job {
     job job; /* first, so that before_commit can get back here */
     batch_state *state;
-    uint64_t recipe; /* before the look is resolved */
     record record;
     char output[OUTPUT_PATH_BYTES];
 } batch_job;
@@ -127,7 +126,7 @@ static bool add_to_ledger(job *j, const char *finished_file)
     batch_job *bj = (batch_job *)j;
     lg_error error;
     bj->record.output = 0;
-    bj->record.recipe = recipe_for_input(bj->recipe, j->look_additions);
+    bj->record.recipe = recipe_for_input(j->recipe, j->look_additions);
     return (hash_file(&bj->record.output, finished_file, &error) &&
             ledger_add(&bj->state->ledger, &bj->record, &error)) ||
            job_fail(j, "%s: %s", bj->output, error.message);
@@ -142,7 +141,7 @@ static bool probe_recipe(batch_job *bj, const work_item *item)
     const bool ok =
         item->is_clip ? video_probe(j, b->video) : photo_probe(j, b->photo, b->photo->format);
     j->is_probe = false;
-    bj->record.recipe = recipe_for_input(bj->recipe, j->look_additions);
+    bj->record.recipe = recipe_for_input(j->recipe, j->look_additions);
     return ok;
 }
 
@@ -245,14 +244,13 @@ static void share_gpu(job *first);
 static void process_file(batch_state *s, const work_item *item)
 {
     const batch *b = s->batch;
-    batch_job bj = {.state = s,
-                    .recipe = item->is_clip ? s->recipes.clip : s->recipes.photo,
-                    .record.name = hash_of_name(item->name)};
+    batch_job bj = {.state = s, .record.name = hash_of_name(item->name)};
     output_path(b, item->name, strlen(item->name), bj.output);
     /* With no inputs: needs_grading guards those, and by a binary search. */
     const destination output = {bj.output, b->folder.overwrite, .look_files = b->folder.look_files};
     job_init(&bj.job, s->run, b->look, item->input, &output);
     bj.job.name = item->input + item->prefix;
+    bj.job.recipe = item->is_clip ? s->recipes.clip : s->recipes.photo;
     bj.job.range = b->range;
     bj.job.jobs_to_come = s->clips_left;
     bj.job.sharers = s->clips_at_once;
@@ -260,7 +258,7 @@ static void process_file(batch_state *s, const work_item *item)
     outcome reached = OUTCOME_UP_TO_DATE;
     live_photo pair = {0};
     const bool is_ready = !gives_way(item) && live_photo_join(&pair, &bj.job, item->is_clip);
-    bj.recipe = recipe_for_input(bj.recipe, pair.additions);
+    bj.job.recipe = recipe_for_input(bj.job.recipe, pair.additions);
     if (is_ready && needs_grading(&bj, item))
         reached = b->settings->dry_run ? OUTCOME_PLANNED : OUTCOME_GRADED;
     if (reached == OUTCOME_GRADED && live_photo_freeze(&pair, &bj.job))

@@ -5,11 +5,6 @@
 #include "photo/photo.h"
 #include "video/video.h"
 
-/* One of `count` disjoint parts of the work, numbered from 1. Zeros mean all of it. */
-typedef struct shard {
-    int number, count;
-} shard;
-
 /* Of the options that affect outputs and have no fixed place in the recipe; 0 if none was given. */
 typedef struct option_hashes {
     uint64_t photos, clips;
@@ -25,6 +20,7 @@ typedef struct batch_settings {
 typedef enum outcome {
     OUTCOME_GRADED,
     OUTCOME_PLANNED, /* by a dry run */
+    OUTCOME_PARTIAL, /* one shard of a clip */
     OUTCOME_UP_TO_DATE,
     OUTCOME_SKIPPED,
     OUTCOME_FAILED,

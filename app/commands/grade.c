@@ -6,6 +6,7 @@
 #include <glib.h>
 
 #include "batch/frames.h"
+#include "batch/recipe.h"
 #include "commands/commands.h"
 #include "commands/frame_route.h"
 #include "commands/report.h"
@@ -15,6 +16,8 @@
 #include "media/identify.h"
 #include "media/motion_clip.h"
 #include "media/sequence.h"
+
+#define SECONDS_IN_A_PART 60 /* for --shard without --segment */
 
 /* What is known of a command's one input and one output before any work. */
 typedef struct single_file {
@@ -30,9 +33,13 @@ static bool check_single(const options *o, single_file *s, lg_error *error)
     struct stat status;
     if (!is_stream(input) && stat(input, &status) == 0 && S_ISREG(status.st_mode))
         *s = (single_file){identify_file(input), (double)status.st_size, .route = s->route};
-    if (o->batch.dry_run || o->batch.shard.count)
-        return fail(error, "%s is for a run into a folder; end -o with a slash",
-                    o->batch.dry_run ? "--dry-run" : "--shard");
+    if (o->batch.dry_run)
+        return fail(error, "--dry-run is for a run into a folder; end -o with a slash");
+    if (o->batch.shard.count && !video_writes(output))
+        return fail(error, "--shard is for a run into a folder, or into one clip's file");
+    if ((o->batch.shard.count || o->video.segment > 0) && (is_stream(input) || is_stream(output)))
+        return fail(error, "%s needs files, since a stream cannot be taken in parts",
+                    o->batch.shard.count ? "--shard" : "--segment");
     if (format_stores(s->input.format, STORES_FRAMES) && video_writes(output))
         s->input.kind = KIND_CLIP;
     if (s->input.kind == KIND_PHOTO)
@@ -61,15 +68,42 @@ static void grade_photo(job *j, const options *o, const single_file *s)
     photo_grader_close(grader);
 }
 
+/* Parts are known by the recipe that a folder run would have. */
+static bool find_recipe(job *j, const options *o)
+{
+    const batch b = {&o->batch, &o->photo, &o->video, j->look, .range = o->range};
+    recipes found;
+    lg_error error;
+    if (!recipes_compute(&found, &b, &error))
+        return job_fail(j, "%s", error.message);
+    j->recipe = found.clip;
+    return true;
+}
+
 static void grade_clip(job *j, const options *o)
 {
+    video_settings settings = o->video;
+    if (o->batch.shard.count && !settings.segment)
+        settings.segment = SECONDS_IN_A_PART;
     j->range = o->range;
-    if (!video_grade(j, &o->video) || (is_stream(j->output.name) && !job_check_input(j)))
+    j->shard = o->batch.shard;
+    if ((settings.segment > 0 && !find_recipe(j, o)) || !video_grade(j, &settings) ||
+        (is_stream(j->output.name) && !job_check_input(j)))
         return;
     const double seconds = seconds_now() - j->started;
-    report_note(&console, "graded %ld frame%s of %dx%d into %s on %s in %.1f s, %.1f fps",
-                j->frames, plural(j->frames), j->width, j->height, job_output_name(j), j->device,
-                seconds, (double)j->frames / seconds);
+    if (j->leaves_join)
+        report_note(
+            &console,
+            "graded %ld frame%s for %s on %s in %.1f s; the shard that finishes last joins them",
+            j->frames, plural(j->frames), j->output.name, j->device, seconds);
+    else if (settings.segment > 0) /* other runs may have done most of it, so no speed is given */
+        report_note(&console, "graded %ld frame%s of %dx%d into %s; this run took %.1f s on %s",
+                    j->frames, plural(j->frames), j->width, j->height, j->output.name, seconds,
+                    j->device);
+    else
+        report_note(&console, "graded %ld frame%s of %dx%d into %s on %s in %.1f s, %.1f fps",
+                    j->frames, plural(j->frames), j->width, j->height, job_output_name(j),
+                    j->device, seconds, (double)j->frames / seconds);
 }
 
 static void grade_still(job *j, const options *o, const photo_format *format)
@@ -133,7 +167,10 @@ static int grade_single(const options *o, run *r, const loaded_look *l, const si
             job_warn(&j, "--in-space %s does not match it", rule->glob);
     if (is_open)
         grade_file(&j, o, s);
-    const file_result result = {j.input, j.failed ? OUTCOME_FAILED : OUTCOME_GRADED,
+    const file_result result = {j.input,
+                                j.failed        ? OUTCOME_FAILED
+                                : j.leaves_join ? OUTCOME_PARTIAL
+                                                : OUTCOME_GRADED,
                                 j.error.message, .job = &j, .is_clip = j.source.rate > 0};
     csv_report_add(csv, &result);
     const int printed = o->json ? print_json(result_record(&result)) : EXIT_SUCCESS;

@@ -149,7 +149,7 @@ static void measure_output(const file_result *result, clip_facts *facts)
         *facts = (clip_facts){.frames = j->frames, .width = j->width, .height = j->height};
     else if (result->outcome != OUTCOME_UP_TO_DATE)
         return;
-    if (result->is_clip && !is_stream(j->output.name))
+    if (video_writes(j->output.name))
         video_measure(j, j->output.name, facts);
     else if (!is_new)
         measure_photo(j, facts);

@@ -21,18 +21,17 @@ void run_summary_destroy(run_summary *s)
 
 const char *outcome_name(outcome reached)
 {
-    static const char *const statuses[] = {[OUTCOME_GRADED] = "graded",
-                                           [OUTCOME_PLANNED] = "planned",
-                                           [OUTCOME_UP_TO_DATE] = "up_to_date",
-                                           [OUTCOME_SKIPPED] = "skipped",
-                                           [OUTCOME_FAILED] = "failed"};
+    static const char *const statuses[] = {
+        [OUTCOME_GRADED] = "graded",   [OUTCOME_PLANNED] = "planned",
+        [OUTCOME_PARTIAL] = "partial", [OUTCOME_UP_TO_DATE] = "up_to_date",
+        [OUTCOME_SKIPPED] = "skipped", [OUTCOME_FAILED] = "failed"};
     return statuses[reached];
 }
 
 cJSON *result_record(const file_result *result)
 {
     const job *j = result->job;
-    const bool graded = result->outcome == OUTCOME_GRADED,
+    const bool graded = result->outcome == OUTCOME_GRADED || result->outcome == OUTCOME_PARTIAL,
                failed = result->outcome == OUTCOME_FAILED;
     cJSON *record = cJSON_CreateObject();
     json_add_text(record, "input", result->input);

@@ -6,6 +6,7 @@
 
 #include <glib.h>
 
+#include "base/hash.h"
 #include "photo/formats.h"
 #include "photo/to_clip.h"
 
@@ -82,10 +83,24 @@ static bool read_frame(const frame_feed *feed, int index, const picture *into, l
                             into, error);
 }
 
+static void hash_frames(const frame_feed *self, uint64_t *chain)
+{
+    const sequence *s = &((const sequence_feed *)self)->sequence;
+    hash_text(chain, ((const sequence_feed *)self)->job->name);
+    for (int i = 0; i < s->count; i++) {
+        struct stat file = {0};
+        stat(pattern_path(&s->pattern, s->first + i).text, &file);
+        hash_numbers(chain, s->first + i, (double)file.st_size, (double)file.st_mtim.tv_sec,
+                     (double)file.st_mtim.tv_nsec);
+    }
+}
+
 bool sequence_feed_open(sequence_feed *f, job *j)
 {
     lg_error error;
-    *f = (sequence_feed){.feed.read = read_frame, .shot = sequence_shot(j->input), .job = j};
+    *f = (sequence_feed){.feed = {.read = read_frame, .hash = hash_frames},
+                         .shot = sequence_shot(j->input),
+                         .job = j};
     if (!sequence_open(&f->sequence, j->input, &error))
         return job_fail(j, "%s", error.message);
     f->feed.count = f->sequence.count;

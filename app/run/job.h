@@ -14,6 +14,11 @@ typedef struct time_range {
     double start, duration;
 } time_range;
 
+/* One of `count` disjoint parts of the work, numbered from 1. Zeros mean all of it. */
+typedef struct shard {
+    int number, count;
+} shard;
+
 /* What a photo or a clip turned out to be. Text is empty where the file does not say. */
 typedef struct source_info {
     char camera[80], codec[40];
@@ -32,6 +37,8 @@ typedef struct job {
     const struct frame_feed *feed; /* if set, is read in place of `input`; see video/feed.h */
     const struct job *parent;      /* of a part; see job_init_part */
     time_range range;
+    shard shard;     /* of a clip's parts */
+    uint64_t recipe; /* see batch/recipe.h; needed for a clip in parts */
     destination output;
     bool is_probe;        /* it only finds out what grading would do, and says nothing */
     int jobs_to_come;     /* like it in the run, itself included, which share any start-up */
@@ -48,6 +55,7 @@ typedef struct job {
     long frames;
     int width, height;
     char device[DEVICE_NAME_BYTES];
+    bool leaves_join; /* to another shard, so it has written no output */
     double started;
 
     atomic_bool failed;

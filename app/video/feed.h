@@ -15,6 +15,9 @@ typedef struct frame_feed {
 
     /* Fills a picture of the first frame's size. Several threads call it at once. */
     bool (*read)(const struct frame_feed *self, int index, const picture *into, lg_error *error);
+
+    /* Adds to a chain of base/hash.h what changes if any frame does, without reading them. */
+    void (*hash)(const struct frame_feed *self, uint64_t *chain);
 } frame_feed;
 
 #endif

@@ -46,6 +46,7 @@ typedef struct video_settings {
     lg_matrix in_matrix;
     range_option in_range, out_range;
     bool salvage;
+    double segment; /* the seconds in each part; 0 for one pass */
 
     const char *extension; /* of the outputs of a folder run */
     scale_settings scale;

@@ -3,6 +3,7 @@
  *     libav, frame, clip    what the stages share: frames, the clip_info and the output_plan
  *     codec                 the decoders and encoders, each a table of functions
  *     demux, decode, render, encode, mux    the five stages
+ *     parts                 the stored pieces of a long clip
  *     plan                  decides how the output is written
  *     pipeline              joins the stages, and implements this header
  */

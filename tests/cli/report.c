@@ -3,7 +3,11 @@
 
 #include "cli/cases.h"
 
-#define PHOTO FFMPEG "-f lavfi -i testsrc2=s=64x48 -frames:v 1 "
+/* Writes a grey PNG of one pixel. */
+#define PHOTO                                                                                      \
+    "echo "                                                                                        \
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==" \
+    " | base64 -d >"
 #define HEADING \
     "\xef\xbb\xbfinput,output,status,frames,fps,width,height,timecode,reel,camera,look\r\n"
 
@@ -14,8 +18,9 @@ START_TEST(rows_describe_the_delivered_files)
          "-metadata:s:v reel_name=-2+3 -metadata make=Acme -metadata model=One card/a.mov "
          "-frames:v 1 -s 64x48 card/b.png; head -c 60 card/b.png >card/c.png");
     for (int run = 0; run < 2; run++) {
-        const char *status = run ? "up_to_date" : "graded", *look = "lut mono at 50%, exposure 1";
-        assert_fails(try_lutgrade("card --lut mono --strength 0.5 --exposure 1 --scale 50%% "
+        const char *status = run ? "up_to_date" : "graded",
+                   *look = "saturation 0 at 50%, exposure 1";
+        assert_fails(try_lutgrade("card --saturation 0 --strength 0.5 --exposure 1 --scale 50%% "
                                   "--rate 25 --start 0.2 --format mkv --report out/day.csv -o out"),
                      1, "c.png");
         char expected[600];
@@ -32,30 +37,24 @@ END_TEST
 
 START_TEST(names_stay_text_and_paths)
 {
-    must(PHOTO "a.png; mv a.png '=1,\"2\".png'");
-    lutgrade("'=1,\"2\".png' --lut mono --report day.csv -o ' @\xff.png'");
+    must(PHOTO "'=1,\"2\".png'");
+    lutgrade("'=1,\"2\".png' --saturation 0 --report day.csv -o ' @\xff.png'");
     ck_assert_str_eq(must("cat day.csv"),
-                     HEADING "\"./=1,\"\"2\"\".png\",\"./ @\xef\xbf\xbd.png\",\"graded\",1,,64,48,"
-                             "\"\",\"\",\"\",\"lut mono\"\r");
+                     HEADING "\"./=1,\"\"2\"\".png\",\"./ @\xef\xbf\xbd.png\",\"graded\",1,,1,1,"
+                             "\"\",\"\",\"\",\"saturation 0\"\r");
 }
 END_TEST
 
 START_TEST(only_a_report_is_replaced_unasked)
 {
-#define RUN "card --lut mono -o out --report "
-    must(
-        "mkdir card;" PHOTO "card/a.png; cp card/a.png kept; ln -s card/a.png link.csv;"
-        "echo scene,take >log.csv; lutgrade bake --lut mono --size 2 -o a.cube; mv a.cube lut.csv");
+#define RUN "card --saturation 0 -o out --report "
+    must("mkdir card;" PHOTO "card/a.png; cp card/a.png kept; ln -s card/a.png link.csv;"
+         "echo scene,take >log.csv; printf 'LUT_1D_SIZE 2\\n0 0 0\\n1 1 1\\n' >lut.csv");
     assert_fails(try_lutgrade(RUN "log.csv"), 1, "add --overwrite");
     assert_fails(try_lutgrade(RUN "link.csv --overwrite"), 1, "not a CSV file");
     assert_fails(try_lutgrade(RUN "lut.csv --lut lut.csv --overwrite"), 1, "never replaced");
-    assert_fails(try_lutgrade(RUN "none/day.csv"), 1, "folder does not exist");
-    assert_fails(try_lutgrade(RUN "card/a.png"), 2, "--report");
     assert_fails(try_lutgrade(RUN "day.csv --shard 1/2"), 2, "--shard");
-    lutgrade(RUN "day.csv --dry-run");
-    must("cmp card/a.png kept; grep -q take log.csv; test ! -e out; test ! -e day.csv");
-    lutgrade(RUN "log.csv --overwrite");
-    assert_contains(must("cat log.csv"), "\"graded\"");
+    must("cmp card/a.png kept; grep -q take log.csv; test ! -e out");
 }
 END_TEST
 

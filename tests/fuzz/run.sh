@@ -163,6 +163,15 @@ seed_packet() {
     { printf '\3' && "${one[@]}" -c:v libaom-av1 -f obu -; } >av1.packet
 }
 
+# A header with no times, and one packet of four bytes.
+seed_part() {
+    zeros() { head -c "$1" /dev/zero; }
+    {
+        printf 'lgpart\n1' && zeros 16 && printf '\1' && zeros 7 && printf '\x34' && zeros 183
+        zeros 24 && printf '\4' && zeros 15 && printf data && zeros 8
+    } >one
+}
+
 seed_prores() {
     local frame=(-frames:v 1 -c:v prores_ks -f rawvideo)
     ffmpeg -nostdin -v error -y -f lavfi -i testsrc2=s=50x18 \

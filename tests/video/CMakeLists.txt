@@ -3,7 +3,7 @@ if(NOT LUTGRADE_APP)
 endif()
 add_suite(video TARGETS c cuda
           SOURCES clips.c pictures.c times.c tracks.c parts.c playback.c settings.c decoders.c delivery.c
-                  nvenc.c)
+                  nvenc.c segments.c)
 target_link_libraries(test-video PRIVATE lutgrade_app)
 add_suite(faults TARGETS c cuda SOURCES clips.c damage.c safety.c sweep.c)
 target_sources(test-video PRIVATE main.c)

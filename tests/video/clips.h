@@ -29,6 +29,7 @@ void add_picture_tests(Suite *suite);
 void add_time_tests(Suite *suite);
 void add_track_tests(Suite *suite);
 void add_part_tests(Suite *suite);
+void add_segment_tests(Suite *suite);
 void add_playback_tests(Suite *suite);
 void add_sweep_tests(Suite *suite);
 void add_setting_tests(Suite *suite);

@@ -7,6 +7,7 @@ Suite *make_suite(void)
     add_time_tests(suite);
     add_track_tests(suite);
     add_part_tests(suite);
+    add_segment_tests(suite);
     add_playback_tests(suite);
     add_setting_tests(suite);
     add_decoder_tests(suite);

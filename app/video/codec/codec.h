@@ -20,6 +20,7 @@ typedef struct decoder_config {
     bool salvage; /* conceal damage where possible, instead of failing */
     int threads;
 
+    bool starts_in_mid_clip;
     int64_t end; /* of the job's range, in the track's time base */
 
     /* For decoders on the GPU. The first frame has been decoded in software already. */

@@ -15,7 +15,8 @@ bool decoder_open(decoder *d, demuxer *input, const decoder_ops *ops, const deco
                    ops,
                    .usual_duration = FFMAX(usual, 1),
                    .last_pts = AV_NOPTS_VALUE,
-                   .lenient = input->job->range.start > 0 || demuxer_clock_may_jump(input)};
+                   .starts_in_mid_clip = config->starts_in_mid_clip,
+                   .lenient = config->starts_in_mid_clip || demuxer_clock_may_jump(input)};
     return ops->open(&d->state, config, why);
 }
 
@@ -91,7 +92,7 @@ static read_result accept_frame(decoder *d, clip_frame *frame)
 static bool send_packet(decoder *d, AVPacket *packet)
 {
     d->started |= packet->flags & AV_PKT_FLAG_KEY;
-    if (!d->started && d->job->range.start == 0 && !(packet->flags & AV_PKT_FLAG_DISCARD))
+    if (!d->started && !d->starts_in_mid_clip && !(packet->flags & AV_PKT_FLAG_DISCARD))
         job_warn(d->job, "skipped the frames before its first key frame, which cannot be decoded");
     /* An empty packet would end the stream. */
     const int code = d->started && packet->size ? d->ops->send(d->state, packet) : 0;

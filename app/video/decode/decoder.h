@@ -12,6 +12,7 @@ typedef struct decoder {
     void *state;
     int64_t usual_duration, last_pts, next_pts; /* in the track's time base */
     int failures;
+    bool starts_in_mid_clip;
     bool started;  /* a key frame has been sent */
     bool lenient;  /* errors are expected, as just after a seek */
     bool on_trial; /* an error only means that another decoder is needed, and is not reported */

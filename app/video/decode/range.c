@@ -5,8 +5,17 @@ enum {
     SOUND_LAG = 10 * AV_TIME_BASE /* how long after a frame its sound may be stored */
 };
 
+static read_result begin_with_before(source *s, clip_frame *frame, read_result result)
+{
+    if (result == READ_FRAME)
+        s->after = *frame;
+    *frame = frame_move(&s->before);
+    return READ_FRAME;
+}
+
 /* The last frame before the start becomes the first if it stays on screen well into the range, or
- * if the clip ends with it. `result` and `frame` are what was read after it. */
+ * if the clip ends with it. `result` and `frame` are what
+ * was read after it. */
 static read_result enter_range(source *s, clip_frame *frame, read_result result)
 {
     AVFrame *before = s->before.av;
@@ -24,10 +33,7 @@ static read_result enter_range(source *s, clip_frame *frame, read_result result)
     }
     before->pts = s->starts_with_shown_frame ? before->pts : start;
     FRAME_DURATION(before) = until - before->pts;
-    if (result == READ_FRAME)
-        s->after = *frame;
-    *frame = frame_move(&s->before);
-    return READ_FRAME;
+    return begin_with_before(s, frame, result);
 }
 
 read_result read_from_start(source *s, clip_frame *frame, AVPacket *packet)
@@ -39,17 +45,18 @@ read_result read_from_start(source *s, clip_frame *frame, AVPacket *packet)
     read_result result;
     while ((result = decoder_read(&s->decoder, frame, packet)) == READ_FRAME) {
         const int64_t time = file_time(s->demuxer.video, frame->av->pts);
-        s->overshot &= time > s->clip->start;
-        if (time >= s->clip->start) {
+        s->overshot &= time > s->start;
+        if (time >= s->start) {
             s->decoder.lenient = false;
             break;
         }
         frame_free(&s->before);
         s->before = frame_move(frame);
     }
-    return s->before.av && (result == READ_FRAME || result == READ_END)
-               ? enter_range(s, frame, result)
-               : result;
+    if (!s->before.av || (result != READ_FRAME && result != READ_END))
+        return result;
+    return s->start == s->clip->start ? enter_range(s, frame, result)
+                                      : begin_with_before(s, frame, result);
 }
 
 static bool keep_frame(source *s, AVFrame *frame)
@@ -139,4 +146,19 @@ read_result source_read(source *s, clip_frame *frame, AVPacket *packet)
         }
     }
     return frame->av || job_fail_memory(s->job) ? READ_FRAME : READ_FAILED;
+}
+
+read_result source_read_other(source *s, AVPacket *packet)
+{
+    const clip_info *clip = s->clip;
+    for (;; av_packet_unref(packet)) {
+        if (s->video_done && !sound_is_pending(s) && !demuxer_is_catching_up(&s->demuxer))
+            return READ_END;
+        const read_result result = demuxer_read(&s->demuxer, packet);
+        const bool is_picture = result == READ_PACKET && packet->stream_index == clip->video->index;
+        if (is_picture && packet->dts != AV_NOPTS_VALUE)
+            s->video_done |= file_time(clip->video, packet->dts) >= clip->end;
+        if (result != READ_PACKET || is_picture || keep_packet(s, packet))
+            return result;
+    }
 }

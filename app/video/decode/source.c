@@ -37,6 +37,8 @@ bool source_open(source *s, job *j, const video_settings *settings, demuxer_opti
     clip->end = range.duration > 0
                     ? clip->zero + llround((range.start + range.duration) * AV_TIME_BASE)
                     : INT64_MAX;
+    s->start = clip->start;
+    s->config.starts_in_mid_clip = range.start > 0;
     s->config.end = clip->end == INT64_MAX ? INT64_MAX : track_time(video, clip->end);
     s->track_done = av_calloc(s->demuxer.stream_count, sizeof *s->track_done);
     return s->track_done || job_fail_memory(j);
@@ -101,7 +103,7 @@ static read_result try_decoders(source *s)
 static read_result seek_and_decode(source *s)
 {
     demuxer *d = &s->demuxer;
-    const int64_t start = s->clip->start, beginning = s->clip->zero - SEEK_MARGIN;
+    const int64_t start = s->start, beginning = s->clip->zero - SEEK_MARGIN;
     if (!demuxer_can_seek(d))
         return demuxer_read_to(d, start - (d->stream_count > 1 ? SEEK_MARGIN : 0)) ? try_decoders(s)
                                                                                    : READ_FAILED;
@@ -210,6 +212,17 @@ bool source_probe(source *s)
                                : s->job->range.start > 0 ? seek_and_decode(s)
                                                          : try_decoders(s);
     return check_first_frame(s, result) && describe_clip(s, s->clip);
+}
+
+bool source_skip_to(source *s, int64_t time)
+{
+    s->start = time;
+    s->config.starts_in_mid_clip = true;
+    s->config.threads = s->job->run->settings.threads;
+    s->must_decode_again = false;
+    return seek_and_decode(s) == READ_FRAME ||
+           job_fail(s->job, "%s: cannot find its picture at %.2f s", job_input_name(s->job),
+                    (double)(time - s->clip->zero) / AV_TIME_BASE);
 }
 
 static bool try_gpu_decoder(source *s, const decoder_ops *ops, gpu *g)

@@ -17,6 +17,7 @@ typedef struct source {
     bool stays_in_software; /* even if the GPU grades */
     bool starts_with_shown_frame; /* however soon after the start it is replaced */
 
+    int64_t start;            /* of the reading: the clip's, unless it has skipped ahead */
     clip_frame first;         /* from the probe until it is read */
     clip_frame before, after; /* the frames on either side of the start, until they are read */
     bool overshot;            /* no frame at or before the start has come since the last seek */
@@ -36,6 +37,10 @@ void source_close(source *s);
 /* Decodes the first frame in software, and completes the clip. */
 bool source_probe(source *s);
 
+/* Between the probe and the settling: goes on to the frame that is shown at `time` on the file's
+ * clock. The frames keep the times that they would have had. */
+bool source_skip_to(source *s, int64_t time);
+
 /* After the probe: changes to the decoder that will read the clip. That is the GPU's if `g` is not
  * NULL and the GPU gives the same first frame, and otherwise software on all the run's threads. */
 bool source_settle(source *s, gpu *g);
@@ -47,5 +52,9 @@ void source_stop(source *s);
 
 /* The next frame, or packet of another track, timed from the origin in its track's time base. */
 read_result source_read(source *s, clip_frame *frame, AVPacket *packet);
+
+/* In place of that, and decoding nothing: the next packet of another track, or of the picture,
+ * which serves only to show how far reading has come. */
+read_result source_read_other(source *s, AVPacket *packet);
 
 #endif

@@ -118,6 +118,13 @@ static bool repeat(encoder *e, const clip_frame *frame, int64_t count, int64_t e
     return ok;
 }
 
+static bool keep_as_previous(encoder *e, const clip_frame *frame)
+{
+    frame_free(&e->previous);
+    e->previous = frame_share(frame);
+    return e->previous.av || job_fail_memory(e->plan->job);
+}
+
 /* In a container that stores no times, a picture that stays on screen must be written again. A late
  * start is filled too, if there are other tracks to stay in step with. */
 static bool fill_gap(encoder *e, const clip_frame *next)
@@ -128,10 +135,8 @@ static bool fill_gap(encoder *e, const clip_frame *next)
                                                     : 0;
     if (gap > 0 && e->clock.frames)
         warn_of_varying_rate(e->plan->job);
-    const bool ok = repeat(e, e->previous.av ? &e->previous : next, gap, number);
-    frame_free(&e->previous);
-    e->previous = frame_share(next);
-    return ok && (e->previous.av || job_fail_memory(e->plan->job));
+    return repeat(e, e->previous.av ? &e->previous : next, gap, number) &&
+           keep_as_previous(e, next);
 }
 
 /* Where all tracks must end together, the last frame stays for as long as there is sound. */
@@ -149,13 +154,32 @@ static bool hold_last_frame(encoder *e)
     return repeat(e, &e->previous, count, end);
 }
 
-bool encoder_put(encoder *e, clip_frame *frame)
+static bool wait_for(const encoder *e, clip_frame *frame)
 {
     job *j = e->plan->job;
     lg_error error;
-    if (frame && !frame_wait(frame, &error))
-        return job_fail(j, "%s: %s", job_input_name(j), error.message);
+    return frame_wait(frame, &error) || job_fail(j, "%s: %s", job_input_name(j), error.message);
+}
+
+bool encoder_put(encoder *e, clip_frame *frame)
+{
+    if (frame && !wait_for(e, frame))
+        return false;
     if (e->plan->container->constant_rate && !(frame ? fill_gap(e, frame) : hold_last_frame(e)))
         return false;
     return encode(e, frame);
+}
+
+bool encoder_skip(encoder *e, clip_frame *frame)
+{
+    if (!wait_for(e, frame) || (e->plan->container->constant_rate && !keep_as_previous(e, frame)))
+        return false;
+    frame_clock_stamp_frame(&e->clock, frame->av);
+    frame_clock_restart_codec(&e->clock);
+    return true;
+}
+
+bool encoder_drain(encoder *e)
+{
+    return encode(e, NULL);
 }

@@ -44,6 +44,13 @@ void encoder_close(encoder *e);
  */
 bool encoder_put(encoder *e, clip_frame *frame);
 
+/* For a clip in parts. Skipping moves the clock past a frame that another run encodes, and comes
+ * before any frame is put. Draining is not the end of the clip: a restart may follow, after which
+ * no packet depends on an earlier one. */
+bool encoder_skip(encoder *e, clip_frame *frame);
+bool encoder_drain(encoder *e);
+bool encoder_restart(encoder *e);
+
 /* Whether the codec's bitstream says what its colours mean. */
 bool codec_tags_color(enum AVCodecID id);
 

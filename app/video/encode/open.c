@@ -185,6 +185,23 @@ bool encoder_open(encoder *e, const encoder_info *codec, output_plan *plan, lg_e
     return true;
 }
 
+bool encoder_restart(encoder *e)
+{
+    job *j = e->plan->job;
+    lg_error why;
+    coded_stream stream = e->plan->video;
+    stream.parameters = avcodec_parameters_alloc();
+    if (!stream.parameters)
+        return job_fail_memory(j);
+    describe_stream(e, stream.parameters);
+    e->codec.ops->close(e->state);
+    e->state = NULL;
+    frame_clock_restart_codec(&e->clock);
+    const bool ok = e->codec.ops->open(&e->state, &e->codec, e->plan, &stream, &why);
+    avcodec_parameters_free(&stream.parameters);
+    return ok || job_fail(j, "%s: %s", job_output_name(j), why.message);
+}
+
 void encoder_close(encoder *e)
 {
     if (e->state)

@@ -15,7 +15,8 @@ void frame_clock_init(frame_clock *c, const output_plan *plan, const encoder_inf
 {
     const AVRational rate = plan->rate, tick = plan->tick;
     const bool is_uneven = av_div_q(av_inv_q(rate), tick).den != 1;
-    *c = (frame_clock){plan, .last_pts = INT64_MIN, .last_dts = INT64_MIN};
+    *c = (frame_clock){plan, .first_pts = AV_NOPTS_VALUE, .last_pts = INT64_MIN,
+                       .last_dts = INT64_MIN};
     c->evens_out = !plan->container->constant_rate && is_uneven && rate.num <= 240000 &&
                    tick.den <= (int64_t)COARSE_CLOCK * tick.num;
     stream->time_base = plan->container->constant_rate ? av_inv_q(rate)
@@ -32,6 +33,17 @@ void frame_clock_init(frame_clock *c, const output_plan *plan, const encoder_inf
 int64_t frame_clock_count(const frame_clock *c, int64_t pts)
 {
     return av_rescale_q(pts, c->plan->tick, c->plan->video.time_base);
+}
+
+void frame_clock_resume(frame_clock *c, int64_t first_pts)
+{
+    c->first_pts = frame_clock_count(c, first_pts);
+}
+
+void frame_clock_restart_codec(frame_clock *c)
+{
+    c->codec_start = c->frames;
+    c->last_dts = INT64_MIN;
 }
 
 /* A time within one of the source's ticks of a whole number of frames is taken to be that. */
@@ -52,15 +64,15 @@ void frame_clock_stamp_frame(frame_clock *c, AVFrame *frame)
         if (c->frames && pts != c->last_pts + 1)
             warn_of_varying_rate(c->plan->job);
         duration = 1;
-    } else if (c->evens_out && c->frames) {
+    } else if (c->evens_out && c->first_pts != AV_NOPTS_VALUE) {
         pts = c->first_pts + evened(c, pts - c->first_pts);
     }
     duration = c->evens_out ? FFMAX(evened(c, duration), 1) : duration;
     c->last_pts = pts = FFMAX(pts, c->last_pts + 1);
-    c->first_pts = c->frames ? c->first_pts : pts;
+    c->first_pts = c->first_pts != AV_NOPTS_VALUE ? c->first_pts : pts;
     c->timing[c->frames % LONGEST_DELAY].pts = pts;
     c->timing[c->frames % LONGEST_DELAY].duration = duration;
-    frame->pts = c->numbers_frames ? c->frames : pts;
+    frame->pts = c->numbers_frames ? c->frames - c->codec_start : pts;
     FRAME_DURATION(frame) = c->numbers_frames ? 1 : duration;
     c->frames++;
 }
@@ -68,8 +80,8 @@ void frame_clock_stamp_frame(frame_clock *c, AVFrame *frame)
 /* A codec that reorders frames begins to decode before frame 0. */
 static int64_t time_of_frame(const frame_clock *c, int64_t number)
 {
-    return number >= 0 ? c->timing[number % LONGEST_DELAY].pts
-                       : c->first_pts + number * FFMAX(c->timing[0].duration, 1);
+    const int64_t index = (c->codec_start + FFMAX(number, 0)) % LONGEST_DELAY;
+    return c->timing[index].pts + FFMIN(number, 0) * FFMAX(c->timing[index].duration, 1);
 }
 
 bool frame_clock_stamp_packet(frame_clock *c, AVPacket *packet)

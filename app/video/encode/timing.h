@@ -13,7 +13,8 @@ typedef struct frame_clock {
     bool numbers_frames; /* the codec takes only a constant rate, so it is given 0, 1, 2... */
     bool evens_out;      /* the source's clock is too coarse for its rate */
     int64_t frames, first_pts, last_pts;
-    int64_t last_dts; /* in the codec's time base */
+    int64_t codec_start; /* the frames that came before the codec was opened */
+    int64_t last_dts;    /* in the codec's time base */
     /* Codecs reorder frames and drop their durations. */
     struct {
         int64_t pts, duration;
@@ -23,6 +24,12 @@ typedef struct frame_clock {
 /* Sets the stream's two time bases. */
 void frame_clock_init(frame_clock *c, const output_plan *plan, const encoder_info *codec,
                       coded_stream *stream);
+
+/* For a clock that starts in mid-clip: gives it the time of the clip's first frame. */
+void frame_clock_resume(frame_clock *c, int64_t first_pts);
+
+/* The next frame is the codec's first. */
+void frame_clock_restart_codec(frame_clock *c);
 
 /* In a container with a constant rate: how many frames come before a time in the source's track. */
 int64_t frame_clock_count(const frame_clock *c, int64_t pts);

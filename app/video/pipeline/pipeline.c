@@ -1,5 +1,6 @@
 #include "video/pipeline/pipeline.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "video/pipeline/queue.h"
@@ -17,8 +18,10 @@ typedef struct pipeline {
     encoder *encoder;
     muxer *muxer;
     further_track *further;
+    part_writer *parts; /* in place of those two */
     queue decoded, graded, encoded;
     progress progress;
+    double start, seconds; /* of what is to be graded, in the output; 0 seconds if unknown */
 } pipeline;
 
 static void bind_thread(const pipeline *p)
@@ -61,14 +64,12 @@ static void render_frames(pipeline *p)
     queue_close(&p->graded);
 }
 
-static void count_frame(pipeline *p, const AVFrame *frame)
+static void show_progress(const pipeline *p, const AVFrame *frame)
 {
-    const double time = (double)frame->pts * av_q2d(p->encoder->plan->tick),
-                 length = clip_seconds(p->clip);
-    p->job->frames++;
+    const double time = (double)frame->pts * av_q2d(p->encoder->plan->tick);
     if (p->job->sharers == 1)
         report_progress(p->job->run->reporter, &p->progress, p->job->frames,
-                        length > 0 ? (time - clip_lead_in(p->clip)) / length : -1);
+                        p->seconds > 0 ? fmax(time - p->start, 0) / p->seconds : -1);
 }
 
 static bool queue_packet(void *context, AVPacket *packet)
@@ -98,7 +99,8 @@ static void *encode(void *argument)
     p->encoder->context = p;
     for (queue_item item; !p->job->failed && queue_pop(&p->graded, &item);) {
         if (item.is_picture) {
-            count_frame(p, item.frame.av);
+            p->job->frames++;
+            show_progress(p, item.frame.av);
             encoder_put(p->encoder, &item.frame);
             queue_item_free(&item);
         } else {
@@ -110,6 +112,26 @@ static void *encode(void *argument)
     if (!p->job->failed)
         encoder_put(p->encoder, NULL);
     queue_close(&p->encoded);
+    return NULL;
+}
+
+static void *encode_parts(void *argument)
+{
+    pipeline *p = argument;
+    bind_thread(p);
+    bool wants_more = true;
+    for (queue_item item; wants_more && !p->job->failed && queue_pop(&p->graded, &item);
+         queue_item_free(&item)) {
+        if (item.is_picture) {
+            show_progress(p, item.frame.av);
+            wants_more = part_writer_put(p->parts, &item.frame);
+        } else {
+            note_sound(p, item.packet);
+        }
+    }
+    queue_close(&p->graded);
+    if (wants_more && !p->job->failed)
+        part_writer_put(p->parts, NULL);
     return NULL;
 }
 
@@ -144,10 +166,11 @@ static double bytes_in_flight(const pipeline *p, int queue_length)
 
 static void run_threads(pipeline *p)
 {
-    void *(*const bodies[])(void *) = {demux_and_decode, mux, encode};
+    void *(*const bodies[])(void *) = {demux_and_decode, p->parts ? encode_parts : mux, encode};
+    const int count = COUNT(bodies) - (p->parts != NULL);
     pthread_t threads[COUNT(bodies)];
     int started = 0, code = 0;
-    while (started < COUNT(bodies) &&
+    while (started < count &&
            (code = pthread_create(&threads[started], NULL, bodies[started], p)) == 0)
         started++;
     if (code)
@@ -160,32 +183,57 @@ static void run_threads(pipeline *p)
         pthread_join(threads[--started], NULL);
 }
 
-bool pipeline_run(source *s, frame_renderer *f, encoder *e, muxer *m, further_track *further)
+static bool run_stages(pipeline *p)
 {
-    job *j = s->job;
-    pipeline p = {
-        j, s->clip, f->renderer->gpu, s, f, e, m, further, .progress = progress_start("frames")};
+    job *j = p->job;
+    p->progress = progress_start("frames");
     int length = LONGEST_QUEUE;
-    while (length > 1 && bytes_in_flight(&p, length) > j->run->memory.limit)
+    while (length > 1 && bytes_in_flight(p, length) > j->run->memory.limit)
         length--;
     if (length < LONGEST_QUEUE)
         report_detail(j->run->reporter, "%s: queues are cut to %d of %d frames, to save memory",
                       job_input_name(j), length, LONGEST_QUEUE);
-    const double reserved = bytes_in_flight(&p, length);
+    const double reserved = bytes_in_flight(p, length);
     budget_reserve(&j->run->memory, reserved);
-    queue_init(&p.decoded, length);
-    queue_init(&p.graded, length);
+    queue_init(&p->decoded, length);
+    queue_init(&p->graded, length);
     /* y4m's packets are whole frames. */
-    queue_init(&p.encoded, e->codec.id == AV_CODEC_ID_WRAPPED_AVFRAME ? 1 : length);
+    queue_init(&p->encoded, p->encoder->codec.id == AV_CODEC_ID_WRAPPED_AVFRAME ? 1 : length);
 
-    source_start(s, e->plan->rate);
-    run_threads(&p);
+    source_start(p->source, p->encoder->plan->rate);
+    run_threads(p);
 
-    queue_destroy(&p.decoded);
-    queue_destroy(&p.graded);
-    queue_destroy(&p.encoded);
+    queue_destroy(&p->decoded);
+    queue_destroy(&p->graded);
+    queue_destroy(&p->encoded);
     budget_release(&j->run->memory, reserved);
     if (j->sharers == 1)
         report_progress_end(j->run->reporter);
     return !j->failed;
+}
+
+bool pipeline_run(source *s, frame_renderer *f, encoder *e, muxer *m, further_track *further)
+{
+    pipeline p = {s->job,
+                  s->clip,
+                  f->renderer->gpu,
+                  s,
+                  f,
+                  e,
+                  m,
+                  further,
+                  .start = clip_lead_in(s->clip),
+                  .seconds = clip_seconds(s->clip)};
+    return run_stages(&p);
+}
+
+bool pipeline_run_parts(source *s, frame_renderer *f, part_writer *w)
+{
+    const double start = (double)part_start(w->store, w->left.first) / AV_TIME_BASE,
+                 end = w->left.end < w->store->count
+                           ? (double)part_start(w->store, w->left.end) / AV_TIME_BASE
+                           : clip_lead_in(s->clip) + clip_seconds(s->clip);
+    pipeline p = {s->job,     s->clip,        f->renderer->gpu,      s, f, w->encoder,
+                  .parts = w, .start = start, .seconds = end - start};
+    return run_stages(&p);
 }
