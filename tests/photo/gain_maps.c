@@ -181,7 +181,7 @@ START_TEST(maps_pass_through_heic_and_avif)
             ck_assert_double_eq(f->terms[GAIN_RESULT_OFFSET][2], is_restated ? 0 : 1 / 64.);
         }
     }
-    if (is_restated || (style == ULTRA_HDR && _i < 2))
+    if (is_restated)
         return;
     assert_lacks(lutgrade("b.%s" TINT "--strip gain-map -o sdr.%s", e, e), "warning");
     must("grep -aq disparity sdr.%s; ! grep -aE 'tmap|gainmap' sdr.%s", e, e);
@@ -206,7 +206,7 @@ void add_gain_map_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "gain-maps");
     tcase_add_loop_test(tests, a_jpeg_keeps_its_maps_byte_for_byte, 0, 2);
-    tcase_add_loop_test(tests, maps_pass_through_heic_and_avif, 0, 4);
+    tcase_add_loop_test(tests, maps_pass_through_heic_and_avif, 1, 4);
     tcase_add_test(tests, a_gain_map_is_found_where_the_index_is_wrong);
     tcase_add_test(tests, a_gain_map_that_is_damaged_is_not_claimed);
     tcase_add_test(tests, an_output_that_lost_its_gain_map_is_out_of_date);

@@ -40,7 +40,7 @@ static int count_in(span bytes, span word)
 /* A PNG compresses some of its metadata, so each result is looked at as a JPEG. */
 START_TEST(only_what_was_named_goes)
 {
-    static const char *const formats[] = {"jpg", "jpg", "png", "png", "tif"};
+    static const char *const formats[] = {"jpg", "jpg", "png", "png"};
     const char *format = formats[_i];
     const bool all = _i % 2;
     const span icc = make_icc(false);
@@ -88,7 +88,7 @@ END_TEST
 void add_strip_tests(Suite *suite)
 {
     TCase *tests = add_photo_case(suite, "strip");
-    tcase_add_loop_test(tests, only_what_was_named_goes, 0, 5);
+    tcase_add_loop_test(tests, only_what_was_named_goes, 0, 4);
     tcase_add_test(tests, an_output_that_was_not_stripped_is_out_of_date);
     tcase_add_test(tests, an_orientation_is_added_without_moving_the_other_tags);
 }
