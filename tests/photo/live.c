@@ -1,6 +1,7 @@
 /* A Live Photo's still and clip get one look, and stay paired. */
 #include <stdlib.h>
 
+#include "base/box.h"
 #include "photo/fixtures.h"
 #include "photo/jpeg/segments.h"
 
@@ -51,7 +52,7 @@ START_TEST(the_still_and_the_clip_get_the_same_look)
     ck_assert_double_lt(distance("still", "clip"), 2.5);
     ck_assert_double_gt(distance("still", "alone"), 5);
     ck_assert(holds(read_whole("out/a.JPG"), LITERAL(IDENTIFIER)));
-    ck_assert(holds(read_whole("out/a.MOV"), LITERAL(IDENTIFIER)));
+    ck_assert(holds(box_find(read_whole("out/a.MOV"), "moov/meta/ilst"), LITERAL(IDENTIFIER)));
 
     if (!_i)
         return;

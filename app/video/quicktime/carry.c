@@ -154,6 +154,32 @@ static void carry_into_track(const carry *c, buffer *track)
     }
 }
 
+static bool is_of_live_photo(span boxes)
+{
+    return span_find(boxes, LITERAL("com.apple.quicktime.content.identifier")) < boxes.size;
+}
+
+/* Apple's programs pair a Live Photo's clip with its still only if its keys lie in the movie
+ * itself, in QuickTime's form. libavformat puts them among the user data. */
+static void lift_live_photo_keys(buffer *movie)
+{
+    if (!is_of_live_photo(box_find(span_of(movie), "udta/meta/keys")))
+        return;
+    buffer keys = {0}, others = {0};
+    span rest = box_find(span_of(movie), "udta");
+    for (box b; box_next(&rest, &b);) {
+        if (box_is(&b, "meta"))
+            box_add(&keys, "meta", box_meta_children(b.content));
+        else
+            buffer_add(&others, b.whole);
+    }
+    box_set(movie, "udta", span_of(&others));
+    buffer_add(movie, span_of(&keys));
+    movie->failed |= keys.failed || others.failed;
+    buffer_free(&keys);
+    buffer_free(&others);
+}
+
 void carry_into_movie(const carry *c, buffer *movie)
 {
     buffer rebuilt = {0}, child = {0};
@@ -169,6 +195,7 @@ void carry_into_movie(const carry *c, buffer *movie)
         box_add(&rebuilt, "trak", span_of(&child));
     }
     carry_children(c, box_find(c->movie_header, "moov"), &in_movie, &rebuilt);
+    lift_live_photo_keys(&rebuilt);
     rebuilt.failed |= child.failed;
     buffer_free(&child);
     buffer_replace(movie, rebuilt);
@@ -210,7 +237,9 @@ size_t carry_growth(const carry *c)
             box_add(&all, "hdlr", box_find(track, "mdia/hdlr"));
         }
     }
-    const size_t growth = all.size ? all.size + (size_t)HEADERS * (c->track_count + 1) : 0;
+    const size_t growth = all.size || is_of_live_photo(c->movie_header)
+                              ? all.size + (size_t)HEADERS * (c->track_count + 1)
+                              : 0;
     buffer_free(&all);
     return growth;
 }
