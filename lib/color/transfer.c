@@ -23,11 +23,11 @@ typedef struct transfer {
 #define GOPRO_SLOPE (599 / 3.4822022531845) /* the camera meters 1.8 stops under its clipping */
 
 static const transfer transfers[] = {
-    [LG_TRANSFER_PARAMETRIC] = {LG_COLOR_SDR},
-    [LG_TRANSFER_SRGB] = {LG_COLOR_SDR},
-    [LG_TRANSFER_BT1886] = {LG_COLOR_SDR},
-    [LG_TRANSFER_PQ] = {LG_COLOR_HDR},
-    [LG_TRANSFER_HLG] = {LG_COLOR_HDR},
+    [LG_TRANSFER_PARAMETRIC] = {.kind = LG_COLOR_SDR},
+    [LG_TRANSFER_SRGB] = {.kind = LG_COLOR_SDR},
+    [LG_TRANSFER_BT1886] = {.kind = LG_COLOR_SDR},
+    [LG_TRANSFER_PQ] = {.kind = LG_COLOR_HDR},
+    [LG_TRANSFER_HLG] = {.kind = LG_COLOR_HDR},
     [LG_TRANSFER_SLOG2] = {LG_COLOR_SCENE, true, LG_ADAPT_CAT02,
                            CAMERA_LOG(10, 0.432699 * 876 / 1023, (0.646596 * 876 + 64) / 1023,
                                       155 / (0.9 * 219), 0.037584, 0, 0)},
@@ -49,7 +49,7 @@ static const transfer transfers[] = {
     [LG_TRANSFER_LOGC4] = {LG_COLOR_SCENE, false, LG_ADAPT_CAT02,
                            CAMERA_LOG(2, LOGC4_SLOPE, 95 / 1023. - 6 * LOGC4_SLOPE,
                                       (0x1p18 - 16) / 117.45, 64, -0.0180569961199, 0)},
-    [LG_TRANSFER_APPLE_LOG] = {LG_COLOR_SCENE, false, LG_ADAPT_BRADFORD},
+    [LG_TRANSFER_APPLE_LOG] = {LG_COLOR_SCENE, false, .adaptation = LG_ADAPT_BRADFORD},
     [LG_TRANSFER_LOG3G10] = {LG_COLOR_SCENE, false, LG_ADAPT_BRADFORD,
                              CAMERA_LOG(10, 0.224282, 0, 155.975327, 2.55975327, -0.01, 15.1927)},
     [LG_TRANSFER_BMD_GEN5] = {LG_COLOR_SCENE, false, LG_ADAPT_CAT02,
@@ -68,12 +68,12 @@ static const transfer transfers[] = {
     [LG_TRANSFER_FLOG2] = {LG_COLOR_SCENE, false, LG_ADAPT_CAT02,
                            CAMERA_LOG(10, 0.245281, 0.384316, 5.555556, 0.064829, 0.000889,
                                       8.799461)},
-    [LG_TRANSFER_NLOG] = {LG_COLOR_SCENE, false, LG_ADAPT_CAT02},
+    [LG_TRANSFER_NLOG] = {LG_COLOR_SCENE, false, .adaptation = LG_ADAPT_CAT02},
     [LG_TRANSFER_GP_LOG2] = {LG_COLOR_SCENE, false, LG_ADAPT_CAT02,
                              CAMERA_LOG(600, 1, 0, GOPRO_SLOPE, 1, 0, 0)},
     [LG_TRANSFER_ACESCCT] = {LG_COLOR_SCENE, false, LG_ADAPT_BRADFORD,
                              CAMERA_LOG(2, 1 / 17.52, 9.72 / 17.52, 1, 0, 0.0078125, 0)},
-    [LG_TRANSFER_ACESCC] = {LG_COLOR_SCENE},
+    [LG_TRANSFER_ACESCC] = {.kind = LG_COLOR_SCENE},
 };
 
 bool lg_transfer_suits(lg_transfer which, lg_color_kind kind)
