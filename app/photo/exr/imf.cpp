@@ -308,14 +308,14 @@ void read_pixels(span bytes, const lg_image &pixels)
 
 /* ---- Writing ---- */
 
+/* By way of a copy, since Header::erase leaks what it erases. */
 template <typename Test> void erase_attributes(Header &h, Test is_unwanted)
 {
-    std::vector<string> names;
+    Header kept;
     for (auto a = h.begin(); a != h.end(); ++a)
-        if (is_unwanted(string(a.name())))
-            names.emplace_back(a.name());
-    for (const string &name : names)
-        h.erase(name);
+        if (!is_unwanted(string(a.name())))
+            kept.insert(a.name(), a.attribute());
+    h = kept;
 }
 
 bool is_among(const string &name, const char *names)
@@ -326,7 +326,7 @@ bool is_among(const string &name, const char *names)
 void update_attributes(Header &h, const exr_output &out)
 {
     static const char *const needed =
-        " channels chunkCount compression dataWindow displayWindow dwaCompressionLevel lineOrder "
+        " channels compression dataWindow displayWindow dwaCompressionLevel lineOrder "
         "multiView name pixelAspectRatio screenWindowCenter screenWindowWidth tiles type version "
         "view ";
     static const char *const of_color = " acesImageContainerFlag adoptedNeutral chromaticities "
@@ -337,7 +337,8 @@ void update_attributes(Header &h, const exr_output &out)
             is_place |= strcasestr(name.c_str(), word) != nullptr;
         return is_among(name, of_color) ? out.changes_space
                : is_place               ? out.strips_location
-                          : name == "preview" || (out.strips_all && !is_among(name, needed));
+                                        : is_among(name, " chunkCount preview ") ||
+                                (out.strips_all && !is_among(name, needed));
     });
     const exr_info &i = out.info;
     if (out.changes_space && i.has_chromaticities)
@@ -444,7 +445,7 @@ void write_file(const exr_output &out, buffer *bytes)
     color_layer layer = find_color(headers);
     if (!out.source.size) {
         headers = {Header(headers[layer.part])};
-        headers[layer.part = 0].erase("chunkCount");
+        layer.part = 0;
     }
     Header &h = headers[layer.part];
     const std::vector<string> graded = fit_header(h, layer, out);
