@@ -145,8 +145,7 @@ static void draw_caption(const sheet *s, cairo_t *canvas, const char *shared, in
     g_string_free(caption, true);
 }
 
-static bool draw_tiles(const sheet *s, const short_names *names, int lines, const destination *to,
-                       lg_error *error)
+static cairo_t *draw_tiles(const sheet *s, const short_names *names, int lines)
 {
     const int width = s->label_width + GAP,
               height = s->thumbnail->height + LABEL_HEIGHT + (lines - 1) * LINE_HEIGHT + GAP / 2;
@@ -158,7 +157,7 @@ static bool draw_tiles(const sheet *s, const short_names *names, int lines, cons
         draw_tile(s, canvas, i, i ? names->labels[i - 1] : s->names[0], GAP + i % columns * width,
                   GAP + i / columns * height, lines);
     draw_caption(s, canvas, names->shared, GAP / 2 + rows * height, GAP + columns * width);
-    return canvas_finish(canvas, to, error);
+    return canvas;
 }
 
 static cJSON *list_tiles(const sheet *s, const short_names *names, size_t prefix)
@@ -178,19 +177,20 @@ bool draw_sheet(run *r, const thumbnail *t, const loaded_look *l, const file_lis
 {
     sheet s = {r, t, l, .tiles = g_new(cairo_t *, luts->count + 1),
                .names = g_new(const char *, luts->count + 1)};
-    bool ok = add_first_tile(&s, error);
+    cairo_t *canvas = NULL;
+    const bool ok = add_first_tile(&s, error);
     if (ok)
         add_luts(&s, luts, contents);
     if (contents->shown) {
         short_names names;
         const int lines = make_labels(&s, &names);
         contents->tiles = list_tiles(&s, &names, luts->prefix);
-        ok = draw_tiles(&s, &names, lines, to, error);
+        canvas = draw_tiles(&s, &names, lines);
         short_names_free(&names);
     }
     for (int i = 0; i < s.count; i++)
         canvas_discard(s.tiles[i]);
     g_free(s.tiles);
     g_free(s.names);
-    return ok;
+    return canvas ? canvas_finish(canvas, to, error) : ok;
 }
