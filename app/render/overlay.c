@@ -56,12 +56,12 @@ static void stamp_on_cpu(const stamp *s, const picture_channel *c)
 bool render_label(renderer *r, const text_label *l, int x, int y, turning turn, const picture *onto,
                   lg_error *error)
 {
-    const bool on_gpu = LG_HAVE_CUDA && onto->device == LG_DEVICE_CUDA;
+    const bool on_gpu = onto->device == LG_DEVICE_CUDA;
     const size_t size = l->ink.size;
-    if (!(on_gpu ? renderer_reserve(r, &r->scratch, size, error) &&
-                       gpu_copy_rows(r->scratch->data, size, l->ink.data, size, size, 1, r->stream,
-                                     error)
-                 : picture_wait(onto, error)))
+    if (!(LG_HAVE_CUDA && on_gpu ? renderer_reserve(r, &r->scratch, size, error) &&
+                                       gpu_copy_rows(r->scratch->data, size, l->ink.data, size,
+                                                     size, 1, r->stream, error)
+                                 : picture_wait(onto, error)))
         return false;
     stamp s = place_label(l, on_gpu ? r->scratch->data : l->ink.data, x, y, turn, onto);
     bool ok = true;

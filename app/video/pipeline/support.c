@@ -47,5 +47,6 @@ const char *video_new_extension(const char *name, const video_settings *settings
 bool video_can_use_nvdec(run *r, lg_error *why)
 {
     log_capture(r->reporter);
-    return run_gpu(r, why) && LG_HAVE_CUDA && nvdec_is_usable(why);
+    const gpu *g = run_gpu(r, why);
+    return LG_HAVE_CUDA && g && nvdec_is_usable(why);
 }

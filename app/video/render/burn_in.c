@@ -13,13 +13,13 @@ enum {
 
 static const struct {
     bool on_right, at_bottom;
-    double share; /* of the width, where the row's other field is drawn too */
     burn_field other;
+    double share; /* of the width, where the row's other field is drawn too */
 } places[] = {
-    [BURN_TIMECODE] = {true, true, 0.6, BURN_FRAME},
-    [BURN_NAME] = {false, false, 0.68, BURN_REEL},
-    [BURN_REEL] = {true, false, 0.3, BURN_NAME},
-    [BURN_FRAME] = {false, true, 0.38, BURN_TIMECODE},
+    [BURN_TIMECODE] = {true, true, BURN_FRAME, 0.6},
+    [BURN_NAME] = {false, false, BURN_REEL, 0.68},
+    [BURN_REEL] = {true, false, BURN_NAME, 0.3},
+    [BURN_FRAME] = {false, true, BURN_TIMECODE, 0.38},
 };
 
 static void write_text(const output_plan *plan, burn_field field, int64_t pts, char *text,

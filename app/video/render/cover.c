@@ -56,7 +56,8 @@ static bool render_cover(const output_plan *whole, enum AVCodecID id, clip_frame
     const bool is_jpeg = id == AV_CODEC_ID_MJPEG;
     const clip_info clip = {.first = frame->av};
     output_plan plan = {&quiet, &(video_settings){0}, &clip,
-                        .frames = {is_jpeg ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_RGBA, frame->av->width,
+                        .frames = {.format = is_jpeg ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_RGBA,
+                                   frame->av->width,
                                    frame->av->height}};
     color_set_matrix(&plan.frames.color, is_jpeg ? LG_MATRIX_BT601 : LG_MATRIX_NONE);
     color_set_range(&plan.frames.color, LG_RANGE_FULL);
