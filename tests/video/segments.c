@@ -8,8 +8,8 @@
 #define FILM FFMPEG "-f lavfi -i testsrc2=s=128x96:r=10:d=3 "
 #define TONE "-f lavfi -i sine=r=8000:d=3.5 "
 
-/* Writes a.y4m: a hundred frames of a grey ramp in wavering light. */
-static void write_wavering_clip(void)
+/* Writes a.y4m: a hundred frames of a grey ramp in light that fades and then returns. */
+static void write_fading_clip(void)
 {
     FILE *file = fopen("a.y4m", "w");
     ck_assert_ptr_nonnull(file);
@@ -17,7 +17,7 @@ static void write_wavering_clip(void)
     for (int frame = 0; frame < 100; frame++) {
         fputs("FRAME\n", file);
         for (int i = 0; i < 384; i++)
-            fputc(i < 256 ? 40 + i / 4 + abs(frame % 40 - 20) : 128, file);
+            fputc(i < 256 ? 20 + i / 2 + abs(frame - 75) : 128, file);
     }
     ck_assert_int_eq(fclose(file), 0);
 }
@@ -135,7 +135,7 @@ END_TEST
 void add_segment_tests(Suite *suite)
 {
     TCase *tests = add_clip_case(suite, "segments");
-    tcase_add_checked_fixture(tests, write_wavering_clip, NULL);
+    tcase_add_checked_fixture(tests, write_fading_clip, NULL);
     tcase_add_loop_test(tests, shards_in_any_order_give_the_file_of_one_pass, 0, COUNT(films));
     tcase_add_test(tests, reordered_frames_keep_their_times);
     tcase_add_test(tests, a_model_gets_its_preroll);
