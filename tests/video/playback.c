@@ -133,6 +133,16 @@ START_TEST(a_gap_in_the_sound_becomes_silence)
 }
 END_TEST
 
+/* AAC in an MP4 begins with a packet from before 0:00. */
+START_TEST(priming_does_not_delay_an_avi)
+{
+    must(FFMPEG PICTURE "-f lavfi -i 'aevalsrc=gt(t\\,0.2)*sin(3000*t):d=0.4' in.mp4");
+    lutgrade("in.mp4" GRADE "--codec ffv1 -o out.avi");
+    assert_same_times("in.mp4", "out.avi", 0, 0);
+    ck_assert_double_eq_tol(sound_onset("out.avi"), 0.2, 0.005);
+}
+END_TEST
+
 START_TEST(mxf_lasts_as_long_as_its_longest_track)
 {
     must(FFMPEG "-f lavfi -i testsrc2=s=256x144:d=%d -f lavfi -i sine=r=48000:d=%d -c:v mpeg2video "
@@ -191,6 +201,7 @@ void add_playback_tests(Suite *suite)
     tcase_add_loop_test(tests, pcm_stays_pcm, 0, 2);
     tcase_add_test(tests, float_sound_above_full_scale_is_lowered);
     tcase_add_loop_test(tests, a_gap_in_the_sound_becomes_silence, 0, 2);
+    tcase_add_test(tests, priming_does_not_delay_an_avi);
     tcase_add_loop_test(tests, mxf_lasts_as_long_as_its_longest_track, 0, 2);
     tcase_add_test(tests, a_constant_rate_survives_matroskas_milliseconds);
     tcase_add_test(tests, sound_from_matroska_is_even_and_whole);
