@@ -117,11 +117,11 @@ bool parse_flags(const option *o, const char *text, void *field, lg_error *error
 
 bool parse_strip(const option *o, const char *text, void *field, lg_error *error)
 {
-    static const unsigned sets[] = {STRIP_LOCATION, STRIP_GAIN_MAP, STRIP_ALL};
+
     int choice;
     if (!parse_choice(o, text, &choice, error))
         return false;
-    *(unsigned *)field |= sets[choice - 1];
+    *(unsigned *)field |= choice == 1 ? STRIP_LOCATION : choice == 2 ? STRIP_GAIN_MAP : STRIP_ALL;
     return true;
 }
 

@@ -59,7 +59,7 @@ lg_status lg_look_add_exposure(lg_look *look, const lg_color_space *current, flo
     lg_color_space space;
     LG_TRY(lg_color_space_read(current, &space, error));
     LG_TRY(check_range("an exposure", stops, -32, 32, error));
-    const double gain = exp2(stops);
+    const double gain = exp2((double)stops);
     return add_in_linear_light(look, &space, lg_mat3_diagonal((lg_vec3){{gain, gain, gain}}),
                                strength, error);
 }

@@ -7,9 +7,9 @@
 #include "lut/load_look.h"
 #include "run/cases.h"
 
-static const look_settings golden = {.list = {1, {{STEP_LUT, "golden", .strength = 1}}}},
-                           mono = {.list = {1, {{STEP_LUT, "mono", .strength = 1}}}},
-                           adaptive = {.list = {1, {{STEP_MODEL, "auto", .strength = 1}}}};
+static const look_settings golden = {.list = {1, .steps = {{STEP_LUT, "golden", .strength = 1}}}},
+                           mono = {.list = {1, .steps = {{STEP_LUT, "mono", .strength = 1}}}},
+                           adaptive = {.list = {1, .steps = {{STEP_MODEL, "auto", .strength = 1}}}};
 static const lg_format rgb8 = {sizeof rgb8, LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8},
                        nv12 = {sizeof nv12, LG_LAYOUT_Y_CBCR, LG_SAMPLE_U8, .chroma = LG_CHROMA_420,
                                .matrix = LG_MATRIX_BT709},

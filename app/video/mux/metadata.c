@@ -180,12 +180,12 @@ int metadata_copy_to_file(const output_plan *plan, AVFormatContext *out)
 /* What has been done to the pixels must not be done again. */
 static bool still_holds(const output_plan *plan, enum AVPacketSideDataType type)
 {
-    const reshaping *shape = &plan->frames.shape;
+
     if (type == AV_PKT_DATA_DISPLAYMATRIX)
         return plan->container->quicktime;
     if (type == AV_PKT_DATA_STEREO3D)
         return !clip_picture_box(plan->clip, "lhvC").data;
-    return !IS_CROPPING(type) || !reshaping_moves_pixels(shape);
+    return !IS_CROPPING(type) || !reshaping_moves_pixels(&plan->frames.shape);
 }
 
 static int copy_picture_side_data(const output_plan *plan, AVStream *to)
