@@ -13,8 +13,7 @@
 #include "media/motion_clip.h"
 
 enum {
-    OUTPUT_PATH_BYTES = 3 * PATH_MAX,
-    MOST_CLIPS_AT_ONCE = 8 /* on the GPU, so that some work while others start and finish */
+    OUTPUT_PATH_BYTES = 3 * PATH_MAX
 };
 
 #define GPU_BYTES_FOR_A_CLIP 1.5e9 /* ample at 4K */
@@ -340,7 +339,7 @@ static void share_gpu(job *first)
     s->clips_at_once = clips_that_fit(s->run);
     if (s->clips_at_once > 1 && pthread_create(&s->later_clips, NULL, process_later_clips, s) != 0)
         s->clips_at_once = 1;
-    first->sharers = s->clips_at_once;
+    first->sharers = s->clips_at_once; /* so that it shows no progress of its own */
 }
 
 /* Clips are graded one at a time on all the cores, until one shows that they need none. */

@@ -39,7 +39,7 @@ static bool load_corrections(loaded_step *step, const char *path, const char *id
     lg_cdl_list *list;
     if (!load_cdl_list(path, loader->warnings, &list, error))
         return false;
-    if (!id && lg_cdl_list_count(list) > 1) {
+    if (!id && lg_cdl_list_is_by_clip(list)) {
         step->chooser = choose_from_list(list, step->settings, loader);
         return true;
     }

@@ -125,6 +125,13 @@ decode_options decoding_for(span file, const photo_format *output, const photo_s
 bool prepare_output(still *s, const resolved_look *look, const photo_format *output,
                     const photo_settings *settings, lg_error *error)
 {
+    const lg_color_space_info space = color_space_info(&look->output);
+    if (color_space_is_scene(&look->output) &&
+        look->output.formula.transfer != LG_TRANSFER_LINEAR && space.name &&
+        !color_spaces_equal(&look->output, &look->input) &&
+        !(output ? output : s->format)->is_plate)
+        note_loss(&s->lost, "no profile can say that it is %s; read it with --in-space %s",
+                  space.name, space.name);
     still_strip(s, settings->strip);
     if (settings->drops_attachments)
         still_drop_attachments(s);

@@ -9,6 +9,10 @@
 #include "look/resolve.h"
 #include "run/run.h"
 
+enum {
+    MOST_CLIPS_AT_ONCE = 8 /* on the GPU, so that some work while others start and finish */
+};
+
 /* In seconds. Zeros mean the whole clip. */
 typedef struct time_range {
     double start, duration;

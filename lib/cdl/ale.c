@@ -135,8 +135,10 @@ static lg_status read_row(const lg_text *text, const layout *l, lg_cdl_list *lis
             if (l->index[column] == index)
                 cells[column] = cell;
     }
-    if (!has_digit(cells[SOP]) && !has_digit(cells[SAT]))
+    if (!has_digit(cells[SOP]) && !has_digit(cells[SAT])) {
+        list->has_bare_clips |= !lg_span_is_empty(first_filled(cells, NAME, SOURCE_FILE));
         return LG_OK;
+    }
     lg_cdl cdl = LG_CDL_IDENTITY;
     if (has_digit(cells[SOP]))
         LG_TRY(lg_cdl_read_sop(text, cells[SOP], &cdl));

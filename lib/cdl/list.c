@@ -90,6 +90,11 @@ lg_status lg_cdl_list_read_memory(const void *data, size_t size, const char *nam
     return status;
 }
 
+int lg_cdl_list_is_by_clip(const lg_cdl_list *list)
+{
+    return list && (list->count > 1 || list->has_bare_clips);
+}
+
 int lg_cdl_list_count(const lg_cdl_list *list)
 {
     return list ? list->count : 0;

@@ -9,6 +9,7 @@
 struct lg_cdl_list {
     lg_cdl_entry *entries; /* each owns one allocation, at its name */
     int count, capacity;
+    bool has_bare_clips; /* it also names clips that have no correction */
     lg_look_notes notes;
 };
 

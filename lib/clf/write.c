@@ -55,11 +55,23 @@ static int count_sampled(const lg_stage_list *list)
     return count;
 }
 
+/* In the display's primaries a rendering is nearly a curve on each channel, which a table follows
+ * far better than it does the matrix before. */
+static int count_before_rendering(const lg_stage_list *list)
+{
+    int count = 0;
+    while (count < list->count && !needs_3d_table(&list->stages[count]))
+        count++;
+    return count < list->count && list->stages[count].type == LG_STAGE_RENDER ? count : 0;
+}
+
 static lg_status add_step(lg_sequence *sequence, const lg_stage_list *list, lg_error *error)
 {
-    const int sampled = count_sampled(list);
+    const int sampled = count_sampled(list), first = count_before_rendering(list);
+    for (int s = 0; s < first; s++)
+        LG_TRY(lg_sequence_add_stage(sequence, list, s, error));
     if (sampled)
-        LG_TRY(lg_sequence_add_resampled_stages(sequence, list, 0, sampled, error));
+        LG_TRY(lg_sequence_add_resampled_stages(sequence, list, first, sampled - first, error));
     for (int s = sampled; s < list->count; s++)
         LG_TRY(lg_sequence_add_stage(sequence, list, s, error));
     return LG_OK;

@@ -123,3 +123,26 @@ lg_status lg_choose_sample_knots(const lg_look *look, const lg_stored_table *tab
     }
     return LG_OK;
 }
+
+/* 2^stops, with as few bits as a candidate. */
+static float light_knot(double stops)
+{
+    const int octave = (int)floor(stops);
+    return ldexpf(roundf(OCTAVE * (float)exp2(stops - octave)) / OCTAVE, octave);
+}
+
+void lg_choose_light_knots(lg_sample_knots *knots)
+{
+    enum {
+        BELOW = 24,
+        ABOVE = ALL_KNOTS - 1 - BELOW,
+        DIMMEST = -8, /* stops */
+        BRIGHTEST = 10
+    };
+    knots->count = ALL_KNOTS;
+    for (int i = 0; i < ALL_KNOTS; i++) {
+        const double part = i < BELOW ? (BELOW - 1.0 - i) / BELOW : (i - BELOW - 1.0) / (ABOVE - 1);
+        const float size = i == BELOW ? 0 : light_knot(DIMMEST + part * (BRIGHTEST - DIMMEST));
+        knots->inputs[i][0] = knots->inputs[i][1] = knots->inputs[i][2] = i < BELOW ? -size : size;
+    }
+}

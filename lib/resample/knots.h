@@ -13,4 +13,8 @@ typedef struct lg_sample_knots {
 lg_status lg_choose_sample_knots(const lg_look *look, const lg_stored_table *table,
                                  lg_sample_knots *knots, lg_error *error);
 
+/* For scene light, where a channel matters by its ratio to the strongest: even in stops, on both
+ * sides of 0. */
+void lg_choose_light_knots(lg_sample_knots *knots);
+
 #endif

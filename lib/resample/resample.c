@@ -93,10 +93,13 @@ static lg_status add_curves(lg_sequence *sequence, const lg_look *look, lg_error
 }
 
 static lg_status add_table(lg_sequence *sequence, const lg_look *look, const lg_stored_table *only,
-                           lg_error *error)
+                           bool takes_light, lg_error *error)
 {
     lg_sample_knots knots;
-    LG_TRY(lg_choose_sample_knots(look, only, &knots, error));
+    if (takes_light)
+        lg_choose_light_knots(&knots);
+    else
+        LG_TRY(lg_choose_sample_knots(look, only, &knots, error));
     const int n = knots.count;
     float shares[LG_MAX_3D_SIZE][3], *rgb = calloc((size_t)n * n * n, sizeof(float[3]));
     if (!rgb)
@@ -138,7 +141,7 @@ static lg_status add_simplest(lg_sequence *sequence, const lg_look *look, const 
     if (!mixes)
         return add_curves(sequence, look, error);
     const lg_stored_table *only = count == 1 ? list->infos[last].table : NULL;
-    LG_TRY(add_table(sequence, look, only, error));
+    LG_TRY(add_table(sequence, look, only, list->stages[0].type == LG_STAGE_RENDER, error));
     if (only)
         sequence->list.stages[sequence->list.count - 1].table.lattice.lookup =
             list->stages[last].table.lattice.lookup;

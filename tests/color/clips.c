@@ -52,6 +52,15 @@ START_TEST(a_transform_is_refused_another_space_and_retags_its_own)
 }
 END_TEST
 
+START_TEST(a_space_without_standard_tags_is_named_or_warned_of)
+{
+    make_grey_clip(BT709_GREY, BT709 FFV1 "in.mkv");
+    lutgrade("in.mkv --convert bt709:adobe-rgb -o out.mkv");
+    ck_assert_str_eq(space_of("out.mkv"), "adobe-rgb");
+    assert_contains(lutgrade("in.mkv --convert bt709:slog3 -o out.ts"), "--in-space slog3");
+}
+END_TEST
+
 START_TEST(the_peak_comes_from_the_metadata)
 {
     make_grey_clip(PQ_1000_NITS, PQ FFV1 "plain.mkv");
@@ -154,6 +163,7 @@ void add_clip_tests(Suite *suite)
     tcase_add_loop_test(tests, a_creative_look_gives_hdr_grey_what_it_gives_sdr_grey, 0, 2);
     tcase_add_test(tests, highlights_pass_round_a_lut_that_is_stated_to_be_sdr);
     tcase_add_test(tests, a_transform_is_refused_another_space_and_retags_its_own);
+    tcase_add_test(tests, a_space_without_standard_tags_is_named_or_warned_of);
     tcase_add_test(tests, the_peak_comes_from_the_metadata);
     tcase_add_test(tests, out_color_converts_what_is_known_and_tags_the_rest);
     tcase_add_test(tests, hdr_is_tone_mapped_for_a_container_without_tags);

@@ -54,6 +54,14 @@ START_TEST(each_clip_takes_its_own_correction_and_goes_out_of_date_alone)
 }
 END_TEST
 
+START_TEST(the_one_correction_of_an_ale_is_not_for_its_other_clips)
+{
+    must("printf 'Heading\\nColumn\\nName\\tASC_SAT\\nData\\na\\t0\\nb\\t\\n' > day.ale");
+    make_grey_clip(64, "-c:v v210 b.mov");
+    assert_fails(try_lutgrade("b.mov --cdl day.ale -o out.mov"), 1, "day.ale");
+}
+END_TEST
+
 START_TEST(a_folder_of_looks_has_one_for_each_name)
 {
     must("mkdir looks; printf '%%s\\n' 'LUT_1D_SIZE 2' '1 1 1' '0 0 0' > looks/A.cube");
@@ -70,5 +78,6 @@ void add_correction_tests(Suite *suite)
     TCase *tests = add_color_case(suite, "corrections");
     tcase_add_loop_test(tests, each_step_does_what_the_manual_says, 0, COUNT(evaluations));
     tcase_add_test(tests, each_clip_takes_its_own_correction_and_goes_out_of_date_alone);
+    tcase_add_test(tests, the_one_correction_of_an_ale_is_not_for_its_other_clips);
     tcase_add_test(tests, a_folder_of_looks_has_one_for_each_name);
 }

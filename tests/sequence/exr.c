@@ -122,7 +122,7 @@ static const struct {
               {"v.Combined.G", HALF, 4}, {"v.Combined.R", HALF, 6})},
 };
 
-START_TEST(a_stop_doubles_the_colour_and_keeps_all_else)
+START_TEST(a_stop_doubles_the_color_and_keeps_all_else)
 {
     for (int i = 0; i < COUNT(doublings); i++)
         write_exr_in(numbered("%d.exr", i), doublings[i].in, (uint32_t[]){-2, 5, 1, 6});
@@ -133,7 +133,7 @@ START_TEST(a_stop_doubles_the_colour_and_keeps_all_else)
 }
 END_TEST
 
-START_TEST(colour_is_divided_by_alpha_for_the_look)
+START_TEST(color_is_divided_by_alpha_for_the_look)
 {
     write_exr("in.exr",
               CHANNELS({"A", HALF, 0.5f}, {"B", HALF, 0}, {"G", HALF, 0}, {"R", HALF, 0.25f}));
@@ -236,8 +236,8 @@ void add_exr_tests(Suite *suite)
         tcase_add_test(tests, a_build_without_openexr_says_so);
         return;
     }
-    tcase_add_test(tests, a_stop_doubles_the_colour_and_keeps_all_else);
-    tcase_add_test(tests, colour_is_divided_by_alpha_for_the_look);
+    tcase_add_test(tests, a_stop_doubles_the_color_and_keeps_all_else);
+    tcase_add_test(tests, color_is_divided_by_alpha_for_the_look);
     tcase_add_test(tests, tiles_parts_and_compression_are_kept);
     tcase_add_test(tests, the_chromaticities_follow_the_space);
     tcase_add_test(tests, another_format_gets_what_a_viewer_shows);

@@ -51,7 +51,7 @@ END_TEST
 static const struct {
     const char *name;
     color aces;
-} studio_config[] = {
+} ocio_config[] = {
     {"slog3", {{0.31268f, 0.17255f, 0.01997f}}},
     {"slog3-sgamut3", {{0.33962f, 0.17299f, 0.031583f}}},
     {"vlog", {{0.30452f, 0.14827f, 0.024022f}}},
@@ -73,8 +73,7 @@ static const struct {
 START_TEST(a_scene_reaches_aces_as_in_opencolorio)
 {
     const color signal = RGB(0.5, 0.4, 0.25);
-    assert_color(converted(studio_config[_i].name, "aces2065-1", signal), studio_config[_i].aces,
-                 1e-4);
+    assert_color(converted(ocio_config[_i].name, "aces2065-1", signal), ocio_config[_i].aces, 1e-4);
 }
 END_TEST
 
@@ -196,7 +195,7 @@ void add_name_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "names");
     tcase_add_loop_test(tests, a_scene_has_its_published_greys, 0, COUNT(published));
-    tcase_add_loop_test(tests, a_scene_reaches_aces_as_in_opencolorio, 0, COUNT(studio_config));
+    tcase_add_loop_test(tests, a_scene_reaches_aces_as_in_opencolorio, 0, COUNT(ocio_config));
     tcase_add_loop_test(tests, an_sdr_display_keeps_the_colors_of_srgb, 0, COUNT(displays));
     tcase_add_test(tests, every_name_is_tested_and_describes_itself);
     tcase_add_test(tests, code_points_name_the_usual_spaces);

@@ -18,6 +18,8 @@ static const struct {
     {X265 "-g 20 -pix_fmt yuv444p12le", "--start 1", ON_NVDEC},
     {X265 "-x265-params log-level=error:keyint=20:min-keyint=20:scenecut=0:open-gop=0:radl=2", "",
      ON_NVDEC},
+    {X265 "-x265-params log-level=error:keyint=4:min-keyint=4:bframes=3:b-adapt=0", "", ON_NVDEC},
+    {"-c:v libx264 -x264-params open-gop=1:keyint=18:scenecut=0:b-adapt=0", "", ON_NVDEC},
     {"-c:v libvpx-vp9 -deadline realtime -g 20", "", ON_NVDEC},
     {"-c:v libaom-av1 -cpu-used 8 -usage realtime -g 20", "", ON_SOME_GPUS},
     {"-c:v libx264 -bsf:v h264_metadata=crop_left=6:crop_top=2", "", ON_SOME_GPUS},

@@ -40,6 +40,7 @@ static const struct {
     {"avi", "-c:v rawvideo -pix_fmt yuyv422"},
     {"avi", "-c:v rawvideo -pix_fmt bgr24"},
     {"mov", "-c:v rawvideo -pix_fmt rgb24"},
+    {"mov", "-c:v rawvideo -pix_fmt uyvy422"},
     {"avi", "-c:v mjpeg -q:v 2 -pix_fmt yuvj422p"},
     {"y4m", "-pix_fmt yuv422p10le -strict -1"},
 };

@@ -143,6 +143,41 @@ START_TEST(priming_does_not_delay_an_avi)
 }
 END_TEST
 
+START_TEST(sound_that_an_edit_list_hides_stays_hidden)
+{
+    must(FFMPEG "-f lavfi -i testsrc2=s=64x64:d=2 -f lavfi -i "
+                "'aevalsrc=(lt(t\\,0.8)+gt(t\\,1.5))*sin(3000*t):d=2' whole.mp4 &&" FFMPEG
+                "-ss 1 -i whole.mp4 -c copy in.mp4");
+    lutgrade("in.mp4" GRADE "-o out.mkv");
+    ck_assert_double_eq_tol(sound_onset("out.mkv"), 0.5, 0.05);
+    ck_assert_double_lt(number(probe("out.mkv", "", "format=duration")), 1.1);
+}
+END_TEST
+
+START_TEST(dnxhr_in_mxf_gets_square_pixels_and_whole_frames)
+{
+    must(FFMPEG
+         "-f lavfi -i testsrc2=s=288x144:d=0.1,setsar=4/3,setfield=tff -flags +ildct in.mp4");
+    assert_contains(lutgrade("in.mp4" GRADE "--codec dnxhr -o out.mxf"), "deinterlaced");
+    ck_assert_str_eq(probe("out.mxf", "", "stream=width,sample_aspect_ratio"), "384,1:1");
+}
+END_TEST
+
+START_TEST(a_deep_master_keeps_its_depth_in_another_codec)
+{
+    must(FFMPEG PICTURE "-s 256x144 -frames:v 1 -c:v cfhd in.mov");
+    lutgrade("in.mov" GRADE "-o out.mov");
+    ck_assert_str_eq(probe("out.mov", "", "stream=codec_name,pix_fmt"), "prores,yuv422p10le");
+}
+END_TEST
+
+START_TEST(sound_that_fits_no_way_is_refused)
+{
+    must(FFMPEG PICTURE SOUND "-ac 16 -c:a pcm_s16le in.mov");
+    assert_fails(try_lutgrade("in.mov" GRADE "-o out.m2ts"), 1, "or give --audio none");
+}
+END_TEST
+
 START_TEST(mxf_lasts_as_long_as_its_longest_track)
 {
     must(FFMPEG "-f lavfi -i testsrc2=s=256x144:d=%d -f lavfi -i sine=r=48000:d=%d -c:v mpeg2video "
@@ -202,6 +237,10 @@ void add_playback_tests(Suite *suite)
     tcase_add_test(tests, float_sound_above_full_scale_is_lowered);
     tcase_add_loop_test(tests, a_gap_in_the_sound_becomes_silence, 0, 2);
     tcase_add_test(tests, priming_does_not_delay_an_avi);
+    tcase_add_test(tests, sound_that_an_edit_list_hides_stays_hidden);
+    tcase_add_test(tests, dnxhr_in_mxf_gets_square_pixels_and_whole_frames);
+    tcase_add_test(tests, a_deep_master_keeps_its_depth_in_another_codec);
+    tcase_add_test(tests, sound_that_fits_no_way_is_refused);
     tcase_add_loop_test(tests, mxf_lasts_as_long_as_its_longest_track, 0, 2);
     tcase_add_test(tests, a_constant_rate_survives_matroskas_milliseconds);
     tcase_add_test(tests, sound_from_matroska_is_even_and_whole);

@@ -53,10 +53,12 @@ template <typename Work> bool guarded(const char *failure, lg_error *error, Work
     }
 }
 
-struct span_stream : IStream {
+class span_stream : public IStream
+{
     span bytes;
     uint64_t at = 0;
 
+  public:
     explicit span_stream(span all) : IStream(""), bytes(all)
     {
     }
@@ -78,10 +80,12 @@ struct span_stream : IStream {
     }
 };
 
-struct buffer_stream : OStream {
+class buffer_stream : public OStream
+{
     buffer *bytes;
     uint64_t at = 0;
 
+  public:
     explicit buffer_stream(buffer *empty) : OStream(""), bytes(empty)
     {
     }
@@ -115,7 +119,7 @@ std::vector<Header> read_headers(span file)
     span_stream stream(file);
     int version = int(span_number(file, 4, 4, !BIG));
     std::vector<Header> headers;
-    stream.at = 8;
+    stream.seekg(8);
     do {
         Header &h = headers.emplace_back();
         h.readFrom(stream, version);
@@ -124,7 +128,7 @@ std::vector<Header> read_headers(span file)
         if (isDeepData(h.type()))
             throw refusal("it is a deep EXR; flatten it first");
         h.sanityCheck(isTiled(h.type()), isMultiPart(version));
-    } while (isMultiPart(version) && span_number(file, stream.at, 1, !BIG));
+    } while (isMultiPart(version) && span_number(file, stream.tellg(), 1, !BIG));
     return headers;
 }
 
@@ -386,9 +390,11 @@ std::vector<string> fit_header(Header &h, const color_layer &layer, const exr_ou
 }
 
 /* Planes for the channels that cannot be written from the pixels where they lie. */
-struct spare_planes {
+class spare_planes
+{
     std::map<string, std::vector<char>> memory;
 
+  public:
     Slice add(const Header &h, const string &name)
     {
         const Channel &c = h.channels()[name];

@@ -91,7 +91,7 @@ camera_info camera_identify(const camera_evidence *evidence)
     set_word(ours, evidence_tag(evidence, COLOR_SPACE_TAG));
     set_word(ours, evidence_tag(evidence, "comment_" COLOR_SPACE_TAG)); /* MXF */
     const color_space written = color_space_named(ours, SPACE_KNOWN, "lutgrade's tag");
-    if (color_space_is_scene(&written))
+    if (color_space_is_set(&written))
         info.space = written;
     for (const struct curve *c = curves; !*ours && c < curves + COUNT(curves); c++) {
         if (!word_is(said.curve, c->words))

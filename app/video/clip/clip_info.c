@@ -173,9 +173,13 @@ static AVRational timecode_rate(const clip_info *clip)
 
 int64_t clip_frames_skipped(const clip_info *clip, AVRational rate)
 {
+    const int64_t stated = clip->video->start_time,
+                  first = stated == AV_NOPTS_VALUE
+                              ? clip->zero
+                              : FFMAX(file_time(clip->video, stated), clip->zero);
     return clip->start == INT64_MIN
                ? 0
-               : av_rescale_q(clip->origin - clip->zero, AV_TIME_BASE_Q, av_inv_q(rate));
+               : av_rescale_q(clip->origin - first, AV_TIME_BASE_Q, av_inv_q(rate));
 }
 
 timecode_text clip_timecode_after(const clip_info *clip, AVRational rate, int64_t frames)

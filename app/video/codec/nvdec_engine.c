@@ -37,6 +37,8 @@ typedef struct engine {
     timing now, by_surface[MOST_SURFACES];
     picture_role role;    /* of the packet being parsed */
     bool lacks_reference; /* the run began with an open group, whose leading pictures are due */
+    bool has_picture;     /* the run has had one */
+    int pictures_due;     /* decoded, and not yet shown */
     bool decoded, drained;
     int code; /* the first failure in a callback */
 } engine;
@@ -141,6 +143,7 @@ static int on_decode(void *opaque, CUVIDPICPARAMS *coded)
 {
     engine *e = opaque;
     e->decoded = true;
+    e->pictures_due++;
     e->by_surface[(unsigned)coded->CurrPicIdx % MOST_SURFACES] = e->now;
     return (e->decoder && cuvid->cuvidDecodePicture(e->decoder, coded) == CUDA_SUCCESS) ||
            give_up(e, "NVDEC refuses a picture");
@@ -215,6 +218,7 @@ static int on_display(void *opaque, CUVIDPARSERDISPINFO *shown)
     /* VP9 and AV1 may show a picture again, but always with the packet that says so. */
     const timing t =
         e->reorders ? e->by_surface[(unsigned)shown->picture_index % MOST_SURFACES] : e->now;
+    e->pictures_due--;
     if (t.discard || e->code)
         return !e->code;
     lg_error why = {.message = "the GPU is out of memory"};
@@ -247,7 +251,8 @@ static void start_parser(engine *e)
                              .pfnSequenceCallback = on_sequence,
                              .pfnDecodePicture = on_decode,
                              .pfnDisplayPicture = on_display};
-    e->lacks_reference = true;
+    e->has_picture = false;
+    e->pictures_due = 0;
     if (cuvid->cuvidCreateVideoParser(&e->parser, &how) != CUDA_SUCCESS)
         give_up(e, "NVDEC cannot make a parser for it");
     else
@@ -275,7 +280,9 @@ static void decode_packet(engine *e, const AVPacket *packet)
     e->annex_b.size = 0;
     if (!e->code && !e->parser)
         start_parser(e);
-    e->lacks_reference &= facts.role != PICTURE_TRAILING;
+    if (facts.role != NO_PICTURE && facts.role < PICTURE_LEADING)
+        e->lacks_reference = !e->has_picture;
+    e->has_picture |= facts.role != NO_PICTURE;
     if (e->code || (e->lacks_reference && facts.role == PICTURE_LEADING_FROM_BEFORE))
         return;
     if (e->reorders)
@@ -309,6 +316,8 @@ static int send_packet(void *state, const AVPacket *packet)
         decode_packet(e, packet);
     } else if (e->parser) {
         parse(e, (span){0}, CUVID_PKT_ENDOFSTREAM);
+        if (e->reorders && e->pictures_due > 0)
+            give_up(e, "NVDEC left out a picture");
         stop_parser(e);
     }
     return e->code;

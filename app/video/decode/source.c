@@ -230,7 +230,7 @@ static bool try_gpu_decoder(source *s, const decoder_ops *ops, gpu *g)
     clip_frame in_software = frame_move(&s->first);
     s->config.gpu = g;
     s->config.first = s->clip->first;
-    s->config.sharers = s->job->sharers;
+
     const bool decoded = decode_first(s, ops, true) == READ_FRAME;
     const bool same = decoded && s->first.av->pts == in_software.av->pts &&
                       frames_have_same_luma(&in_software, &s->first);

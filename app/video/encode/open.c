@@ -85,6 +85,8 @@ static frame_spec specify_frames(encoder *e, enum AVPixelFormat format)
         spec.fields = AV_FIELD_PROGRESSIVE;
     if (spec.shape.transposes && spec.aspect.num)
         spec.aspect = av_inv_q(spec.aspect);
+    if (spec.shape.squares_pixels)
+        spec.aspect = (AVRational){1, 1};
     spec.flattens = e->losses & LOSES_ALPHA;
 
     const lg_matrix assumed = lg_matrix_for_size(spec.width, spec.height);

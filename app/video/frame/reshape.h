@@ -11,6 +11,7 @@ typedef struct reshaping {
     bool transposes, flips_across, flips_down;
     bool makes_even;                 /* by repeating the last row and column */
     int scaled_width, scaled_height; /* which is left to the renderer */
+    bool squares_pixels;             /* by that scaling */
 } reshaping;
 
 bool reshaping_moves_pixels(const reshaping *r);

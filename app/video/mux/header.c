@@ -22,6 +22,10 @@ static int describe_video(const output_plan *plan, AVStream *stream)
     if (coded->codec_id == AV_CODEC_ID_RAWVIDEO &&
         (c->quicktime || (c->constant_rate && pixels_are_rgb(coded->format))))
         stream->codecpar->codec_tag = 0;
+    if (c->quicktime && coded->codec_id == AV_CODEC_ID_RAWVIDEO && !pixels_are_rgb(coded->format))
+        stream->codecpar->codec_tag = coded->format == AV_PIX_FMT_UYVY422
+                                          ? MKTAG('2', 'v', 'u', 'y')
+                                          : MKTAG('y', 'u', 'v', 's');
     if (c->quicktime && coded->codec_id == AV_CODEC_ID_HEVC)
         stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1'); /* Apple's players take no other */
     return code;

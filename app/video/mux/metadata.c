@@ -70,7 +70,9 @@ static const char *own_color_tag(const output_plan *plan)
     const camera_info *camera = &plan->clip->camera;
     const lg_color_space_info info = color_space_info(&plan->look.output);
     const bool was_log = color_space_is_set(&camera->space) || camera->unknown_curve;
-    if (color_space_is_scene(&plan->look.output) && info.name)
+    const bool has_standard_tags =
+        info.primaries != CODE_UNSPECIFIED && info.transfer != CODE_UNSPECIFIED;
+    if ((color_space_is_scene(&plan->look.output) || !has_standard_tags) && info.name)
         return info.name;
     return was_log && !plan->frames.keeps_space ? "as-tagged" : NULL;
 }
@@ -265,6 +267,11 @@ void metadata_warn_of_losses(const output_plan *plan)
              "reel name");
     add_part(lost, sizeof lost, has_languages(plan) && av_match_name(c->muxer, "avi,mxf,flv,vob"),
              "languages");
+    const char *space = own_color_tag(plan);
+    if (space && strcmp(space, "as-tagged") != 0 && !rich &&
+        !av_match_name(c->muxer, "mxf,nut,flv,yuv4mpegpipe"))
+        job_warn(plan->job, "%s cannot say that it is %s; read it with --in-space %s", c->name,
+                 space, space);
     if (*lost)
         job_warn(plan->job, "dropped what %s has no place for: %s", c->name, lost);
 }

@@ -72,6 +72,10 @@ static int write_copied_sound(muxer *m, track *t, AVPacket *packet)
     const int samples = av_get_audio_frame_duration2(codec, packet->size);
     if (packet->dts == AV_NOPTS_VALUE || codec->sample_rate <= 0)
         return write_packet(m, t, packet, from);
+    /* Only an edit list can hide sound that was trimmed away. One packet may prime the decoder. */
+    if (!m->plan->container->quicktime && packet->dts + 2 * packet->duration <= 0 &&
+        packet->dts < 0)
+        return 0;
     /* Where tracks have no times, sound from before 0:00 would push the picture back. */
     if (m->plan->container->constant_rate && packet->dts < 0) {
         if (packet->dts + packet->duration / 2 < 0)

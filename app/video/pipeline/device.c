@@ -44,6 +44,12 @@ static bool try_gpu(source *s, const encoder *e, renderer *r, frame_renderer *f,
     if (!renderer_open(r, s->job->run, LG_DEVICE_CUDA, why))
         return false;
     s->config.most_lanes = is_fast ? MOST_LANES : LANES_FOR_SOFTWARE;
+    /* The first of a folder's clips must leave room for those that will join it. */
+    const job *j = s->job;
+    const bool may_be_joined =
+        j->on_idle_cores && e->codec.takes_gpu_frames && !e->codec.is_hardware;
+    s->config.sharers =
+        may_be_joined ? av_clip(j->jobs_to_come, 1, MOST_CLIPS_AT_ONCE) : j->sharers;
     frame_renderer_init(f, e->plan, r, e->codec.takes_gpu_frames);
     return source_settle(s, r->gpu) && frame_renderer_test(f, &s->first, why);
 }

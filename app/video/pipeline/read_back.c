@@ -126,8 +126,8 @@ static bool check_picture(reader *r, const thumbnail *sent)
         return job_fail(&r->job, "its picture is %dx%d", first->width, first->height);
     if (!frame_thumbnail(&r->source.first, &got))
         return job_fail_memory(&r->job);
-    return pixels_are_rgb(first->format) != pixels_are_rgb(spec->format) ||
-           thumbnail_distance(sent, &got) <= SAME_PICTURE ||
+    return (pixels_are_rgb(first->format) == pixels_are_rgb(spec->format) &&
+            thumbnail_distance(sent, &got) <= SAME_PICTURE) ||
            job_fail(&r->job, "its first frame is not the one that was encoded");
 }
 

@@ -72,6 +72,22 @@ static attempt try_codec(output_plan *plan, encoder *e, const char *name, lg_err
     return first;
 }
 
+/* The container's codec for masters, if it has one and H.264 would lose what the source has. */
+static const char *master_codec(const output_plan *plan)
+{
+    const clip_info *clip = plan->clip;
+    const char *second = plan->container->video_codecs[1];
+    const enum AVCodecID was = clip->video->codecpar->codec_id;
+    const bool is_rich =
+        pixels_depth(clip->first->format) > 8 || pixels_have_alpha(pixels_format(clip->first));
+    if (!second || clip->is_y4m || codec_is(was, "gif,h264,hevc,av1,vp9,vp8"))
+        return NULL;
+    const bool is_lossless = !(avcodec_descriptor_get(was)->props & AV_CODEC_PROP_LOSSY);
+    return strcmp(second, "prores") == 0                             ? (is_rich ? second : NULL)
+           : strcmp(second, "ffv1") == 0 && (is_rich || is_lossless) ? second
+                                                                     : NULL;
+}
+
 bool choose_encoder(output_plan *plan, encoder *e)
 {
     job *j = plan->job;
@@ -87,6 +103,9 @@ bool choose_encoder(output_plan *plan, encoder *e)
                          : UNSUITED;
     if (result == OPENED)
         return true;
+    if (result == UNSUITED && master_codec(plan) &&
+        try_codec(plan, e, master_codec(plan), &why) == OPENED)
+        result = OPENED;
     /* Players that show HDR expect HEVC. */
     if (result == UNSUITED && color_space_is_hdr(&plan->look.output) &&
         strcmp(*plan->container->video_codecs, "h264") == 0 &&

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "video/codec/profiles.h"
 #include "video/plan/planner.h"
 
 static void warn_of_picture_changes(const output_plan *plan, const encoder *e)
@@ -14,9 +15,12 @@ static void warn_of_picture_changes(const output_plan *plan, const encoder *e)
     const int losses = e->losses;
     /* Video that is made from photos is expected to hold less than they do. */
     const bool is_expected = plan->clip->feed && !(losses & LOSES_ALPHA);
-    if (losses && !is_expected && !plan->settings->pixel_format)
-        job_warn(j, "%s in %s cannot hold all of %s; writing %s%s", name, container_name,
-                 av_get_pix_fmt_name(was), av_get_pix_fmt_name(spec->coded_format),
+    if (losses && was == spec->coded_format && !plan->settings->pixel_format)
+        job_warn(j, "%s has no place for %s's alpha, so it is laid on black", container_name, name);
+    else if (losses && !is_expected && !plan->settings->pixel_format)
+        job_warn(j, "%s cannot hold all of %s; writing %s%s",
+                 e->codec.profile ? e->codec.profile->name : name, av_get_pix_fmt_name(was),
+                 av_get_pix_fmt_name(spec->coded_format),
                  losses & LOSES_ALPHA ? ", on black and without alpha" : "");
     else if (makes_plain_video(&e->codec, plan) && pixels_loss(was, spec->coded_format))
         job_note(j, "writing %s, which every player takes; --pix-fmt keeps more",

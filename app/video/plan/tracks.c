@@ -140,6 +140,10 @@ static void report_conversion(const output_plan *plan, const track *t)
     if (t->survey.peak > 1 && !is_lossy(now) && !codec_is_float_pcm(now))
         job_note(j, "track %d is %.1f dB above full scale, and was lowered by as much",
                  t->in->index, 20 * log10f(t->survey.peak));
+    if (t->encoder->sample_rate < t->in->codecpar->sample_rate)
+        job_note(j, "track %d was resampled to %d Hz, which is what %s takes", t->in->index,
+                 t->encoder->sample_rate,
+                 plan->container->sample_rate ? plan->container->name : avcodec_get_name(now));
     if (now == was || (t->in->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && plan->settings->audio))
         return;
     char change[160];
@@ -227,6 +231,16 @@ void choose_track_action(output_plan *plan, track *t)
             job_warn(plan->job, "track %d cannot be decoded here, and was copied ungraded", index);
     } else if (try_any_conversion(plan, t, false) || try_any_conversion(plan, t, true)) {
         report_conversion(plan, t);
+    } else if (t->in->codecpar->codec_type == AVMEDIA_TYPE_AUDIO &&
+               *plan->container->audio_encoders &&
+               avcodec_find_decoder(t->in->codecpar->codec_id) &&
+               t->in->codecpar->ch_layout.nb_channels) {
+        t->action = TRACK_DROPPED;
+        job_set_error(plan->job,
+                      "%s: %s cannot hold track %d (%s, %d channels); write .mov or .mkv, or give "
+                      "--audio none",
+                      job_output_name(plan->job), plan->container->name, index, label.codec,
+                      t->in->codecpar->ch_layout.nb_channels);
     } else {
         t->action = TRACK_DROPPED;
         job_warn(plan->job, "dropped track %d (%s, %s), which cannot be written to %s", index,

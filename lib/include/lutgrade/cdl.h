@@ -31,6 +31,10 @@ LG_API lg_status lg_cdl_list_read_memory(const void *data, size_t size, const ch
 /* At least 1; 0 for NULL. */
 LG_API int lg_cdl_list_count(const lg_cdl_list *list);
 
+/* 1 if the file tells of several clips or corrections, though it may have only one correction.
+ * That one is then for its own clip, and not for any. */
+LG_API int lg_cdl_list_is_by_clip(const lg_cdl_list *list);
+
 /* The strings are the list's, in UTF-8, and are "" where the file has none. They keep their
  * extensions and letter case, and need not be unique. */
 typedef struct lg_cdl_entry {
