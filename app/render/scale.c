@@ -56,24 +56,19 @@ static bool scale_premultiplied(renderer *r, const picture *in, const picture *o
     return ok;
 }
 
-static bool scale_on_cuda(renderer *r, const picture *in, const picture *out, bool left_sited,
-                          lg_error *error)
-{
-    bool ok = renderer_reserve(r, &r->scratch, sizeof(float) * in->image.width * out->image.height,
-                               error);
-    for (int c = 0; ok && c < channel_count(&in->format); c++) {
-        const resampling work = resampling_of(in, out, c, left_sited);
-        ok = gpu_check(resample_on_cuda(&work, (float *)r->scratch->data, r->stream),
-                       "scale a picture", error);
-    }
-    return renderer_finish(r, out, ok, error);
-}
-
 bool render_scaled(renderer *r, const picture *in, const picture *out, bool left_sited,
                    lg_error *error)
 {
-    if (LG_HAVE_CUDA && in->device == LG_DEVICE_CUDA)
-        return scale_on_cuda(r, in, out, left_sited, error);
+    if (LG_HAVE_CUDA && in->device == LG_DEVICE_CUDA) {
+        bool ok = renderer_reserve(r, &r->scratch,
+                                   sizeof(float) * in->image.width * out->image.height, error);
+        for (int c = 0; ok && c < channel_count(&in->format); c++) {
+            const resampling work = resampling_of(in, out, c, left_sited);
+            ok = gpu_check(resample_on_cuda(&work, (float *)r->scratch->data, r->stream),
+                           "scale a picture", error);
+        }
+        return renderer_finish(r, out, ok, error);
+    }
     return picture_wait(in, error) &&
            (has_straight_alpha(&in->format) ? scale_premultiplied(r, in, out, error)
                                             : scale_on_cpu(r, in, out, left_sited, error));

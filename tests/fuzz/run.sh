@@ -8,7 +8,7 @@ shift
 root=$PWD
 export LSAN_OPTIONS="suppressions=$root/.ci/leaks.supp:print_suppressions=0"
 
-cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' \
+cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="${CFLAGS:--O1} -g1" \
     -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-g1 \
     -DLUTGRADE_CUDA=OFF -DLUTGRADE_SIMD=OFF -DLUTGRADE_TESTS=ON -DLUTGRADE_WERROR=ON \
     -DLUTGRADE_SANITIZE=fuzzer-no-link,address,undefined >/dev/null
@@ -190,13 +190,21 @@ if (($# == 0)); then
     mapfile -t targets < <(basename -s .c "$root"/tests/fuzz/*.c)
     set -- "${targets[@]}"
 fi
-for target; do
+fuzz() { # TARGET
+    local target=$1
     mkdir -p "corpus/$target"
     (cd "corpus/$target" && "seed_$target")
     if ! "./fuzz-$target" "corpus/$target" -seed=1 -max_total_time="$seconds" \
         -timeout=20 -artifact_prefix="$target-" 2>"$target.log"; then
         tail -n 60 "$target.log"
-        exit 1
+        return 1
     fi
     echo "fuzz-$target: $(tail -n 1 "$target.log")"
+}
+
+running=0
+for target; do
+    ((++running <= $(nproc))) || wait -n
+    fuzz "$target" &
 done
+for ((left = running < $(nproc) ? running : $(nproc); left > 0; left--)); do wait -n; done
