@@ -15,7 +15,7 @@ enum {
 
 #define X264 "-c:v libx264 -preset ultrafast "
 #define X265 "-c:v libx265 -preset ultrafast "
-#define TURNED "-vf colorchannelmixer=0:1:0:0:0:0:1:0:1:0:0:0 -f image2 "
+#define TURNED "-vf colorchannelmixer=0:1:0:0:0:0:1:0:1:0:0:0,format=yuv444p -f image2 "
 #define GROUPS "bframes=3:b-adapt=0:b-pyramid=0:scenecut=0"
 #define HDR10                                                                                 \
     "max-cll=1000,2:master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(" \
