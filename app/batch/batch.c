@@ -396,7 +396,8 @@ static bool process_all(batch_state *s, lg_error *error)
     if (!work_list_build(&s->work, b, error))
         return false;
     if (!s->work.count && !s->work.unreadable && !b->settings->shard.count)
-        return fail(error, "found no photos or clips in %s%s", b->inputs.paths[0],
+        return fail(error, "found no %s in %s%s",
+                    b->settings->skips_photos ? "clips" : "photos or clips", b->inputs.paths[0],
                     b->inputs.count > 1 ? " or the other inputs" : "");
     warn_of_unused_rules(s);
     if (!recipes_compute(&s->recipes, b, error) ||

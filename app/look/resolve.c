@@ -441,6 +441,8 @@ static bool fit_to_output(resolver *r)
     const look_settings *settings = r->look->settings;
     const output_spaces output =
         settings->is_for_any_screen && !settings->out_color ? OUTPUT_SRGB : in->output;
+    if (output == OUTPUT_SRGB && in->becomes_photo)
+        return convert_to_named(r, "srgb");
     const bool fits = output == OUTPUT_ANY_SPACE || color_space_is_plain_sdr(&current) ||
                       (output == OUTPUT_ANY_SDR && !hdr) || (output == OUTPUT_PLAIN_SDR && scene);
     if (fits && !banded)

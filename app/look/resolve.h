@@ -29,6 +29,7 @@ typedef struct look_input {
     const char *unknown_curve; /* set if its camera names a log curve that has no formula */
     bool is_float;             /* its values can lie beyond 0..1 */
     bool is_plate;             /* an EXR or a DPX */
+    bool becomes_photo;        /* a clip whose frames are written as photos */
     output_spaces output;
     /* Linear light would band or clip: the output has 8 bits and the input more, or it has integers
      * and the input is a plate of floats. */

@@ -31,6 +31,7 @@ bool frame_grader_start(frame_grader *g, const frame_view *frame)
         return !j->failed;
     const lg_format stored = graded_pixels(g->format, frame, false);
     look_input input = frame->input;
+    input.becomes_photo = true;
     input.needs_curve = stored.sample == LG_SAMPLE_U8 && frame->depth > 8;
     describe_output_to_look(&input, j->look->settings, NULL, g->format, &stored);
     /* As with photos, copying decoded pixels to the GPU costs more than it saves. */

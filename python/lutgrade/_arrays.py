@@ -113,6 +113,22 @@ class Framework:
         )
 
 
+class NumPy(Framework):
+    """Asks the array itself, since before 2.1 its `__dlpack__` refuses a read-only one."""
+
+    def empty_like(self, array: Any) -> Any:
+        # NumPy would make a broadcast axis the innermost.
+        return self.module.empty_like(array, order="C" if 0 in array.strides else "K")
+
+    def view(self, array: Any, stream: int | None) -> View:
+        size = array.itemsize
+        if not (array.dtype.isnative and array.flags.aligned and size):
+            raise TypeError("an array must be aligned, and in this machine's byte order")
+        address, read_only = array.__array_interface__["data"]
+        strides = tuple(stride // size for stride in array.strides)
+        return View(address, array.dtype.name, array.shape, strides, read_only, array)
+
+
 class CuPy(Framework):
     def current_stream(self, device: CudaDevice) -> int:
         return int(self.module.cuda.get_current_stream(device.index).ptr)
@@ -147,7 +163,7 @@ class PyTorch(Framework):
         return View(array.data_ptr(), dtype, tuple(array.shape), array.stride(), False, array)
 
 
-_KNOWN = (("numpy", "ndarray", Framework), ("cupy", "ndarray", CuPy), ("torch", "Tensor", PyTorch))
+_KNOWN = (("numpy", "ndarray", NumPy), ("cupy", "ndarray", CuPy), ("torch", "Tensor", PyTorch))
 _frameworks: dict[type, Framework] = {}
 
 

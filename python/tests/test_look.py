@@ -41,6 +41,11 @@ def test_grades_each_dtype(look, dtype, error, channels):
     assert_allclose(out, mixed(image), atol=error, rtol=0)
 
 
+def test_grades_a_broadcast_image(look):
+    images = np.broadcast_to(noise(6, 5, 3), (2, 6, 5, 3))
+    assert_allclose(look(images), mixed(images), atol=1e-6)
+
+
 VIEWS = {
     "crop": lambda a: a[0, 1:5, 2:7],
     "bottom up": lambda a: a[0, ::-2],
@@ -115,6 +120,7 @@ REFUSALS = {
     "supports DLPack": (TypeError, [[[0, 0, 0]]], {}),
     "not float64": (TypeError, IMAGE.astype(float), {}),
     "not bool": (TypeError, IMAGE > 0, {}),
+    "byte order": (TypeError, IMAGE.astype(IMAGE.dtype.newbyteorder()), {}),
     "give one as `out`": (TypeError, Foreign(IMAGE), {}),
     "device type 10": (ValueError, Foreign(IMAGE, 10), {}),
     "no rows, columns": (ValueError, IMAGE[0], {}),

@@ -79,6 +79,15 @@ START_TEST(a_sequence_is_a_clip_with_its_timecode)
 }
 END_TEST
 
+START_TEST(a_still_for_the_web_is_srgb)
+{
+    must(FFMPEG "-f lavfi -i color=gray:s=16x16:d=0.1 -vf "
+                "setparams=color_primaries=bt709:color_trc=bt709:colorspace=bt709 in.mp4");
+    lutgrade("in.mp4 --for web --at 0 -o still.jpg");
+    assert_contains(must("lutgrade info still.jpg"), "srgb");
+}
+END_TEST
+
 START_TEST(a_still_is_the_frame_on_screen_and_upright)
 {
     write_clip(6, "");
@@ -131,6 +140,7 @@ void add_frame_tests(Suite *suite)
     tcase_add_test(tests, a_name_matches_only_as_the_pattern_would_write_it);
     tcase_add_test(tests, frames_keep_their_numbers_and_a_rerun_does_only_what_it_must);
     tcase_add_test(tests, a_sequence_is_a_clip_with_its_timecode);
+    tcase_add_test(tests, a_still_for_the_web_is_srgb);
     tcase_add_test(tests, a_still_is_the_frame_on_screen_and_upright);
     tcase_add_test(tests, a_model_remembers_across_a_rerun);
     tcase_add_loop_test(tests, misuse_is_explained, 0, COUNT(misuses));

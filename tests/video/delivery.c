@@ -160,6 +160,32 @@ START_TEST(stripping_takes_out_places_or_everything)
 }
 END_TEST
 
+START_TEST(stripping_takes_subtitles_only_if_they_hold_coordinates)
+{
+    must("cue() { printf '1\\n00:00:00,000 --> 00:00:00,200\\n%%s\\n' \"$1\"; };"
+         "cue 'N48.85837 E2.29448' >gps.srt; cue 'My GPS says 3.14159' >talk.srt;" FFMPEG PICTURE
+         "-i gps.srt -i talk.srt -map 0 -map 1 -map 2 -metadata city=Paris -metadata "
+         "capacity=Large in.mkv");
+    lutgrade("in.mkv" GRADE "--strip location -o out.mkv");
+    ck_assert_str_eq(must("grep -aoE 'Paris|Large|48[.]85|3[.]14159' out.mkv | sort -u | xargs"),
+                     "3.14159 Large");
+}
+END_TEST
+
+START_TEST(the_web_gets_the_first_two_of_a_cameras_inputs)
+{
+    must(FFMPEG PICTURE
+         "-f lavfi -i 'aevalsrc=0|sin(2000*t)/2|sin(3000*t)/2|0:d=0.4' -f s16le -map 1 "
+         "four.raw -map 0 mute.mkv;" FFMPEG
+         "-i mute.mkv -guess_layout_max 0 -f s16le -ac 4 -i four.raw -c copy in.mkv");
+    assert_contains(lutgrade("in.mkv --for web -o out.mp4"), "only the first two");
+    ck_assert_str_eq(must("ffmpeg -i out.mp4 -af astats=measure_overall=none -f null - 2>&1 | "
+                          "awk '/RMS level/ {print ($NF == \"-inf\" || $NF < -60 ? \"silent\" : "
+                          "int($NF))}' | xargs"),
+                     "silent -9");
+}
+END_TEST
+
 START_TEST(sound_is_as_asked_or_refused)
 {
     must(FFMPEG PICTURE SOUND "in.mp4");
@@ -193,6 +219,8 @@ void add_delivery_tests(Suite *suite)
     tcase_add_loop_test(tests, a_rate_repeats_or_drops_frames_and_keeps_the_length, 0, 3);
     tcase_add_loop_test(tests, a_card_is_delivered_for_each_purpose, 0, 3);
     tcase_add_test(tests, stripping_takes_out_places_or_everything);
+    tcase_add_test(tests, stripping_takes_subtitles_only_if_they_hold_coordinates);
+    tcase_add_test(tests, the_web_gets_the_first_two_of_a_cameras_inputs);
     tcase_add_test(tests, sound_is_as_asked_or_refused);
     tcase_add_loop_test(tests, a_wrong_value_names_its_option, 0, 6);
 }

@@ -7,8 +7,7 @@
 #include "photo/metadata/metadata.h"
 #include "run/run.h"
 
-#define IS_AN_ANIMATION \
-    "it is an animation, whose frames would be lost; name a clip, such as out.mp4, as its output"
+#define IS_AN_ANIMATION "it is an animation, whose frames would be lost"
 
 /* How the source stored its pixels, which the encoder follows. Zeros mean the defaults. */
 typedef struct storage {

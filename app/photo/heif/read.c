@@ -206,7 +206,7 @@ static bool decode(still *s, const item_list *list, span file, decode_options ho
 bool heif_decode(still *s, span file, decode_options how, lg_error *error)
 {
     if (box_find(file, "moov").data)
-        return fail(error, IS_AN_ANIMATION);
+        return fail(error, IS_AN_ANIMATION "; name a clip, such as out.mp4, as its output");
     item_list list;
     const bool ok = items_read(&list, file, error) && decode(s, &list, file, how, error);
     items_free(&list);

@@ -41,19 +41,20 @@ typedef enum track_action {
     TRACK_REBUILT    /* timecode and chapter tracks, which the muxer makes from metadata */
 } track_action;
 
-/* What reading a sound track ahead has shown. */
-typedef struct sound_survey {
+/* What reading a track ahead has shown. */
+typedef struct track_survey {
     bool has_gaps;
-    int64_t end; /* on the file's clock, in AV_TIME_BASE units */
-    float peak;  /* of floating-point sound */
-} sound_survey;
+    int64_t end;          /* on the file's clock, in AV_TIME_BASE units */
+    float peak;           /* of floating-point sound */
+    bool has_coordinates; /* in its subtitles */
+} track_survey;
 
 typedef struct track {
     const AVStream *in; /* in the clip_info */
     track_action action;
     const struct output_plan *picture; /* of a graded track, once that is planned */
     AVPacket *cover;                   /* in place of the source's */
-    sound_survey survey;
+    track_survey survey;
 
     /* The rest belongs to the mux stage. */
     AVStream *out; /* in the header that was built last */
@@ -65,7 +66,8 @@ typedef struct track {
     AVCodecContext *decoder, *encoder;
     struct SwrContext *resampler;
     struct AVAudioFifo *samples;
-    bool relabeled; /* conversion gave its channels other speaker names */
+    bool relabeled;        /* conversion gave its channels other speaker names */
+    bool takes_first_pair; /* of its channels, as stereo */
 } track;
 
 typedef struct output_plan {

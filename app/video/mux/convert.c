@@ -45,12 +45,27 @@ static bool same_speakers(const AVChannelLayout *a, const AVChannelLayout *b)
            (a->u.mask ^ b->u.mask) == (sides | backs);
 }
 
+static bool mix_first_pair(track *t)
+{
+    enum {
+        MOST_CHANNELS = 64
+    }; /* libswresample's own limit */
+    static const double weights[2 * MOST_CHANNELS] = {[0] = 1, [MOST_CHANNELS + 1] = 1};
+    return t->decoder->ch_layout.nb_channels <= MOST_CHANNELS &&
+           av_opt_set_chlayout(t->resampler, "ichl", &t->decoder->ch_layout, 0) >= 0 &&
+           av_opt_set_chlayout(t->resampler, "ochl", &t->encoder->ch_layout, 0) >= 0 &&
+           swr_set_matrix(t->resampler, weights, MOST_CHANNELS) >= 0;
+}
+
 static bool set_up_audio(track *t, const conversion *how)
 {
     const AVCodecContext *from = t->decoder;
     AVCodecContext *to = t->encoder;
     const int channels = how->makes_stereo ? 2 : from->ch_layout.nb_channels;
     av_channel_layout_default(&to->ch_layout, channels);
+    /* A camera's inputs are no speakers: mixed as 7.1, the fourth would be lost as the LFE. */
+    t->takes_first_pair = how->makes_stereo && from->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC &&
+                          from->ch_layout.nb_channels > 2 && from->ch_layout.nb_channels != 6;
     t->relabeled = !how->makes_stereo && !same_speakers(&from->ch_layout, &to->ch_layout);
     if (t->relabeled && !how->usual_layout) {
         av_channel_layout_from_mask(&to->ch_layout, from->ch_layout.u.mask);
@@ -67,7 +82,7 @@ static bool set_up_audio(track *t, const conversion *how)
     t->resampler = swr_alloc();
     t->samples = channels > 0 ? av_audio_fifo_alloc(to->sample_fmt, channels, 1) : NULL;
     /* A mix of several channels must not clip. */
-    return t->resampler && t->samples &&
+    return t->resampler && t->samples && (!t->takes_first_pair || mix_first_pair(t)) &&
            av_opt_set_double(t->resampler, "rematrix_maxval", how->makes_stereo, 0) >= 0 &&
            av_opt_set_double(t->resampler, "rematrix_volume", how->gain, 0) >= 0;
 }

@@ -49,8 +49,10 @@ static int copy_tag(AVDictionary **to, const AVDictionaryEntry *tag)
 static bool is_stripped(unsigned strip, const AVDictionaryEntry *tag)
 {
     static const char *const words[] = {"location", "gps", "latitude", "longitude",
-                                        "xyz",      "xmp", "xml"};
-    bool may_state_place = false;
+                                        "altitude", "xyz", "xmp",      "xml"};
+    const char *dot = strrchr(tag->key, '.'); /* as in com.example.city */
+    const AVDictionaryEntry last_part = {(char *)(dot ? dot + 1 : tag->key), NULL};
+    bool may_state_place = tag_is(&last_part, "city,state,province,country,place,address");
     for (int i = 0; i < COUNT(words); i++)
         may_state_place |= av_stristr(tag->key, words[i]) != NULL;
     return (strip & STRIP_LOCATION && may_state_place) ||

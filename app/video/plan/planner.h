@@ -18,8 +18,8 @@ bool choose_encoder(output_plan *plan, encoder *e);
 void warn_of_picture_losses(const output_plan *plan, const encoder *e);
 void choose_track_action(output_plan *plan, track *t);
 
-/* Fills in each sound track's survey, the first time that it is called. */
-void survey_sound(output_plan *plan);
+/* Fills in the survey of each track of sound or subtitles, the first time that it is called. */
+void survey_tracks(output_plan *plan);
 
 /* A track in words, such as "audio" and "aac". */
 typedef struct track_label {

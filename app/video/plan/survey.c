@@ -1,5 +1,7 @@
-/* Reads a clip's sound ahead, for what no header says: its gaps, its end and its loudest sample. */
+/* Reads a clip ahead, for what no header says: the gaps, the end and the loudest sample of its
+ * sound, and whether its subtitles tell where it was shot. */
 #include <math.h>
+#include <string.h>
 
 #include "video/demux/demuxer.h"
 #include "video/plan/planner.h"
@@ -22,9 +24,20 @@ static float peak_of(const AVPacket *packet, enum AVCodecID id)
     return peak;
 }
 
-static void note_packet(track *t, const AVPacket *packet)
+/* Drones and dashcams label them in many ways, but all give two numbers to four places or more. */
+static bool has_coordinates(const AVPacket *subtitle)
 {
-    sound_survey *s = &t->survey;
+    int numbers = 0;
+    for (int at = 1; at < subtitle->size; at++) {
+        const char *text = (const char *)subtitle->data + at; /* zeros follow every packet */
+        numbers += *text == '.' && av_isdigit(text[-1]) && strspn(text + 1, "0123456789") >= 4;
+    }
+    return numbers >= 2;
+}
+
+static void note_sound(track *t, const AVPacket *packet)
+{
+    track_survey *s = &t->survey;
     const enum AVCodecID id = t->in->codecpar->codec_id;
     if (codec_is_float_pcm(id))
         s->peak = fmaxf(s->peak, peak_of(packet, id));
@@ -35,7 +48,15 @@ static void note_packet(track *t, const AVPacket *packet)
     s->end = start + file_time(t->in, packet->duration);
 }
 
-void survey_sound(output_plan *plan)
+static void note_packet(track *t, const AVPacket *packet)
+{
+    if (t->in->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
+        note_sound(t, packet);
+    else if (t->in->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE)
+        t->survey.has_coordinates |= has_coordinates(packet);
+}
+
+void survey_tracks(output_plan *plan)
 {
     if (plan->has_surveyed)
         return;
@@ -49,8 +70,7 @@ void survey_sound(output_plan *plan)
         d.recording = false;
         d.video->discard = demuxer_clock_may_jump(&d) ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
         for (; demuxer_read(&d, packet) == READ_PACKET; av_packet_unref(packet))
-            if (packet->stream_index < plan->track_count &&
-                d.format->streams[packet->stream_index]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
+            if (packet->stream_index < plan->track_count)
                 note_packet(&plan->tracks[packet->stream_index], packet);
     }
     av_packet_free(&packet);

@@ -32,7 +32,7 @@ static bool needs_silence(output_plan *plan, const track *t)
         !(c->constant_rate || (c->quicktime && is_pcm && !plan->clip->movie_header.size)) ||
         !*c->audio_encoders)
         return false;
-    survey_sound(plan);
+    survey_tracks(plan);
     return c->ends_together || t->survey.has_gaps || (c->constant_rate && starts_late(plan, t->in));
 }
 
@@ -81,7 +81,7 @@ static bool try_conversion(output_plan *plan, track *t, const char *encoder_name
     const bool clips = to && !is_lossy(to->id) && !codec_is_float_pcm(to->id) &&
                        codec_is_float_pcm(t->in->codecpar->codec_id);
     if (clips)
-        survey_sound(plan);
+        survey_tracks(plan);
     const conversion how = {container_has_global_header(plan->container),
                             usual_layout,
                             plan->container->constant_rate,
@@ -137,6 +137,11 @@ static void report_conversion(const output_plan *plan, const track *t)
     if (t->relabeled)
         job_warn(j, "track %d keeps its channels in order, but not the names of their speakers",
                  t->in->index);
+    if (t->takes_first_pair)
+        job_note(j,
+                 "track %d has %d channels with no layout, so only the first two are taken; "
+                 "--audio aac keeps all",
+                 t->in->index, t->in->codecpar->ch_layout.nb_channels);
     if (t->survey.peak > 1 && !is_lossy(now) && !codec_is_float_pcm(now))
         job_note(j, "track %d is %.1f dB above full scale, and was lowered by as much",
                  t->in->index, 20 * log10f(t->survey.peak));
@@ -155,17 +160,24 @@ static void report_conversion(const output_plan *plan, const track *t)
         job_warn(j, "%s", change);
 }
 
-/* DJI's drones put their telemetry into subtitles too. A cover may have EXIF of its own. */
-static bool is_stripped(const output_plan *plan, const AVStream *stream)
+/* Drones and dashcams put their telemetry into subtitles too. */
+static bool is_telemetry(output_plan *plan, const track *t)
+{
+    if (t->in->codecpar->codec_type != AVMEDIA_TYPE_SUBTITLE)
+        return t->in->codecpar->codec_type == AVMEDIA_TYPE_DATA;
+    const AVDictionaryEntry *handler = av_dict_get(t->in->metadata, "handler_name", NULL, 0);
+    if (handler && av_stristr(handler->value, "DJI"))
+        return true;
+    survey_tracks(plan);
+    return t->survey.has_coordinates;
+}
+
+/* A cover may have EXIF of its own. */
+static bool is_stripped(output_plan *plan, const track *t)
 {
     const unsigned strip = plan->settings->strip;
-    const enum AVMediaType kind = stream->codecpar->codec_type;
-    const AVDictionaryEntry *handler = av_dict_get(stream->metadata, "handler_name", NULL, 0);
-    const bool is_telemetry =
-        kind == AVMEDIA_TYPE_DATA ||
-        (kind == AVMEDIA_TYPE_SUBTITLE && handler && av_stristr(handler->value, "DJI"));
-    return (strip & STRIP_LOCATION && (is_telemetry || is_cover_art(stream))) ||
-           (strip & STRIP_OTHER && kind == AVMEDIA_TYPE_ATTACHMENT);
+    return (strip & STRIP_LOCATION && (is_telemetry(plan, t) || is_cover_art(t->in))) ||
+           (strip & STRIP_OTHER && t->in->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT);
 }
 
 static bool is_first_sound(const output_plan *plan, const track *t)
@@ -182,9 +194,10 @@ static bool try_asked_sound(output_plan *plan, track *t)
     const int audio = plan->settings->audio;
     const bool suits =
         audio == AUDIO_COPY ||
-        (audio == AUDIO_PCM ? codec_is_pcm(codec->codec_id)
-                            : codec->codec_id == AV_CODEC_ID_AAC &&
-                                  (audio == AUDIO_AAC || codec->ch_layout.nb_channels == 2));
+        (audio == AUDIO_PCM
+             ? codec_is_pcm(codec->codec_id) && av_get_exact_bits_per_sample(codec->codec_id) >= 16
+             : codec->codec_id == AV_CODEC_ID_AAC &&
+                   (audio == AUDIO_AAC || codec->ch_layout.nb_channels == 2));
     const char *name = audio != AUDIO_PCM         ? "aac"
                        : plan->container->blu_ray ? "pcm_bluray"
                                                   : "pcm_s24le";
@@ -218,7 +231,7 @@ void choose_track_action(output_plan *plan, track *t)
     const int index = t->in->index;
     if (is_made_from_metadata(plan, t->in)) {
         t->action = TRACK_REBUILT;
-    } else if (is_stripped(plan, t->in)) {
+    } else if (is_stripped(plan, t)) {
         t->action = TRACK_DROPPED;
     } else if (plan->settings->audio && t->in->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {
         follow_audio_option(plan, t);
