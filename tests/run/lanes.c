@@ -16,15 +16,15 @@ enum {
 
 static const struct {
     const char *encoding;
-    int lanes_used;
+    bool splits;
 } streams[] = {
-    {"-c:v libx264 -g 20 -f mp4", 3},
-    {"-c:v libx264 -g 1 -f mpegts", 3},
-    {"-c:v libx264 -x264-params open-gop=1:keyint=20 -f mp4", 1},
-    {X265 "open-gop=0 -f mp4", 3},
-    {X265 "open-gop=1:bframes=4 -f matroska", 3},
-    {"-c:v libvpx-vp9 -deadline realtime -g 20 -f webm", 3},
-    {"-c:v libaom-av1 -cpu-used 8 -usage realtime -g 20 -f mp4", 3},
+    {"-c:v libx264 -g 20 -f mp4", true},
+    {"-c:v libx264 -g 1 -f mpegts", true},
+    {"-c:v libx264 -x264-params open-gop=1:keyint=20 -f mp4", false},
+    {X265 "open-gop=0 -f mp4", true},
+    {X265 "open-gop=1:bframes=4 -f matroska", true},
+    {"-c:v libvpx-vp9 -deadline realtime -g 20 -f webm", true},
+    {"-c:v libaom-av1 -cpu-used 8 -usage realtime -g 20 -f mp4", true},
 };
 
 static atomic_int decoders_opened;
@@ -92,7 +92,8 @@ START_TEST(several_lanes_give_the_frames_of_one)
     ck_assert_int_eq(alone.count, FRAMES);
     for (int frames_each = 1; frames_each <= 64; frames_each *= 8) {
         const decoded dealt = decode_all(3, frames_each);
-        ck_assert_int_eq(decoders_opened, streams[_i].lanes_used);
+        /* The third opens only if it is needed. */
+        ck_assert_int_eq(decoders_opened > 1, streams[_i].splits);
         ck_assert_mem_eq(dealt.times, alone.times, sizeof alone.times);
         ck_assert_mem_eq(dealt.sums, alone.sums, sizeof alone.sums);
     }

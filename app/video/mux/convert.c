@@ -48,13 +48,13 @@ static bool same_speakers(const AVChannelLayout *a, const AVChannelLayout *b)
 static bool mix_first_pair(track *t)
 {
     enum {
-        MOST_CHANNELS = 64
+        MOST_MIXED = 64
     }; /* libswresample's own limit */
-    static const double weights[2 * MOST_CHANNELS] = {[0] = 1, [MOST_CHANNELS + 1] = 1};
-    return t->decoder->ch_layout.nb_channels <= MOST_CHANNELS &&
+    static const double weights[2 * MOST_MIXED] = {[0] = 1, [MOST_MIXED + 1] = 1};
+    return t->decoder->ch_layout.nb_channels <= MOST_MIXED &&
            av_opt_set_chlayout(t->resampler, "ichl", &t->decoder->ch_layout, 0) >= 0 &&
            av_opt_set_chlayout(t->resampler, "ochl", &t->encoder->ch_layout, 0) >= 0 &&
-           swr_set_matrix(t->resampler, weights, MOST_CHANNELS) >= 0;
+           swr_set_matrix(t->resampler, weights, MOST_MIXED) >= 0;
 }
 
 static bool set_up_audio(track *t, const conversion *how)
