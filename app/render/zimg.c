@@ -40,6 +40,10 @@ static zimg_image_format describe(const picture_channel *c)
     f.width = c->width;
     f.height = c->height;
     f.pixel_type = types[c->sample];
+    /* The default is NaN, which would never compare equal. */
+    f.active_region.left = f.active_region.top = 0;
+    f.active_region.width = f.width;
+    f.active_region.height = f.height;
     f.depth = c->depth;
     f.color_family = ZIMG_COLOR_GREY;
     f.pixel_range = ZIMG_RANGE_LIMITED; /* so that depths change by a shift */

@@ -42,6 +42,11 @@ static int describe_copy(const container *c, const AVFormatContext *format, cons
     if (codec->codec_type != AVMEDIA_TYPE_DATA &&
         (!tags || av_codec_get_id(tags, codec->codec_tag) != codec->codec_id))
         codec->codec_tag = 0;
+    /* Later FFmpegs count all that an edit list hides as padding, but those packets are left out.
+     */
+    if (!c->quicktime &&
+        codec->initial_padding >= 2 * (codec->frame_size ? codec->frame_size : 1024))
+        codec->initial_padding = 0;
     /* GoPro's is the one kind of data that the muxer takes. See quicktime/carry.h for the rest. */
     if (codec->codec_type == AVMEDIA_TYPE_DATA && c->quicktime) {
         codec->codec_id = AV_CODEC_ID_BIN_DATA;
