@@ -114,6 +114,13 @@ on_phones() {
         "seq 0 $((count - 1)) | xargs -P$(nproc) -I@ heif-convert --quiet -q 95 roll/@.heic out.@.jpg"
 }
 
+race_wide_gamut() {
+    local grade='--lut teal-orange -o out --quiet --device cpu'
+    lutgrade shoot --convert srgb:display-p3 -o p3 --quiet
+    lutgrade shoot --lut identity -o srgb --quiet
+    race 'The same in Display P3' photos/s 24 "lutgrade p3 $grade" 'In sRGB' 24 "lutgrade srgb $grade"
+}
+
 race_opencolorio() {
     footage 1920 1080 -frames 1 -pix_fmt rgba -f rawvideo frame.rgba
     c++ -O2 "$root/tests/bench/ocio.cpp" -o ocio -I"$root/lib/include" -L"$build/lib" -llutgrade \
@@ -152,6 +159,7 @@ on_cpu() {
         "$ffmpeg -i in.mp4 -vf lut3d=33.cube,format=yuv420p -crf 17 -movflags +faststart out.mp4"
     shoot 6000:4000 24
     race_shoot 'A folder of 24 MP JPEGs' 24 8 cpu
+    race_wide_gamut
     on_phones
     [[ -z $peers ]] || race_opencolorio
 }
