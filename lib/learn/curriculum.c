@@ -4,15 +4,10 @@
 
 /* The share of good photos sets how sure a model must be before it acts: with more, it harms fewer
  * and mends fewer. */
-#define GOOD_SHARE 0.21f
+#define GOOD_SHARE 0.24f
 #define LETTERBOX_SHARE 0.08f
 
-/* Of the good scenes. */
-#define MOODY_SHARE 0.15f
-#define HIGH_KEY_SHARE 0.04f
-#define PORTRAIT_SHARE 0.15f
-#define TAN_SHARE 0.15f /* of the rest, as are the next three */
-#define KEYED_SHARE 0.1f
+/* Of the good photos that are taken as they are. */
 #define FADE_SHARE 0.02f
 #define TITLE_SHARE 0.04f
 
@@ -30,6 +25,7 @@ typedef struct photos {
 typedef struct summary {
     float mean[3]; /* what is clipped counts as middle grey */
     float skin;    /* the share that may be skin */
+    float sky;     /* and that is bright and smooth */
 } summary;
 
 static summary summary_of(const lg_example *e)
@@ -37,13 +33,19 @@ static summary summary_of(const lg_example *e)
     enum {
         SIDE = 8
     };
-    summary s = {{0}, 0};
+    const int step = e->side / 64;
+    summary s = {0};
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int x = (2 * (i % SIDE) + 1) * e->side / (2 * SIDE);
         const int y = (2 * (i / SIDE) + 1) * e->side / (2 * SIDE);
+        const lg_pixel *pixel = &e->before[y * e->side + x];
+        const lg_pixel *near = &e->before[(y + step) * e->side + x + step];
         float rgb[3];
         for (int c = 0; c < 3; c++)
-            rgb[c] = (float)e->before[y * e->side + x].rgb[c] / LG_EXAMPLE_WHITE;
+            rgb[c] = (float)pixel->rgb[c] / LG_EXAMPLE_WHITE;
+        const bool smooth = fabsf((float)near->rgb[1] / LG_EXAMPLE_WHITE - rgb[1]) < 0.02f;
+        if (smooth && (rgb[0] + rgb[1] + rgb[2]) / 3 > 0.55f)
+            s.sky += 1.0f / (SIDE * SIDE);
         for (int c = 0; c < 3; c++)
             s.mean[c] += (rgb[1] >= LG_WHITE ? 0.45f : rgb[c]) / (SIDE * SIDE);
         s.skin += lg_skin_likeness(rgb[0], rgb[1], rgb[2]) / (SIDE * SIDE);
@@ -66,6 +68,11 @@ static float plainness(summary s)
 static float skin_share(summary s)
 {
     return s.skin;
+}
+
+static float sky_share(summary s)
+{
+    return s.sky;
 }
 
 static const lg_example *draw_any(photos from, lg_random *r)
@@ -97,29 +104,36 @@ static lg_scene augmented(const lg_example *e, float graded, lg_random *r)
     return s;
 }
 
+/* What photographers do on purpose and few collections have enough of. */
+static const struct style {
+    float share; /* of the good scenes */
+    void (*vary)(lg_variation *, lg_random *);
+    float (*suits)(summary); /* picks the photo among so many; NULL takes any */
+    int among;
+} styles[] = {{0.15f, lg_variation_make_moody, NULL, 1},
+              {0.18f, lg_variation_darken_skin, skin_share, 10},
+              {0.07f, lg_variation_make_studio, NULL, 1},
+              {0.075f, lg_variation_make_overcast, sky_share, 5}};
+
 static lg_scene draw_good(photos from, bool still, lg_random *r)
 {
-    const float kind = lg_random_between(r, 0, 1);
-    if (kind < MOODY_SHARE + HIGH_KEY_SHARE) {
-        lg_scene s = augmented(draw_any(from, r), GRADED_GOOD, r);
-        (kind < MOODY_SHARE ? lg_variation_make_moody : lg_variation_make_high_key)(&s.variation,
-                                                                                    r);
-        return s;
-    }
-    if (kind < MOODY_SHARE + HIGH_KEY_SHARE + PORTRAIT_SHARE) {
-        lg_scene s = augmented(draw_best(from, skin_share, 10, r), GRADED_GOOD, r);
-        lg_variation_darken_skin(&s.variation, r);
-        return s;
+    float left = lg_random_between(r, 0, 1);
+    for (size_t i = 0; i < sizeof styles / sizeof *styles; i++) {
+        const struct style *style = &styles[i];
+        left -= style->share;
+        if (left < 0) {
+            const lg_example *photo =
+                style->suits ? draw_best(from, style->suits, style->among, r) : draw_any(from, r);
+            lg_scene s = augmented(photo, GRADED_GOOD, r);
+            style->vary(&s.variation, r);
+            return s;
+        }
     }
     lg_scene s = augmented(draw_best(from, oddness, 3, r), GRADED_GOOD, r);
-    if (lg_random_chance(r, TAN_SHARE))
-        s.variation.tan = lg_random_between(r, 0.2f, 0.65f);
     if (still && lg_random_chance(r, FADE_SHARE))
         lg_scene_fade(&s, r);
     else if (still && lg_random_chance(r, TITLE_SHARE))
         lg_scene_make_title(&s, r);
-    else if (lg_random_chance(r, KEYED_SHARE))
-        s.variation.brightness = lg_random_between(r, -0.8f, 0.9f);
     return s;
 }
 
@@ -127,7 +141,7 @@ static lg_fault_kind draw_fault_kind(lg_random *r)
 {
     static const float shares[LG_FAULT_KINDS] = {
         [LG_FAULT_SLIGHT] = 0.36f,       [LG_FAULT_UNEVEN] = 0.03f,         [LG_FAULT_DARK] = 0.04f,
-        [LG_FAULT_DARK_BRACKET] = 0.26f, [LG_FAULT_BRIGHT_BRACKET] = 0.21f, [LG_FAULT_CAST] = 0.1f};
+        [LG_FAULT_DARK_BRACKET] = 0.25f, [LG_FAULT_BRIGHT_BRACKET] = 0.22f, [LG_FAULT_CAST] = 0.1f};
 
     float left = lg_random_between(r, 0, 1);
     int kind = 0;

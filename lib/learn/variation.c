@@ -8,7 +8,7 @@
 /* White, a pale grey, a near black or any colour. */
 static lg_backdrop draw_backdrop(lg_random *r, bool monochrome)
 {
-    lg_backdrop b;
+    lg_backdrop b = {0};
     b.x = lg_random_between(r, 0.4f, 0.6f);
     b.y = lg_random_between(r, 0.4f, 0.6f);
     b.width = lg_random_between(r, 0.08f, 0.4f);
@@ -54,10 +54,42 @@ void lg_variation_make_moody(lg_variation *v, lg_random *r)
         v->dimming[c] = 1 - (1 - dimming) * (1 - dusk * (float)(2 - c) / 2);
 }
 
-void lg_variation_make_high_key(lg_variation *v, lg_random *r)
+/* Often a little blue, as shade is. */
+static void draw_white(float *rgb, float level, const lg_variation *v, lg_random *r)
 {
-    v->key = lg_random_between(r, 0.2f, 0.6f);
-    v->saturation *= lg_random_between(r, 1, 1.3f);
+    const float blueness = v->saturation > 0 ? lg_random_between(r, -0.012f, 0.025f) : 0;
+    for (int c = 0; c < 3; c++)
+        rgb[c] = level + blueness * (float)(c - 1);
+}
+
+static void make_pale(lg_variation *v, lg_random *r)
+{
+    v->saturation *= lg_random_between(r, 0.3f, 1.05f);
+    v->key = lg_max(lg_random_within(r, 0.7f), 0);
+}
+
+void lg_variation_make_studio(lg_variation *v, lg_random *r)
+{
+    lg_backdrop *b = &v->backdrop;
+    b->x = lg_random_between(r, 0.3f, 0.7f);
+    b->y = lg_random_between(r, 0.45f, 1);
+    b->width = lg_random_between(r, 0.2f, 0.8f);
+    b->height = lg_random_between(r, 0.25f, 0.6f);
+    draw_white(b->color, lg_random_between(r, 0.9f, 1), v, r);
+    b->across = lg_random_within(r, 0.12f);
+    b->down = lg_random_between(r, -0.3f, 0.1f);
+    b->texture = lg_random_between(r, 0, 0.2f);
+    make_pale(v, r);
+}
+
+void lg_variation_make_overcast(lg_variation *v, lg_random *r)
+{
+    lg_overcast *o = &v->overcast;
+    o->knee = lg_random_between(r, 0.4f, 0.7f);
+    o->ramp = lg_random_between(r, 0.1f, 0.3f);
+    draw_white(o->white, lg_random_between(r, 0.95f, 1.04f), v, r);
+    o->contrast = lg_random_between(r, 0.1f, 0.5f);
+    make_pale(v, r);
 }
 
 void lg_variation_darken_skin(lg_variation *v, lg_random *r)
@@ -95,6 +127,19 @@ static void tan_skin(float amount, const lg_samples *s)
     }
 }
 
+static void cloud_over(const lg_overcast *o, const lg_samples *s)
+{
+    const int area = s->side * s->side;
+    for (int i = 0; i < area; i++) {
+        const float grey = (s->r[i] + s->g[i] + s->b[i]) / 3;
+        const float t = lg_saturate((grey - o->knee) / o->ramp), share = t * t * (3 - 2 * t);
+        for (int c = 0; c < 3; c++) {
+            float *x = &s->r[c * area + i];
+            *x += share * (lg_saturate(o->white[c] - o->contrast * (1 - grey)) - *x);
+        }
+    }
+}
+
 static void change_key(const lg_variation *v, const lg_samples *s)
 {
     const int area = s->side * s->side;
@@ -114,11 +159,13 @@ static void add_backdrop(const lg_backdrop *b, const lg_samples *s)
 {
     const int area = s->side * s->side;
     for (int i = 0; i < area; i++) {
-        const float across = (s->x[i % s->side] - b->x) / b->width;
-        const float down = (s->y[i / s->side] - b->y) / b->height;
+        const float x = s->x[i % s->side], y = s->y[i / s->side];
+        const float across = (x - b->x) / b->width, down = (y - b->y) / b->height;
         const float share = lg_saturate(8 * (across * across + down * down - 1));
+        const float light =
+            b->across * (x - 0.5f) + b->down * (y - 0.4f) + b->texture * (s->g[i] - 0.5f);
         for (int c = 0; c < 3; c++)
-            s->r[c * area + i] += share * (b->color[c] - s->r[c * area + i]);
+            s->r[c * area + i] += share * (lg_saturate(b->color[c] + light) - s->r[c * area + i]);
     }
 }
 
@@ -135,6 +182,8 @@ void lg_variation_apply(const lg_variation *variation, const lg_samples *s)
         s->g[i] = grade(&v, 1, grey + keep * g + turn * (r - b));
         s->b[i] = grade(&v, 2, grey + keep * b + turn * (g - r));
     }
+    if (v.overcast.ramp > 0)
+        cloud_over(&v.overcast, s);
     if (v.key != 0)
         change_key(&v, s);
     if (v.backdrop.width > 0)

@@ -5,11 +5,20 @@
 #include "learn/random.h"
 #include "learn/samples.h"
 
-/* A plain colour around an ellipse of the photo, as in a product shot. */
+/* A colour around an ellipse of the photo, as in a product shot. */
 typedef struct lg_backdrop {
     float x, y, width, height; /* as shares of the example; there is none if the width is 0 */
     float color[3];
+    float across, down; /* how much brighter it grows from edge to edge */
+    float texture;      /* the share of the photo that shows through, as shadows on it */
 } lg_backdrop;
+
+/* The photo's bright parts, turned into a pale and nearly neutral sky. */
+typedef struct lg_overcast {
+    float knee, ramp; /* the brightness at which it begins, and over which it sets in; 0 for none */
+    float white[3];   /* what white becomes; over 1, part of the sky is clipped */
+    float contrast;   /* that is left in the sky */
+} lg_overcast;
 
 typedef struct lg_variation {
     float saturation; /* a factor; 0 makes black and white */
@@ -20,6 +29,7 @@ typedef struct lg_variation {
     float key;        /* the log2 of a power that makes it high key or, if negative, low key */
     float dimming[3]; /* in a low key: of each channel, from 0 to 1 */
     float vignette;   /* of the corners, likewise */
+    lg_overcast overcast;
     lg_backdrop backdrop;
 } lg_variation;
 
@@ -32,8 +42,10 @@ lg_variation lg_variation_draw(float graded, lg_random *r);
 /* Dark on purpose: deep shadows in rich colour, often with a vignette or the blue of dusk. */
 void lg_variation_make_moody(lg_variation *v, lg_random *r);
 
-/* Bright on purpose, with nothing more clipped. */
-void lg_variation_make_high_key(lg_variation *v, lg_random *r);
+/* Bright on purpose: a subject that is rightly exposed, often high key and in muted colour, before
+ * a white sweep or under a white sky. */
+void lg_variation_make_studio(lg_variation *v, lg_random *r);
+void lg_variation_make_overcast(lg_variation *v, lg_random *r);
 
 /* For a portrait: a darker skin tone, often in low-key light. */
 void lg_variation_darken_skin(lg_variation *v, lg_random *r);

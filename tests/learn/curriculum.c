@@ -51,7 +51,9 @@ START_TEST(a_night_is_mostly_good_and_seldom_in_a_bracket)
     for (int n = 0; n < 3000; n++) {
         const lg_scene scene = lg_draw_scene(examples, 2, true, &random);
         const bool night = scene.example == examples[1];
-        good[night] += !scene.faulty && scene.variation.key == 0 && scene.variation.tan == 0;
+        const lg_variation *v = &scene.variation;
+        good[night] += !scene.faulty && v->key == 0 && v->tan == 0 && v->overcast.ramp == 0 &&
+                       v->backdrop.width == 0;
         bracketed[night] += scene.faulty && scene.fault.right_mean > 0;
     }
     ck_assert_int_gt(good[true], 4 * good[false]);
@@ -60,9 +62,39 @@ START_TEST(a_night_is_mostly_good_and_seldom_in_a_bracket)
 }
 END_TEST
 
+/* Unlike overexposure, they whiten part of a picture and leave the shadows of the rest. */
+START_TEST(a_white_sky_or_sweep_spares_the_subject)
+{
+    static rendering plain, got;
+    lg_example *example = example_at(1);
+    lg_random random = lg_random_stream(_i, 0);
+    lg_scene scene = lg_scene_plain(example);
+    lg_scene_render(&scene, plain.view, plain.before, plain.wanted);
+    scene.varied = true;
+    int whitened = 0, spared = 0;
+    for (int n = 0; n < 10; n++) {
+        scene.variation = (lg_variation){.saturation = 1};
+        (_i ? lg_variation_make_overcast : lg_variation_make_studio)(&scene.variation, &random);
+        scene.variation.saturation = 1;
+        scene.variation.key = 0;
+        lg_scene_render(&scene, got.view, got.before, got.wanted);
+        ck_assert_mem_eq(got.wanted, got.before, sizeof got.before);
+        for (int k = LG_PROBES; k < 2 * LG_PROBES; k++) {
+            ck_assert_float_le(got.before[k], 1);
+            whitened += plain.before[k] < 0.8f && got.before[k] > 0.8f;
+            spared += plain.before[k] < 0.4f && fabsf(got.before[k] - plain.before[k]) < 1e-5f;
+        }
+    }
+    ck_assert_int_gt(whitened, LG_PROBES);
+    ck_assert_int_gt(spared, LG_PROBES);
+    lg_example_destroy(example);
+}
+END_TEST
+
 void add_curriculum_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "curriculum");
     tcase_add_loop_test(tests, a_target_eases_into_white, 0, 2);
     tcase_add_loop_test(tests, a_night_is_mostly_good_and_seldom_in_a_bracket, 0, 2);
+    tcase_add_loop_test(tests, a_white_sky_or_sweep_spares_the_subject, 0, 2);
 }
