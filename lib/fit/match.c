@@ -202,7 +202,8 @@ static lg_status match(matching *m, lg_lut **lut, lg_match_report *theirs, lg_er
     lg_match_report report = {.struct_size = sizeof report};
     LG_TRY(find_overlaps(m, &report.overlaps, error));
     /* Those that are dropped had pulled the look, and so hid others. */
-    for (int before = INT_MAX; report.overlaps > 1 && report.overlaps < before;) {
+    for (int before = INT_MAX;
+         report.overlaps >= LG_LEAST_TO_OUTVOTE && report.overlaps < before;) {
         before = report.overlaps;
         LG_TRY(drop_strays(m, &report.overlaps, error));
     }

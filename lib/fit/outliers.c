@@ -13,8 +13,7 @@
 
 enum {
     COLOR_PAIRS = 100000,
-    MOST_PROBES = 1000, /* of one example */
-    LEAST_EXAMPLES = 3  /* of two that disagree, neither is the odd one */
+    MOST_PROBES = 1000 /* of one example */
 };
 
 #define FACTOR 3.5f         /* by which an outlier differs from the median */
@@ -87,7 +86,7 @@ static void mark(const traits *all, int count, float *scratch, int *outliers)
     for (int i = 0; i < count; i++)
         if (all[i].chroma[0] > VISIBLE_CHROMA)
             scratch[colorful++] = all[i].chroma[1] / all[i].chroma[0];
-    const float usually_kept = colorful >= LEAST_EXAMPLES ? lg_median(scratch, colorful) : NAN;
+    const float usually_kept = colorful >= LG_LEAST_TO_OUTVOTE ? lg_median(scratch, colorful) : NAN;
     for (int i = 0; i < count; i++)
         scratch[i] = all[i].error;
     const float most_error = lg_max(FACTOR * lg_median(scratch, count), VISIBLE_ERROR);
@@ -127,7 +126,7 @@ lg_status lg_examples_find_outliers(lg_example *const *examples, int count, int 
     LG_REQUIRE(outliers, error);
     lg_color_pairs *sets;
     lg_status status = lg_color_pairs_of_examples(examples, count, COLOR_PAIRS, &sets, error);
-    if (status == LG_OK && count >= LEAST_EXAMPLES)
+    if (status == LG_OK && count >= LG_LEAST_TO_OUTVOTE)
         status = find(sets, count, outliers, error);
     else if (status == LG_OK)
         memset(outliers, 0, count * sizeof *outliers);
@@ -149,7 +148,7 @@ lg_status lg_color_pairs_find_strays(const lg_color_pairs *sets, int count, bool
         qsort(sorted, count, sizeof *sorted, lg_compare_floats);
         const float most = lg_max(FACTOR * sorted[count / 4], VISIBLE_ERROR / 2);
         for (int i = 0; i < count; i++)
-            strays[i] = count >= LEAST_EXAMPLES && errors[i] > most;
+            strays[i] = errors[i] > most;
     }
     free(fit.pictures);
     free(errors);
