@@ -62,6 +62,22 @@ START_TEST(fit_learns_the_look_that_follows_a_model)
 }
 END_TEST
 
+/* Each edit changes saturation a little. If they go opposite ways, none predicts the next. */
+START_TEST(fit_warns_if_its_lut_is_worse_than_none)
+{
+    must("mkdir in out");
+    for (int i = 1; i <= 4; i++)
+        must(FFMPEG "-i " SAMPLE " -filter_complex 'scale=200:200,format=rgb24,crop=96:96:%d:%d,"
+                    "split[a][b];[b]hue=s=%g[b]' -map [a] in/%d.png -map [b] out/%d.png",
+             16 * i, 8 * i, _i && i % 2 ? 1.15 : 0.85, i, i);
+    const outcome run = sh("lutgrade fit in out --size 9 -o look.cube --json");
+    const double fitted = number_after(run.out, "\"psnr\":");
+    ck_assert_double_gt(fitted, 27);
+    ck_assert_int_eq(fitted < number_after(run.out, "\"untouched_psnr\":"), _i);
+    ck_assert_int_eq(strstr(run.err, "explains these edits only in part") != NULL, _i);
+}
+END_TEST
+
 START_TEST(match_writes_a_lut_for_each_input)
 {
     make_views();
@@ -133,6 +149,7 @@ Suite *make_suite(void)
     TCase *tests = add_shell_case(suite, "commands");
     tcase_add_test(tests, fit_takes_edits_that_were_cropped_and_renamed);
     tcase_add_test(tests, fit_learns_the_look_that_follows_a_model);
+    tcase_add_loop_test(tests, fit_warns_if_its_lut_is_worse_than_none, 0, 2);
     tcase_add_test(tests, match_writes_a_lut_for_each_input);
     tcase_add_loop_test(tests, match_follows_colour_spaces, 0, 2);
     tcase_add_test(tests, match_samples_all_along_a_clip);
