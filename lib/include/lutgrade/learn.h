@@ -137,7 +137,7 @@ LG_API void lg_predictor_reset(lg_predictor *predictor);
 
 /* How many earlier frames the look's predictions depend on; 0 for NULL or with no model. For a
  * frame after a seek to equal playback, reset, and update with this many frames before it, or all
- * that there are. */
+ * that there are. Only a fade of over 188 frames reaches further back. */
 LG_API int lg_look_preroll(const lg_look *look);
 
 /* Copies what the predictor holds for its latest frame, which must exist. The copy is immutable and
