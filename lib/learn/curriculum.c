@@ -112,7 +112,7 @@ static const struct style {
     int among;
 } styles[] = {{0.15f, lg_variation_make_moody, NULL, 1},
               {0.18f, lg_variation_darken_skin, skin_share, 10},
-              {0.07f, lg_variation_make_studio, NULL, 1},
+              {0.07f, lg_variation_make_product_shot, NULL, 1},
               {0.075f, lg_variation_make_overcast, sky_share, 5}};
 
 static lg_scene draw_good(photos from, bool still, lg_random *r)

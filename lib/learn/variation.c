@@ -68,7 +68,7 @@ static void make_pale(lg_variation *v, lg_random *r)
     v->key = lg_max(lg_random_within(r, 0.7f), 0);
 }
 
-void lg_variation_make_studio(lg_variation *v, lg_random *r)
+void lg_variation_make_product_shot(lg_variation *v, lg_random *r)
 {
     lg_backdrop *b = &v->backdrop;
     b->x = lg_random_between(r, 0.3f, 0.7f);

@@ -44,7 +44,7 @@ void lg_variation_make_moody(lg_variation *v, lg_random *r);
 
 /* Bright on purpose: a subject that is rightly exposed, often high key and in muted colour, before
  * a white sweep or under a white sky. */
-void lg_variation_make_studio(lg_variation *v, lg_random *r);
+void lg_variation_make_product_shot(lg_variation *v, lg_random *r);
 void lg_variation_make_overcast(lg_variation *v, lg_random *r);
 
 /* For a portrait: a darker skin tone, often in low-key light. */

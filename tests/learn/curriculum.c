@@ -74,7 +74,8 @@ START_TEST(a_white_sky_or_sweep_spares_the_subject)
     int whitened = 0, spared = 0;
     for (int n = 0; n < 10; n++) {
         scene.variation = (lg_variation){.saturation = 1};
-        (_i ? lg_variation_make_overcast : lg_variation_make_studio)(&scene.variation, &random);
+        (_i ? lg_variation_make_overcast : lg_variation_make_product_shot)(&scene.variation,
+                                                                           &random);
         scene.variation.saturation = 1;
         scene.variation.key = 0;
         lg_scene_render(&scene, got.view, got.before, got.wanted);
