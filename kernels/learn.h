@@ -17,7 +17,6 @@ extern "C" {
     X(scale)                  \
     X(neutralize)             \
     X(tone)                   \
-    X(stiffness)              \
     X(adam)                   \
     X(opacity)                \
     X(downsample)             \
@@ -126,14 +125,20 @@ typedef struct lg_loss_job {
     int size;    /* reversal: a row is a channel of a table with this many nodes a side */
 } lg_log_error_job, lg_reversal_job;
 
+enum {
+    LG_MAX_STIFF_SIZE = 65
+};
+
 /* Adds to `out` the gradient of half the energy of cubes of `columns` nodes a side, held as lines:
- * bending * (second differences)^2 + stretching * (first differences)^2. */
+ * bending * (second differences)^2 + stretching * (first differences)^2. A side has from 2 to
+ * LG_MAX_STIFF_SIZE nodes. */
 typedef struct lg_stiffness_job {
     int rows, columns;
     float *out;
     const float *x;
     float bending, stretching;
 } lg_stiffness_job;
+LG_OP_KERNEL(stiffness);
 
 /* One step of AdamW, and of a running average of the weights. */
 typedef struct lg_adam_job {

@@ -39,6 +39,7 @@ constexpr int THREADS = 128;
     const lg_op_kernel lg_cuda_##name = {run_##name, NULL};
 
 LG_ELEMENT_KERNELS(EACH_ELEMENT)
+EACH_ELEMENT(stiffness)
 LG_ROW_KERNELS(EACH_ROW)
 
 constexpr int TILE = 32, TILE_THREADS = 256, ROWS_AT_ONCE = TILE_THREADS / TILE;

@@ -10,6 +10,8 @@ enum {
     ITERATIONS = 40
 };
 
+_Static_assert(LG_MAX_FIT_SIZE <= LG_MAX_STIFF_SIZE, "the stiffness kernel must take every table");
+
 /* The weight of first differences, relative to the bending energy. It settles what bending leaves
  * free, such as colour when all examples are grey. */
 #define STRETCHING 0.3f
