@@ -92,10 +92,33 @@ START_TEST(a_white_sky_or_sweep_spares_the_subject)
 }
 END_TEST
 
+/* The second photo is bright and smooth, so with the best of five it nearly always gets the sky. */
+START_TEST(good_scenes_include_white_skies_and_sweeps)
+{
+    lg_example *examples[2] = {example_at(0.5f), example_at(1)};
+    for (int i = 0; i < examples[1]->side * examples[1]->side; i++)
+        examples[1]->before[i] = (lg_pixel){{40000, 45000, 55000}};
+    lg_random random = lg_random_stream(0, 0);
+    int skies[2] = {0}, sweeps = 0;
+    for (int n = 0; n < 3000; n++) {
+        const lg_scene scene = lg_draw_scene(examples, 2, true, &random);
+        const bool sky = scene.variation.overcast.ramp > 0,
+                   sweep = scene.variation.backdrop.texture > 0;
+        ck_assert(!scene.faulty || !(sky || sweep));
+        skies[scene.example == examples[1]] += sky;
+        sweeps += sweep;
+    }
+    ck_assert_int_gt(skies[1], 30 + 4 * skies[0]);
+    ck_assert_int_gt(sweeps, 30);
+    free_examples(examples, 2);
+}
+END_TEST
+
 void add_curriculum_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "curriculum");
     tcase_add_loop_test(tests, a_target_eases_into_white, 0, 2);
     tcase_add_loop_test(tests, a_night_is_mostly_good_and_seldom_in_a_bracket, 0, 2);
     tcase_add_loop_test(tests, a_white_sky_or_sweep_spares_the_subject, 0, 2);
+    tcase_add_test(tests, good_scenes_include_white_skies_and_sweeps);
 }
