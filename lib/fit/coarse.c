@@ -6,6 +6,7 @@
 
 #include "base/cholesky.h"
 #include "base/error.h"
+#include "fit/median.h"
 
 enum {
     BIN_SIDE = 20,
@@ -16,6 +17,10 @@ enum {
 };
 
 #define MOST_STOPS 4.0f
+/* How far from the median a gain still counts towards the mean: in median deviations, and at least
+ * in stops. */
+#define REACH 15
+#define LEAST_REACH 0.2f
 #define NUDGE 0.1f /* stops, for derivatives */
 /* The table takes up part of each picture's gain, so a step that trusts it falls short. */
 #define OVERSHOOT 1.5f
@@ -25,6 +30,7 @@ typedef struct problem {
     int count, probes;
     lg_cpu_level cpu_level;
     lg_coarse_picture *pictures;
+    float *scratch; /* a value for each picture */
     lg_bins bins;
     lg_cloud cloud;
 } problem;
@@ -128,20 +134,35 @@ static void improve_gains(const problem *p, int index, const float *table, float
     *g = gains_of(stops);
 }
 
-/* A gain that all pictures share belongs to the look. */
+/* A weighted mean, by Tukey's biweight about the median: one picture that was badly exposed must
+ * not shift the look. */
+static float typical_stops(const problem *p, int channel)
+{
+    for (int i = 0; i < p->count; i++)
+        p->scratch[i] = p->pictures[i].gains.stops[channel];
+    const float upper = lg_median(p->scratch, p->count);
+    const float median = (upper + p->scratch[(p->count - 1) / 2]) / 2;
+    for (int i = 0; i < p->count; i++)
+        p->scratch[i] = fabsf(p->scratch[i] - median);
+    const float reach = lg_max(REACH * lg_median(p->scratch, p->count), LEAST_REACH);
+    double sum = 0, weights = 0;
+    for (const lg_coarse_picture *at = p->pictures; at < p->pictures + p->count; at++) {
+        const float u = (at->gains.stops[channel] - median) / reach, near = lg_max(1 - u * u, 0);
+        const double weight = lg_coarse_weight(at) * near * near;
+        sum += weight * at->gains.stops[channel];
+        weights += weight;
+    }
+    return (float)(sum / weights);
+}
+
+/* A gain that most pictures share belongs to the look. */
 static void center_gains(const problem *p)
 {
-    double mean[3] = {0}, weights = 0;
-    for (const lg_coarse_picture *at = p->pictures; at < p->pictures + p->count; at++) {
-        const double weight = lg_coarse_weight(at);
-        weights += weight;
-        for (int c = 0; c < 3; c++)
-            mean[c] += weight * at->gains.stops[c];
-    }
+    const float typical[3] = {typical_stops(p, 0), typical_stops(p, 1), typical_stops(p, 2)};
     for (lg_coarse_picture *at = p->pictures; at < p->pictures + p->count; at++) {
         float stops[3];
         for (int c = 0; c < 3; c++)
-            stops[c] = at->gains.stops[c] - (float)(mean[c] / weights);
+            stops[c] = at->gains.stops[c] - typical[c];
         at->gains = gains_of(stops);
     }
 }
@@ -214,21 +235,25 @@ static lg_status alternate(problem *p, lg_coarse_fit *fit, bool balances, lg_err
         if (moves)
             center_gains(p);
     }
-    return cross_validate(p, fit, error);
+    return LG_OK;
 }
 
-lg_status lg_coarse_solve(lg_coarse_fit *fit, const lg_color_pairs *sets, int count, bool balances,
-                          lg_cpu_level cpu_level, lg_error *error)
+lg_status lg_coarse_solve(lg_coarse_fit *fit, const lg_color_pairs *sets, int count,
+                          lg_coarse_options options, lg_error *error)
 {
     *fit = (lg_coarse_fit){.pictures = calloc(count, sizeof *fit->pictures)};
     if (!fit->pictures)
         return lg_fail_memory(error);
     const int probes = (int)fmin(fmax((double)PROBES / count, LEAST_PROBES), MOST_PROBES);
-    problem p = {sets, count, probes, cpu_level, .pictures = fit->pictures};
-    lg_status status = lg_bins_create(&p.bins, BIN_SIDE, error);
+    problem p = {sets, count, probes, options.cpu_level, .pictures = fit->pictures};
+    p.scratch = malloc(count * sizeof *p.scratch);
+    lg_status status = p.scratch ? lg_bins_create(&p.bins, BIN_SIDE, error) : lg_fail_memory(error);
     if (status == LG_OK)
-        status = alternate(&p, fit, balances, error);
+        status = alternate(&p, fit, options.balances, error);
+    if (status == LG_OK && options.validates)
+        status = cross_validate(&p, fit, error);
     lg_bins_free(&p.bins);
     free(p.cloud.colors);
+    free(p.scratch);
     return status;
 }

@@ -30,9 +30,15 @@ typedef struct lg_coarse_fit {
     float table[3 * LG_COARSE_SIZE * LG_COARSE_SIZE * LG_COARSE_SIZE];
 } lg_coarse_fit;
 
-/* Without `balances`, no picture has gains. Free `pictures` even after a failure. */
-lg_status lg_coarse_solve(lg_coarse_fit *fit, const lg_color_pairs *sets, int count, bool balances,
-                          lg_cpu_level cpu_level, lg_error *error);
+typedef struct lg_coarse_options {
+    lg_cpu_level cpu_level;
+    bool balances;  /* or no picture has gains */
+    bool validates; /* or there is no held_out_error */
+} lg_coarse_options;
+
+/* Free `pictures` even after a failure. */
+lg_status lg_coarse_solve(lg_coarse_fit *fit, const lg_color_pairs *sets, int count,
+                          lg_coarse_options options, lg_error *error);
 
 /* What a picture counts for: less if it was edited differently. */
 static inline double lg_coarse_weight(const lg_coarse_picture *p)

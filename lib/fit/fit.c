@@ -60,22 +60,41 @@ static lg_status make_cloud(workspace *w, int left_out, lg_error *error)
     return LG_OK;
 }
 
+static lg_status first_failure(const lg_error *failures, int count, lg_error *error)
+{
+    for (int i = 0; i < count; i++)
+        if (failures[i].status != LG_OK)
+            return lg_fail(error, failures[i].status, "%s", failures[i].message);
+    return LG_OK;
+}
+
 /* ---- Balancing and weighing ---- */
+
+/* The coarse fit without balances, and with them. */
+typedef struct rivals {
+    const lg_fitting *fitting;
+    int count;
+    lg_coarse_fit fits[2];
+    lg_error failures[2];
+} rivals;
+
+static void solve_rival(void *context, int balances)
+{
+    rivals *r = context;
+    const lg_fitting *f = r->fitting;
+    const lg_coarse_options how = {f->options.cpu_level, balances, .validates = r->count > 1};
+    (void)lg_coarse_solve(&r->fits[balances], f->sets, f->count, how, &r->failures[balances]);
+}
 
 static lg_status balance(lg_fitting *f, lg_error *error)
 {
-    const lg_cpu_level level = f->options.cpu_level;
-    LG_TRY(lg_coarse_solve(&f->coarse, f->sets, f->count, false, level, error));
-    if (!f->options.balances || f->count < 2)
-        return LG_OK;
-    lg_coarse_fit other;
-    const lg_status status = lg_coarse_solve(&other, f->sets, f->count, true, level, error);
+    rivals r = {f, .count = f->options.balances && f->count > 1 ? 2 : 1};
+    lg_parallel_run(&f->options.parallel, solve_rival, &r, r.count);
     f->balanced =
-        status == LG_OK && other.held_out_error < f->coarse.held_out_error + log(WORTHWHILE);
-    free(f->balanced ? f->coarse.pictures : other.pictures);
-    if (f->balanced)
-        f->coarse = other;
-    return status;
+        r.count > 1 && r.fits[1].held_out_error < r.fits[0].held_out_error + log(WORTHWHILE);
+    f->coarse = r.fits[f->balanced];
+    free(r.fits[!f->balanced].pictures);
+    return first_failure(r.failures, r.count, error);
 }
 
 static float squared_gap(const lg_gains *gains, const lg_color_pair *pair, const float *table)
@@ -146,10 +165,7 @@ static lg_status run(workspace *w, void (*work)(void *, int), int count, lg_erro
     const lg_fit_options *options = &w->fit.options;
     const lg_parallel alone = {NULL, NULL}; /* the CUDA context is this thread's */
     lg_parallel_run(options->device == LG_DEVICE_CPU ? &options->parallel : &alone, work, w, count);
-    for (int i = 0; i < count; i++)
-        if (w->failures[i].status != LG_OK)
-            return lg_fail(error, w->failures[i].status, "%s", w->failures[i].message);
-    return LG_OK;
+    return first_failure(w->failures, count, error);
 }
 
 static lg_status try_smoothing(workspace *w, float smoothing, double *total, lg_error *error)

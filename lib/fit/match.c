@@ -1,6 +1,5 @@
 /* A look with no pairs. Where the two sets overlap they supply pairs after all, for a fit. Only if
  * they do not is the look left to their statistics. */
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -143,7 +142,7 @@ static lg_status take_color_pairs(const matching *m, int count, lg_color_pairs *
 static lg_status drop_strays(matching *m, int *overlaps, lg_error *error)
 {
     const int count = *overlaps;
-    bool strays[MOST_CANDIDATES];
+    bool strays[MOST_CANDIDATES] = {false};
     lg_color_pairs *sets;
     lg_status status = take_color_pairs(m, count, &sets, error);
     if (status == LG_OK)
@@ -162,7 +161,11 @@ static lg_status fit_overlaps(const matching *m, lg_lut **lut, lg_match_report *
                               lg_error *error)
 {
     const lg_match_options *o = &m->options;
-    const lg_fit_options how = {sizeof how, o->device, o->cpu_level, o->parallel, .size = o->size};
+    /* Without gains of their own, views that differ in exposure would fold the table between them.
+     */
+    lg_balance balances[MOST_CANDIDATES];
+    const lg_fit_options how = {sizeof how,  o->device, o->cpu_level,
+                                o->parallel, o->size,   balances};
     const int count = report->overlaps;
     lg_color_pairs *sets;
     lg_status status = take_color_pairs(m, count, &sets, error);
@@ -201,12 +204,8 @@ static lg_status match(matching *m, lg_lut **lut, lg_match_report *theirs, lg_er
 {
     lg_match_report report = {.struct_size = sizeof report};
     LG_TRY(find_overlaps(m, &report.overlaps, error));
-    /* Those that are dropped had pulled the look, and so hid others. */
-    for (int before = INT_MAX;
-         report.overlaps >= LG_LEAST_TO_OUTVOTE && report.overlaps < before;) {
-        before = report.overlaps;
+    if (report.overlaps >= LG_LEAST_TO_OUTVOTE)
         LG_TRY(drop_strays(m, &report.overlaps, error));
-    }
     LG_TRY(report.overlaps ? fit_overlaps(m, lut, &report, error)
                            : lg_match_statistics(m->sets, m->options.size, lut, &report, error));
     return theirs ? lg_sized_write(theirs, &report, sizeof report, "lg_match_report", error)

@@ -20,6 +20,8 @@ enum {
 #define VISIBLE_ERROR 0.04f /* RMS, like the next */
 #define VISIBLE_CHROMA 0.008f
 
+static const lg_coarse_options balanced = {LG_CPU_BEST, .balances = true};
+
 typedef struct traits {
     float error;
     float chroma[2]; /* before, as if it were as bright as its edit, and after */
@@ -105,9 +107,8 @@ static lg_status find(const lg_color_pairs *sets, int count, int *outliers, lg_e
     lg_coarse_fit fit = {0};
     traits *all = malloc(count * sizeof *all);
     float *scratch = malloc(count * sizeof *scratch);
-    const lg_status status = all && scratch
-                                 ? lg_coarse_solve(&fit, sets, count, true, LG_CPU_BEST, error)
-                                 : lg_fail_memory(error);
+    const lg_status status = all && scratch ? lg_coarse_solve(&fit, sets, count, balanced, error)
+                                            : lg_fail_memory(error);
     for (int i = 0; status == LG_OK && i < count; i++)
         all[i] = (traits){
             trimmed_error(&sets[i], &fit.pictures[i].gains, fit.table),
@@ -134,21 +135,33 @@ lg_status lg_examples_find_outliers(lg_example *const *examples, int count, int 
     return status;
 }
 
+/* How well each set follows the look as this picture shows it. Returns the error of the nearest
+ * quarter of the others. `errors` has room for two values of each. */
+static float follow(const lg_color_pairs *sets, int count, const lg_coarse_fit *fit, int leader,
+                    float *errors)
+{
+    float *sorted = errors + count;
+    for (int i = 0; i < count; i++)
+        sorted[i] = errors[i] = trimmed_error(&sets[i], &fit->pictures[leader].gains, fit->table);
+    qsort(sorted, count, sizeof *sorted, lg_compare_floats);
+    return sorted[(count + 3) / 4];
+}
+
+/* Each picture has its own gains, or the table would bend to suit the odd ones. The look is then
+ * that of the picture that others follow most closely. */
 lg_status lg_color_pairs_find_strays(const lg_color_pairs *sets, int count, bool *strays,
                                      lg_error *error)
 {
     lg_coarse_fit fit = {0};
     float *errors = malloc(2 * sizeof *errors * count);
-    const lg_status status = errors ? lg_coarse_solve(&fit, sets, count, false, LG_CPU_BEST, error)
-                                    : lg_fail_memory(error);
-    if (status == LG_OK) {
-        float *sorted = errors + count;
-        for (int i = 0; i < count; i++)
-            sorted[i] = errors[i] = trimmed_error(&sets[i], &fit.pictures[i].gains, fit.table);
-        qsort(sorted, count, sizeof *sorted, lg_compare_floats);
-        const float most = lg_max(FACTOR * sorted[count / 4], VISIBLE_ERROR / 2);
-        for (int i = 0; i < count; i++)
-            strays[i] = errors[i] > most;
+    const lg_status status =
+        errors ? lg_coarse_solve(&fit, sets, count, balanced, error) : lg_fail_memory(error);
+    float least = INFINITY;
+    for (int leader = 0; status == LG_OK && leader < count; leader++) {
+        const float usual = follow(sets, count, &fit, leader, errors);
+        for (int i = 0; usual < least && i < count; i++)
+            strays[i] = errors[i] > lg_max(FACTOR * usual, VISIBLE_ERROR / 2);
+        least = lg_min(least, usual);
     }
     free(fit.pictures);
     free(errors);

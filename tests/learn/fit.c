@@ -1,7 +1,10 @@
 #include "cases.h"
 
 #include "fit/difference.h"
+#include "learn/engine.h"
 #include "learn/example.h"
+#include "learn/random.h"
+#include "math/network.h"
 
 /* Takes over the examples. */
 static lg_look *fit(lg_example **examples, int count, lg_fit_report *report)
@@ -174,6 +177,51 @@ START_TEST(an_edit_in_grey_is_an_outlier_and_a_dark_one_is_not)
 }
 END_TEST
 
+/* Two pictures in five, or one in three, were exposed wrongly and mended in the edit. */
+START_TEST(a_few_wrong_exposures_do_not_shift_the_look)
+{
+    const int count = _i ? 5 : 3, wrong = count / 2;
+    lg_example *examples[5];
+    lg_balance found[5];
+    for (int i = 0; i < count; i++) {
+        const double stops = i < wrong ? -1.5 : 0;
+        examples[i] = edit_of_scene(i, (double[]){stops, stops, stops}, false);
+    }
+    const lg_fit_options how = {sizeof how, test_target.device, test_target.cpu_level, .size = 9,
+                                .balances = found};
+    lg_lut *lut;
+    assert_ok(lg_fit(examples, count, &how, &lut, NULL, &error));
+    for (int i = 0; i < count; i++)
+        ck_assert_double_eq_tol(found[i].exposure, i < wrong ? -1.5 : 0, 0.12);
+    lg_lut_destroy(lut);
+    free_examples(examples, count);
+}
+END_TEST
+
+START_TEST(the_stiffness_of_a_line_is_that_of_its_nodes)
+{
+    enum {
+        MOST = 7,
+        VALUES = 2 * MOST * MOST * MOST
+    };
+    const int size = _i, rows = 2 * size * size;
+    float x[VALUES], got[VALUES], wanted[VALUES];
+    lg_random random = lg_random_stream(size, 0);
+    for (int i = 0; i < VALUES; i++) {
+        x[i] = lg_random_within(&random, 1);
+        got[i] = wanted[i] = lg_random_within(&random, 1);
+    }
+    lg_engine host;
+    lg_engine_open(&host, LG_DEVICE_CPU, LG_CPU_C);
+    lg_engine_run(&host, stiffness, rows, size, got, x, 0.7f, 0.2f);
+    lg_engine_close(&host);
+    for (int i = 0; i < rows * size; i++)
+        lg_stiffness_at(&(lg_stiffness_job){rows, size, wanted, x, 0.7f, 0.2f}, i / size, i % size);
+    for (int i = 0; i < VALUES; i++)
+        ck_assert_float_eq_tol(got[i], wanted[i], 1e-4f);
+}
+END_TEST
+
 /* From the test data of Sharma, Wu and Dalal (2005). */
 START_TEST(delta_e_matches_published_values)
 {
@@ -196,5 +244,7 @@ void add_fit_tests(Suite *suite)
     tcase_add_test(tests, refuses_what_is_no_pair);
     tcase_add_loop_test(tests, keeps_each_edits_exposure_out_of_the_look, 0, 2);
     tcase_add_test(tests, an_edit_in_grey_is_an_outlier_and_a_dark_one_is_not);
+    tcase_add_loop_test(tests, a_few_wrong_exposures_do_not_shift_the_look, 0, 2);
+    tcase_add_loop_test(tests, the_stiffness_of_a_line_is_that_of_its_nodes, 2, 8);
     tcase_add_test(tests, delta_e_matches_published_values);
 }

@@ -90,6 +90,26 @@ START_TEST(leaves_out_the_frames_of_a_fade)
 }
 END_TEST
 
+/* The last source is two stops dark. Others outvote it, but one alone cannot. */
+START_TEST(a_dark_view_is_outvoted_or_costs_the_trust)
+{
+    const int count = _i;
+    lg_thumbnail *sources[4], *references[4];
+    for (int n = 0; n < count; n++) {
+        picture frame = draw_view(n, usual);
+        for (int i = 0; n == count - 1 && i < 3 * 120 * 90; i++) {
+            const int c = i % 3, x = i / 3 % 120, y = i / 360;
+            picture_set(&frame, c, x, y, fmax(0.56 * picture_get(&frame, c, x, y) - 0.024, 0));
+        }
+        sources[n] = thumbnail_of(frame);
+        references[n] = thumbnail_of(graded_view(n, usual));
+    }
+    const match_outcome m = match(sources, references, count);
+    ck_assert_int_eq(m.report.overlaps, count > 2 ? count - 1 : 2);
+    ck_assert(count > 2 ? m.report.trust > 0.7f && m.error < 1 : m.report.trust < 0.3f);
+}
+END_TEST
+
 /* The two share only their black bars and a logo. */
 START_TEST(moves_little_towards_another_scene)
 {
@@ -149,6 +169,7 @@ void add_match_tests(Suite *suite)
     TCase *tests = add_case(suite, "match");
     tcase_add_test(tests, finds_the_look_in_an_overlap_past_something_that_moved);
     tcase_add_loop_test(tests, leaves_out_the_frames_of_a_fade, 0, 2);
+    tcase_add_loop_test(tests, a_dark_view_is_outvoted_or_costs_the_trust, 2, 5);
     tcase_add_test(tests, moves_little_towards_another_scene);
     tcase_add_loop_test(tests, trusts_statistics_by_the_number_of_scenes, 0, 2);
     tcase_add_test(tests, refuses_what_is_no_set);
