@@ -61,7 +61,7 @@ static int run_stiffness(const void *opaque, const lg_op_context *context)
 {
     (void)context;
     const lg_stiffness_job job = *(const lg_stiffness_job *)opaque;
-    for (int row = 0; row < job.rows; row++)
+    for (int row = 0; job.columns > 1 && row < job.rows; row++)
         stiffen_line(&job, row);
     return 0;
 }

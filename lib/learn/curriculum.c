@@ -106,14 +106,14 @@ static lg_scene augmented(const lg_example *e, float graded, lg_random *r)
 
 /* What photographers do on purpose and few collections have enough of. */
 static const struct style {
-    float share; /* of the good scenes */
     void (*vary)(lg_variation *, lg_random *);
     float (*suits)(summary); /* picks the photo among so many; NULL takes any */
     int among;
-} styles[] = {{0.15f, lg_variation_make_moody, NULL, 1},
-              {0.18f, lg_variation_darken_skin, skin_share, 10},
-              {0.07f, lg_variation_make_product_shot, NULL, 1},
-              {0.075f, lg_variation_make_overcast, sky_share, 5}};
+    float share; /* of the good scenes */
+} styles[] = {{lg_variation_make_moody, NULL, 1, 0.15f},
+              {lg_variation_darken_skin, skin_share, 10, 0.18f},
+              {lg_variation_make_product_shot, NULL, 1, 0.07f},
+              {lg_variation_make_overcast, sky_share, 5, 0.075f}};
 
 static lg_scene draw_good(photos from, bool still, lg_random *r)
 {
