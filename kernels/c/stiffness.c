@@ -24,7 +24,10 @@ static inline void bend_across(float *restrict bent, const float *x, int at, int
 
 static void stiffen_line(const lg_stiffness_job *job, int row)
 {
-    const int size = job->columns, y = row % size, z = row / size % size;
+    const int size = job->columns;
+    if (size < 2) /* a single node has no differences */
+        return;
+    const int y = row % size, z = row / size % size;
     const lg_neighbours along_y = neighbours_of(y, size, size);
     const lg_neighbours along_z = neighbours_of(z, size, size * size);
     const float *x = job->x + row * size;
@@ -61,7 +64,7 @@ static int run_stiffness(const void *opaque, const lg_op_context *context)
 {
     (void)context;
     const lg_stiffness_job job = *(const lg_stiffness_job *)opaque;
-    for (int row = 0; job.columns > 1 && row < job.rows; row++)
+    for (int row = 0; row < job.rows; row++)
         stiffen_line(&job, row);
     return 0;
 }
