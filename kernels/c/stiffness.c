@@ -32,7 +32,7 @@ static void stiffen_line(const lg_stiffness_job *job, int row)
     const lg_neighbours along_z = neighbours_of(z, size, size * size);
     const float *x = job->x + row * size;
     /* Second differences: across the line, and along it. Each has a spare node at either end. */
-    float padded[2][LG_MAX_STIFF_SIZE + 2], *across = padded[0] + 1, *along = padded[1] + 1;
+    float padded[2][LG_MAX_STIFF_SIZE + 2] = {0}, *across = padded[0] + 1, *along = padded[1] + 1;
     float bent[LG_MAX_STIFF_SIZE];
     for (int i = 0; i < size; i++) {
         const float in_y = lg_second_difference(x + i, along_y);
@@ -47,7 +47,6 @@ static void stiffen_line(const lg_stiffness_job *job, int row)
     const lg_neighbours next = {-1, 1};
     across[-1] = across[0];
     across[size] = across[size - 1];
-    along[-1] = along[0] = along[size - 1] = along[size] = 0;
     for (int i = 1; i < size - 1; i++)
         along[i] = lg_second_difference(x + i, next);
     float *out = job->out + row * size;
