@@ -178,7 +178,8 @@ static int finish_temp_file(temp_output *out)
 bool temp_output_commit(temp_output *out, lg_error *error)
 {
     const bool waits = !out->to->skip_sync || out->replaces;
-    if (!waits) /* the disk begins now, or the caller's one wait at the end would do all the writing */
+    /* Start writing now, or the caller's one wait at the end would have all of it to do. */
+    if (!waits)
         sync_file_range(out->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
     int reason = !waits || fsync(out->descriptor) == 0 || errno == EINVAL ? 0 : errno;
     pthread_mutex_lock(&lock);

@@ -161,8 +161,7 @@ static lg_status fit_overlaps(const matching *m, lg_lut **lut, lg_match_report *
                               lg_error *error)
 {
     const lg_match_options *o = &m->options;
-    /* Without gains of their own, views that differ in exposure would fold the table between them.
-     */
+    /* Without their own gains, views that differ in exposure would bend the table. */
     lg_balance balances[MOST_CANDIDATES];
     const lg_fit_options how = {sizeof how,  o->device, o->cpu_level,
                                 o->parallel, o->size,   balances};
