@@ -7,9 +7,8 @@
 
 #define IDENTIFIER "0A1B2C3D-0000-4000-8000-123456789ABC"
 
-/* Both are Display P3. The clip shows only the left edge of the still, of which a model by itself
- * would make something else. */
-static void write_pair(void)
+/* Both are Display P3, and show a scene after this filter. The clip shows only its left edge. */
+static void write_pair(const char *filter)
 {
     const color_space p3 = color_space_named("display-p3", SPACE_TAGGED, NULL);
     buffer segments = {0};
@@ -19,13 +18,16 @@ static void write_pair(void)
                         "Apple iOS\0\0\1MM\0\1\0\x11\0\2\0\0\0\x25\0\0\0\x20\0\0\0\0" IDENTIFIER
                         "\0"));
     add_segment(&segments, MARKER_APP2, LITERAL("ICC_PROFILE\0\1\1"), keep(icc_from_formula(&p3)));
-    write_with(segments, (span){0});
-    must("mkdir in; cp in.jpg in/a.JPG;" FFMPEG
-         "-i in.jpg -vf crop=16:32:0:0 -c:v libx264 -qp 0 -pix_fmt yuvj444p "
-         "-color_primaries smpte432 -color_trc bt709 -colorspace smpte170m -movflags "
-         "use_metadata_tags "
-         "-metadata com.apple.quicktime.content.identifier=" IDENTIFIER
-         " in/a.MOV; cp in/a.MOV in/alone.MOV");
+    write_whole("segments", keep(segments));
+    write_whole("scene.jpg", make_jpeg((jpeg_recipe){48, .height = 32}));
+    must(FFMPEG "-i scene.jpg -vf %s -q:v 1 plain.jpg; mkdir in;"
+                "{ head -c 2 plain.jpg; cat segments; tail -c +3 plain.jpg; } >in/a.JPG",
+         filter);
+    must(FFMPEG "-i plain.jpg -vf crop=16:32:0:0 -c:v libx264 -qp 0 -pix_fmt yuvj444p "
+                "-color_primaries smpte432 -color_trc bt709 -colorspace smpte170m "
+                "-movflags use_metadata_tags "
+                "-metadata com.apple.quicktime.content.identifier=" IDENTIFIER
+                " in/a.MOV; cp in/a.MOV in/alone.MOV");
 }
 
 static double distance(const char *a, const char *b)
@@ -41,7 +43,9 @@ static double distance(const char *a, const char *b)
 START_TEST(the_still_and_the_clip_get_the_same_look)
 {
     const char *look = _i ? "--lut dark.cube --model auto" : "--lut mono.cube";
-    write_pair();
+    /* By itself the clip would be too dark for a model. That scene is kept within sRGB, beyond
+     * which the still's curve and the clip's give different colours. */
+    write_pair(_i ? "hue=s=0.2,drawbox=w=16:h=32:c=black@0.6:t=fill" : "null");
     must("printf 'LUT_3D_SIZE 2\\n0 0 0\\n1 1 1\\n0 0 0\\n1 1 1\\n0 0 0\\n1 1 1\\n0 0 0\\n1 1 "
          "1\\n' >mono.cube;"
          "printf 'LUT_1D_SIZE 3\\n0 0 0\\n.1 .1 .1\\n.7 .7 .7\\n' >dark.cube");
