@@ -4,9 +4,8 @@ add_library(lg_objects OBJECT ${sources})
 target_include_directories(lg_objects PRIVATE include . ../luts)
 target_compile_definitions(lg_objects PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(lg_objects PRIVATE lg_kernels)
-# Neither flag changes a result. They let the compiler vectorise the making of training scenes.
-set_source_files_properties(learn/fault.c learn/scene.c learn/variation.c PROPERTIES
-                            COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+# Neither flag changes a result. They let the compiler vectorise loops that clamp or take roots.
+target_compile_options(lg_objects PRIVATE -fno-math-errno -fno-trapping-math)
 set(objects $<TARGET_OBJECTS:lg_objects> $<TARGET_OBJECTS:lg_kernels>)
 
 cmake_path(SET auto_model NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../luts/auto.safetensors)
