@@ -2,11 +2,6 @@
  * neighbours, so each term is a plain loop that the compiler vectorises. */
 #include "math/network.h"
 
-static inline lg_neighbours neighbours_of(int at, int size, int step)
-{
-    return (lg_neighbours){at > 0 ? -step : 0, at < size - 1 ? step : 0};
-}
-
 static inline void add_difference(float *restrict to, float weight, const float *x, lg_neighbours n,
                                   int size)
 {
@@ -28,8 +23,8 @@ static void stiffen_line(const lg_stiffness_job *job, int row)
     if (size < 2) /* a single node has no differences */
         return;
     const int y = row % size, z = row / size % size;
-    const lg_neighbours along_y = neighbours_of(y, size, size);
-    const lg_neighbours along_z = neighbours_of(z, size, size * size);
+    const lg_neighbours along_y = lg_neighbours_of(y, size, size);
+    const lg_neighbours along_z = lg_neighbours_of(z, size, size * size);
     const float *x = job->x + row * size;
     /* Second differences: across the line, and along it. Each has a spare node at either end. */
     float padded[2][LG_MAX_STIFF_SIZE + 2] = {0}, *across = padded[0] + 1, *along = padded[1] + 1;

@@ -105,6 +105,12 @@ typedef struct lg_neighbours {
     int before, after;
 } lg_neighbours;
 
+LG_INLINE lg_neighbours lg_neighbours_of(int at, int size, int step)
+{
+    const lg_neighbours n = {at > 0 ? -step : 0, at < size - 1 ? step : 0};
+    return n;
+}
+
 LG_INLINE float lg_second_difference(const float *x, lg_neighbours n)
 {
     return 2 * x[0] - x[n.before] - x[n.after];
@@ -119,10 +125,8 @@ LG_INLINE void lg_stiffness_at(const lg_stiffness_job *job, int row, int column)
     const float *x = job->x + row * size + column;
     lg_neighbours n[3];
     LG_UNROLL
-    for (int a = 0; a < 3; a++) {
-        n[a].before = at[a] > 0 ? -step[a] : 0;
-        n[a].after = at[a] < size - 1 ? step[a] : 0;
-    }
+    for (int a = 0; a < 3; a++)
+        n[a] = lg_neighbours_of(at[a], size, step[a]);
     float bent = 0, stretched = 0;
     LG_UNROLL
     for (int a = 0; a < 3; a++) {
