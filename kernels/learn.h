@@ -17,6 +17,7 @@ extern "C" {
     X(scale)                  \
     X(neutralize)             \
     X(tone)                   \
+    X(untone)                 \
     X(adam)                   \
     X(opacity)                \
     X(downsample)             \
@@ -47,7 +48,8 @@ LG_ROW_KERNELS(LG_DECLARE_KERNEL)
 enum {
     /* A subject on a plain backdrop is not a title, and a flash is not a cut. */
     LG_GUARD_CONTENT = 1,
-    /* For a model that mends faults: white stays white, grey stays grey, and a fade is no fault. */
+    /* For a model that mends faults: white stays white, grey stays grey, clipped skin stays warm,
+     * and a fade is no fault. */
     LG_GUARD_MENDING = 2
 };
 
@@ -114,6 +116,14 @@ typedef struct lg_tone_job {
     const float *x, *controls, *dout;
     bool keeps_white; /* if not, there is no shoulder */
 } lg_tone_job, lg_tone_gradient_job;
+
+/* The values that a row's curve takes to `columns` even steps from 0 to 1. A curve has
+ * LG_TONE_NODES nodes and rises from 0 to 1. */
+typedef struct lg_untone_job {
+    int rows, columns;
+    float *out;
+    const float *curves;
+} lg_untone_job;
 
 /* Sets each row's loss, and adds its gradient times `weight` to dx unless that is NULL. */
 typedef struct lg_loss_job {
@@ -278,7 +288,10 @@ typedef struct lg_fill_slot_job {
     lg_model_slot to;
     const float *curves, *table; /* planes of R, G and B */
     const float *context;
-    float reach; /* see lg_model_stage */
+    float reach;          /* see lg_model_stage */
+    int size;             /* nodes a side of the table */
+    const float *untoned; /* [3][size], from lg_untone_job. If it is NULL, skin is not spared */
+
 } lg_fill_slot_job;
 
 #ifdef __cplusplus

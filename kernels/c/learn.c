@@ -3,14 +3,14 @@
 #include "math/model_tone.h"
 #include "math/network.h"
 #include "math/shot.h"
+#include "math/skin.h"
 #include "math/view.h"
 
 static inline void lg_fill_slot_at(const lg_fill_slot_job *job, int row, int i)
 {
     (void)row;
-    const float *table = job->table + i;
-    ((lg_node *)job->to.table)[i] =
-        (lg_node){{table[0], table[job->columns], table[2 * job->columns]}, 0};
+    const lg_rgb node = lg_node_sparing_skin(job, i);
+    ((lg_node *)job->to.table)[i] = (lg_node){{node.r, node.g, node.b}, 0};
     if (i < LG_TONE_NODES) {
         const float *curves = job->curves + i;
         ((lg_node *)job->to.curves)[i] =

@@ -4,18 +4,20 @@
 #define LG_CUDA_SLOT_CUH
 
 #include "learn.h"
+#include "math/skin.h"
 
 constexpr int NODE_BITS = 21; /* three to 64, over the stage's reach on either side of 0 */
 constexpr uint32_t NODE_MASK = (1 << NODE_BITS) - 1, NODE_ZERO = 1 << (NODE_BITS - 1);
 
 LG_INLINE uint2 pack_node(const lg_fill_slot_job &job, int node)
 {
+    const lg_rgb color = lg_node_sparing_skin(&job, node);
+    const float values[3] = {color.r, color.g, color.b};
     uint64_t q[3];
     LG_UNROLL
-    for (int c = 0; c < 3; c++) {
-        const float unit = job.table[c * job.columns + node] / job.reach;
-        q[c] = min(__float2uint_rn((unit + 1) * NODE_ZERO), NODE_MASK);
-    }
+    for (int c = 0; c < 3; c++)
+        q[c] = min(__float2uint_rn((values[c] / job.reach + 1) * NODE_ZERO), NODE_MASK);
+
     const uint64_t bits = q[0] | q[1] << NODE_BITS | q[2] << (64 - NODE_BITS);
     return {(uint32_t)bits, (uint32_t)(bits >> 32)};
 }

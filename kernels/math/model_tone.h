@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "learn.h"
+#include "math/context.h"
 #include "math/lanes.h"
 
 /* The power pivots about middle grey, so that it changes contrast but not exposure. */
@@ -62,6 +63,22 @@ LG_INLINE void lg_tone_at(const lg_tone_job *job, int row, int column)
     const int i = row * job->columns + column;
     const float x = job->x[i];
     job->out[i] = job->keeps_white && x >= LG_WHITE ? x : expf(lg_tone_of(job, row, x).log);
+}
+
+LG_INLINE void lg_untone_at(const lg_untone_job *job, int row, int column)
+{
+    const float *curve = job->curves + row * LG_TONE_NODES;
+    const float toned = (float)column / (float)(job->columns - 1);
+    int low = 0, high = LG_TONE_NODES - 1;
+    while (high - low > 1) {
+        const int middle = (low + high) / 2;
+        if (curve[middle] < toned)
+            low = middle;
+        else
+            high = middle;
+    }
+    const float part = (toned - curve[low]) / lg_max(curve[high] - curve[low], 1e-9f);
+    job->out[row * job->columns + column] = ((float)low + lg_saturate(part)) / (LG_TONE_NODES - 1);
 }
 
 LG_INLINE void lg_tone_gradient_row(const lg_tone_job *job, int row, int lane)

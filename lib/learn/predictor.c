@@ -175,6 +175,18 @@ static lg_network_output observe(lg_model_state *state)
     return v;
 }
 
+/* The colours that the curves take to the table's nodes, or NULL if skin is not to be spared. A
+ * base may recolour it on purpose. */
+static const float *untone(lg_model_state *state, lg_var curves)
+{
+    lg_network *n = &state->network;
+    if (!(n->guards & LG_GUARD_MENDING) || n->base_size == LG_BASE_SIZE)
+        return NULL;
+    const lg_var untoned = lg_tape_result(&n->tape, 3, state->size);
+    lg_engine_run(&n->tape.engine, untone, 3, state->size, untoned.value, curves.value);
+    return untoned.value;
+}
+
 static void predict_frame(void *context)
 {
     lg_model_state *state = context;
@@ -183,11 +195,12 @@ static void predict_frame(void *context)
     const lg_network_output v = observe(state);
     lg_engine_fork(e);
     const lg_var curves = lg_network_tone(n, v, state->ramp);
+    const float *untoned = untone(state, curves);
     lg_engine_end_fork(e);
     const lg_var table = lg_network_grade(n, v, state->responses);
     lg_engine_join(e);
     lg_engine_run(e, fill_slot, 1, table.columns / 3, state->slot, curves.value, table.value,
-                  v.context.value, state->reach);
+                  v.context.value, state->reach, state->size, untoned);
 }
 
 /* Grades a view in place with the plan's steps from `first` up to `end`. */

@@ -1,4 +1,4 @@
-/* What a model must leave alone: white, grey, titles and black bars. */
+/* What a model must leave alone: white, grey, skin, titles and black bars. */
 #include "cases.h"
 
 #include "learn/model.h"
@@ -55,7 +55,7 @@ END_TEST
 START_TEST(grey_stays_grey)
 {
     lg_look *look = wild_look(_i);
-    picture in = make_scene(&planar_floats, 64, 48, _i, 0, 0.8f);
+    picture in = make_scene(&planar_floats, 64, 48, _i, 0, _i % 2 ? 1.5f : 0.8f);
     for (int i = 0; i < 2 * 64 * 48; i++)
         picture_set(&in, 1 + i % 2, i / 2 % 64, i / 128, picture_get(&in, 0, i / 2 % 64, i / 128));
     picture out = grade_alone(look, &in);
@@ -74,6 +74,62 @@ static void fill(picture *p, int left, int top, int right, int bottom, const int
             for (int c = 0; c < 3; c++)
                 picture_set(p, c, x, y, rgb[c]);
 }
+
+/* What a model that darkens every picture makes of a patch of this colour. With a base, even the
+ * identity, it spares nothing. */
+static void darken(const int *rgb, bool has_base, double *darkened)
+{
+    lg_model *model = lg_model_allocate(has_base ? LG_BASE_SIZE : 2);
+    ck_assert_ptr_nonnull(model);
+    model->guards = LG_GUARD_CONTENT | LG_GUARD_MENDING;
+    lg_model_initialize(model, 0);
+    float *bias = model->weights + lg_parameter_offset(LG_TO_CONTROLS + 1) - LG_CONTROLS;
+    for (int c = 0; c < 3; c++)
+        bias[c * LG_CHANNEL_CONTROLS] = -0.5f;
+    const int nodes = LG_GLOBAL_SIZE * LG_GLOBAL_SIZE * LG_GLOBAL_SIZE;
+    float *for_all = model->weights + lg_parameter_offset(LG_GLOBAL_TABLES + 1) - 3 * nodes;
+    for (int i = 0; i < 3 * nodes; i++)
+        for_all[i] = lg_node_is_pinned(model, LG_GLOBAL_SIZE, i % nodes) ? 0 : -0.2f;
+    lg_look *look = look_of(model, 1);
+    picture in = make_scene(bytes, 96, 96, 0, 0, 1);
+    fill(&in, 0, 0, 8, 8, rgb);
+    picture out = grade_alone(look, &in);
+    for (int c = 0; c < 3; c++)
+        darkened[c] = picture_get(&out, c, 4, 4);
+    picture_free(&in);
+    picture_free(&out);
+    lg_look_destroy(look);
+}
+
+START_TEST(clipped_skin_stays_warm)
+{
+    static const int skins[][3] = {{255, 240, 220}, {255, 228, 200}, {251, 236, 224}};
+    const int *skin = skins[_i], from_white = 250 - skin[2];
+    double spared[3], plain[3];
+    darken(skin, false, spared);
+    darken(skin, true, plain);
+    ck_assert_double_ge(spared[0], skin[0] - 0.6 * from_white - 5);
+    ck_assert_double_ge(spared[1], skin[1] - 1.3 * from_white - 5);
+    ck_assert_double_ge(spared[2], skin[2] - 1.7 * from_white - 5);
+    ck_assert_double_gt(spared[0] - spared[2], skin[0] - skin[2]);
+    ck_assert_double_lt(spared[1], skin[1] - 20);
+    ck_assert_double_gt(spared[0], plain[0] + 15);
+}
+END_TEST
+
+/* Sky, grass, grey, and skin that is whole. */
+START_TEST(other_pale_colors_darken_freely)
+{
+    static const int pales[][3] = {
+        {220, 240, 255}, {232, 244, 205}, {242, 242, 242}, {230, 190, 165}};
+    double spared[3], plain[3];
+    darken(pales[_i], false, spared);
+    darken(pales[_i], true, plain);
+    for (int c = 0; c < 3; c++)
+        ck_assert_double_eq_tol(spared[c], plain[c], 1.5);
+    ck_assert_double_lt(spared[0], pales[_i][0] - 20);
+}
+END_TEST
 
 static const int plain_colors[][3] = {{0, 0, 0}, {255, 255, 255}, {90, 90, 90}, {20, 40, 130}};
 
@@ -148,6 +204,8 @@ void add_guard_tests(Suite *suite)
     tcase_add_loop_test(tests, white_stays_white, 0, 6);
     tcase_add_test(tests, darkening_draws_no_hard_line_around_white);
     tcase_add_loop_test(tests, grey_stays_grey, 0, 6);
+    tcase_add_loop_test(tests, clipped_skin_stays_warm, 0, 3);
+    tcase_add_loop_test(tests, other_pale_colors_darken_freely, 0, 4);
     tcase_add_loop_test(tests, leaves_blank_frames_and_titles_alone, 0, 2 * COUNT(plain_colors));
     tcase_add_loop_test(tests, keeps_bars_black_and_corrects_what_is_between, 0, 2);
     tcase_add_loop_test(tests, tells_a_subject_on_a_backdrop_from_a_title, 0,
