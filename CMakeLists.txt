@@ -9,7 +9,7 @@ option(LUTGRADE_INSTALL "Give what is built its install rules" ${PROJECT_IS_TOP_
 option(LUTGRADE_TESTS "Build the tests, the samples and lutgrade-bench" OFF)
 option(LUTGRADE_CUDA "Use CUDA if nvcc is found" ON)
 option(LUTGRADE_LOCAL_GPUS "Compile CUDA only for this machine's GPUs, which is much quicker" OFF)
-option(LUTGRADE_SIMD "Build the AVX2 and AVX-512 kernels on x86-64" ON)
+option(LUTGRADE_SIMD "Build the vector kernels: AVX2 and AVX-512, or NEON" ON)
 option(LUTGRADE_WERROR "Treat warnings as errors" OFF)
 set(LUTGRADE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -45,11 +45,15 @@ if(LUTGRADE_SANITIZE)
 endif()
 
 set(LG_HAVE_X86 OFF)
+set(LG_HAVE_NEON OFF)
 if(LUTGRADE_SIMD AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set(LG_HAVE_X86 ON)
+elseif(LUTGRADE_SIMD AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    set(LG_HAVE_NEON ON)
 endif()
 include(kernels/cuda/toolkit.cmake)
-add_compile_definitions(LG_HAVE_X86=$<BOOL:${LG_HAVE_X86}> LG_HAVE_CUDA=$<BOOL:${LG_HAVE_CUDA}>)
+add_compile_definitions(LG_HAVE_X86=$<BOOL:${LG_HAVE_X86}> LG_HAVE_NEON=$<BOOL:${LG_HAVE_NEON}>
+                        LG_HAVE_CUDA=$<BOOL:${LG_HAVE_CUDA}>)
 
 add_subdirectory(kernels)
 if(DEFINED ENV{LUTGRADE_KERNELS_ONLY}) # see build.sh

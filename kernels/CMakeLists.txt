@@ -6,17 +6,20 @@ target_compile_options(lg_kernels PRIVATE
                        "$<$<COMPILE_LANGUAGE:C>:-fno-math-errno;-fno-trapping-math>")
 
 if(LG_HAVE_X86)
-    file(GLOB avx2 CONFIGURE_DEPENDS x86/*_avx2.c)
-    file(GLOB avx512 CONFIGURE_DEPENDS x86/*_avx512.c)
+    file(GLOB avx2 CONFIGURE_DEPENDS simd/*_avx2.c)
+    file(GLOB avx512 CONFIGURE_DEPENDS simd/*_avx512.c)
     set(avx2_flags -mavx2 -mfma -mf16c)
     set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
     set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "${avx2_flags}")
     set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "${avx512_flags}")
-    # The formulas are written with plain operators, so the compiler fuses their products and sums.
-    set_property(SOURCE x86/formulas_avx2.c x86/formulas_avx512.c
-                 APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
     target_sources(lg_kernels PRIVATE ${avx2} ${avx512})
+elseif(LG_HAVE_NEON)
+    file(GLOB neon CONFIGURE_DEPENDS simd/*_neon.c)
+    target_sources(lg_kernels PRIVATE ${neon})
 endif()
+# The formulas are written with plain operators, so the compiler fuses their products and sums.
+set_property(SOURCE simd/formulas_avx2.c simd/formulas_avx512.c simd/formulas_neon.c
+             APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
 
 if(LG_HAVE_CUDA)
     file(GLOB cuda CONFIGURE_DEPENDS cuda/*.cu)

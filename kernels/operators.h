@@ -22,7 +22,7 @@ typedef enum lg_op_type {
 
 /* The inner loops of the CPU kernels, one set for each instruction set. */
 typedef struct lg_spans lg_spans;
-extern const lg_spans lg_spans_c, lg_spans_avx2, lg_spans_avx512;
+extern const lg_spans lg_spans_c, lg_spans_avx2, lg_spans_avx512, lg_spans_neon;
 
 typedef struct lg_op_context {
     const lg_spans *spans; /* on the CPU */

@@ -1,5 +1,5 @@
 /* A quicker way through a power curve with a straight toe, such as sRGB's, for coarse output on
- * AVX2 and AVX-512. The toe keeps the power away from 0, so one polynomial can follow it up to
+ * the vector kernels. The toe keeps the power away from 0, so one polynomial can follow it up to
  * white. That takes a third of the time of a logarithm and an exponential. */
 #ifndef LG_KERNELS_POLYNOMIAL_H
 #define LG_KERNELS_POLYNOMIAL_H

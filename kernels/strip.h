@@ -67,8 +67,9 @@ typedef struct lg_strip_kernels {
 void lg_strip_kernels_c(lg_strip_kernels *kernels);
 void lg_strip_kernels_avx2(lg_strip_kernels *kernels);
 void lg_strip_kernels_avx512(lg_strip_kernels *kernels);
+void lg_strip_kernels_neon(lg_strip_kernels *kernels);
 
-lg_formula_kernel lg_formula_c, lg_formula_avx2, lg_formula_avx512;
+lg_formula_kernel lg_formula_c, lg_formula_avx2, lg_formula_avx512, lg_formula_neon;
 
 /* Expands `body(argument, storage)` once for each storage, as a constant to specialise on. */
 #define LG_SWITCH_STORAGE(storage, body, argument) \

@@ -1,4 +1,4 @@
-/* The formula stages on strips. Include math/real.h or x86/real.h first, which sets the width. */
+/* The formula stages on strips. Include math/real.h or simd/real.h first, which sets the width. */
 #ifndef LG_KERNELS_STRIP_FORMULAS_H
 #define LG_KERNELS_STRIP_FORMULAS_H
 

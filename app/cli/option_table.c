@@ -182,7 +182,7 @@ static const option general_options[] = {
     {"--device", "auto|cpu|cuda[:N]", COMMAND_GRADE | COMMAND_FIT | COMMAND_MATCH | COMMAND_TRAIN,
      AFFECTS_NONE, parse_device, FIELD(run.device),
      .help = "default: whichever should finish first", 0, 1023},
-    {"--cpu-level", "c|avx2|avx512", EVERY_COMMAND, AFFECTS_NONE, parse_choice,
+    {"--cpu-level", "c|avx2|avx512|neon", EVERY_COMMAND, AFFECTS_NONE, parse_choice,
      FIELD(run.cpu_level), .help = "default: $LUTGRADE_CPU_LEVEL, or the best"},
     {"--threads", "N", EVERY_COMMAND, AFFECTS_NONE, parse_int, FIELD(run.threads),
      .help = "default: the cores this process may use", 1, 1024},

@@ -1,4 +1,4 @@
-/* Curves on one channel. Include math/real.h or x86/real.h first. */
+/* Curves on one channel. Include math/real.h or simd/real.h first. */
 #ifndef LG_MATH_CURVES_H
 #define LG_MATH_CURVES_H
 

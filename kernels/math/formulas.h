@@ -1,5 +1,5 @@
 /* The stages that are formulas, written once for plain C, vectors and CUDA. Include math/real.h or
- * x86/real.h first. */
+ * simd/real.h first. */
 #ifndef LG_MATH_FORMULAS_H
 #define LG_MATH_FORMULAS_H
 

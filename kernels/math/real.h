@@ -1,4 +1,5 @@
-/* The arithmetic that math/formulas.h is written in, on one float. x86/real.h has it on vectors. */
+/* The arithmetic that math/formulas.h is written in, on one float. simd/real.h has it on vectors.
+ */
 #ifndef LG_MATH_REAL_H
 #define LG_MATH_REAL_H
 

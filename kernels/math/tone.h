@@ -1,5 +1,5 @@
 /* Fitting linear light into a display's range, and carrying what does not fit round a look.
- * Include math/real.h or x86/real.h first. */
+ * Include math/real.h or simd/real.h first. */
 #ifndef LG_MATH_TONE_H
 #define LG_MATH_TONE_H
 

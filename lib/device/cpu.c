@@ -12,6 +12,8 @@ lg_cpu_level lg_cpu_best_level(void)
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
         return LG_CPU_AVX512;
     return LG_CPU_AVX2;
+#elif LG_HAVE_NEON
+    return LG_CPU_NEON;
 #else
     return LG_CPU_C;
 #endif
@@ -26,6 +28,8 @@ const char *lg_cpu_level_name(lg_cpu_level level)
         return "avx2";
     case LG_CPU_AVX512:
         return "avx512";
+    case LG_CPU_NEON:
+        return "neon";
     default:
         return NULL;
     }
@@ -37,7 +41,7 @@ lg_status lg_cpu_resolve(lg_cpu_level wanted, lg_cpu_level *level, lg_error *err
     *level = wanted == LG_CPU_BEST ? best : wanted;
     if (!lg_cpu_level_name(*level))
         return lg_fail(error, LG_ERROR_ARGUMENT, "%d is not an lg_cpu_level", (int)wanted);
-    if (*level > best)
+    if (*level != best && *level != LG_CPU_C && !(*level == LG_CPU_AVX2 && best == LG_CPU_AVX512))
         return lg_fail(error, LG_ERROR_UNAVAILABLE, "this processor lacks %s; its best level is %s",
                        lg_cpu_level_name(*level), lg_cpu_level_name(best));
     return LG_OK;

@@ -69,6 +69,9 @@ static const lg_spans *spans_for(lg_cpu_level level)
         return &lg_spans_avx512;
     case LG_CPU_AVX2:
         return &lg_spans_avx2;
+#elif LG_HAVE_NEON
+    case LG_CPU_NEON:
+        return &lg_spans_neon;
 #endif
     default:
         return &lg_spans_c;

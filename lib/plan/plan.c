@@ -34,6 +34,9 @@ static lg_status choose_kernels(lg_plan *plan, const lg_plan_options *options, l
         lg_strip_kernels_avx2(&plan->kernels);
     if (level >= LG_CPU_AVX512)
         lg_strip_kernels_avx512(&plan->kernels);
+#elif LG_HAVE_NEON
+    if (level == LG_CPU_NEON)
+        lg_strip_kernels_neon(&plan->kernels);
 #endif
     return LG_OK;
 }

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 static const char usage[] =
-    "usage: lutgrade-bench [--only TEXT] [--photo FILE.ppm] [--check] [c|avx2|avx512|cuda]...\n"
+    "usage: lutgrade-bench [--only TEXT] [--photo FILE.ppm] [--check] "
+    "[c|avx2|avx512|neon|cuda]...\n"
     "Checks each kernel, then times it beside a copy of the same bytes. CPU rows use one thread.\n";
 
 static void run_target(bench *b, const char *name)
@@ -27,7 +28,7 @@ int main(int argc, char **argv)
                                             {"photo", required_argument, NULL, 'p'},
                                             {"check", no_argument, NULL, 'c'},
                                             {0}};
-    static const char *const every_target[] = {"c", "avx2", "avx512", "cuda", NULL};
+    static const char *const every_target[] = {"c", "avx2", "avx512", "neon", "cuda", NULL};
     bench b = {.only = ""};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'o') {

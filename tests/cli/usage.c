@@ -69,6 +69,9 @@ START_TEST(devices_says_what_there_is_or_why_not)
     assert_contains(must("CUDA_VISIBLE_DEVICES= lutgrade devices --json"),
                     "\"cuda\":[],\"cuda_unavailable\":\"");
     assert_fails(sh("LUTGRADE_CPU_LEVEL=sse lutgrade devices"), 2, "LUTGRADE_CPU_LEVEL sse");
+    assert_fails(sh("echo 0 0 0 | lutgrade eval --lut golden --cpu-level %s",
+                    lg_cpu_best_level() == LG_CPU_NEON ? "avx2" : "neon"),
+                 1, "this processor lacks");
 }
 END_TEST
 

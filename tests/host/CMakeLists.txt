@@ -1,4 +1,4 @@
-add_suite(host TARGETS c avx2 avx512 cuda SOURCES main.c alpha.c editing.c frames.c loading.c
+add_suite(host TARGETS c avx2 avx512 neon cuda SOURCES main.c alpha.c editing.c frames.c loading.c
           streams.c versions.c)
 if(LG_HAVE_CUDA)
     target_sources(test-host PRIVATE cuda.c)

@@ -1,4 +1,4 @@
-add_suite(learn TARGETS c avx2 avx512 cuda
+add_suite(learn TARGETS c avx2 avx512 neon cuda
           SOURCES main.c scenes.c gradient.c predict.c file.c first_release.c fit.c train.c
                   views.c align.c match.c guards.c shots.c curriculum.c)
 target_include_directories(test-learn PRIVATE ../../lib ../../kernels)

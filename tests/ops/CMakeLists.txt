@@ -5,5 +5,5 @@ target_link_libraries(ops_problems PUBLIC test_support)
 target_link_libraries(lutgrade-bench PRIVATE ops_problems)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_suite(ops TARGETS c avx2 avx512 cuda SOURCES ${sources})
+add_suite(ops TARGETS c avx2 avx512 neon cuda SOURCES ${sources})
 target_link_libraries(test-ops PRIVATE ops_problems)

@@ -1,4 +1,4 @@
-/* The main function of every suite: `test-NAME [c|avx2|avx512|cuda]`. */
+/* The main function of every suite: `test-NAME [c|avx2|avx512|neon|cuda]`. */
 #ifndef TESTS_SUPPORT_RUNNER_H
 #define TESTS_SUPPORT_RUNNER_H
 

@@ -16,6 +16,14 @@ static void must_cuda(cudaError_t code)
 }
 #endif
 
+static bool has_level(lg_cpu_level level, lg_error *why)
+{
+    const lg_cpu_level best = lg_cpu_best_level();
+    snprintf(why->message, sizeof why->message, "this processor lacks %s",
+             lg_cpu_level_name(level));
+    return level == LG_CPU_C || level == best || (level == LG_CPU_AVX2 && best == LG_CPU_AVX512);
+}
+
 bool target_open(target *t, const char *name, lg_error *why)
 {
     *t = (target){.name = name};
@@ -31,11 +39,10 @@ bool target_open(target *t, const char *name, lg_error *why)
     }
     for (t->cpu_level = LG_CPU_C; lg_cpu_level_name(t->cpu_level); t->cpu_level++) {
         if (strcmp(name, lg_cpu_level_name(t->cpu_level)) == 0) {
-            snprintf(why->message, sizeof why->message, "this processor lacks %s", name);
-            return t->cpu_level <= lg_cpu_best_level();
+            return has_level(t->cpu_level, why);
         }
     }
-    fprintf(stderr, "%s is not a target: use c, avx2, avx512 or cuda\n", name);
+    fprintf(stderr, "%s is not a target: use c, avx2, avx512, neon or cuda\n", name);
     exit(2);
 }
 

@@ -10,7 +10,7 @@
 #include "support/must.h"
 
 typedef struct target {
-    const char *name; /* "c", "avx2", "avx512" or "cuda" */
+    const char *name; /* "c", "avx2", "avx512", "neon" or "cuda" */
     lg_device device;
     lg_cpu_level cpu_level;
     void *stream; /* on CUDA, a non-blocking stream that all the helpers below use */

@@ -77,15 +77,16 @@ typedef enum lg_device {
 typedef enum lg_cpu_level {
     LG_CPU_BEST = 0,
     LG_CPU_C = 1,
-    LG_CPU_AVX2 = 2,  /* with FMA and F16C */
-    LG_CPU_AVX512 = 3 /* F, BW, DQ and VL */
+    LG_CPU_AVX2 = 2,   /* with FMA and F16C */
+    LG_CPU_AVX512 = 3, /* F, BW, DQ and VL */
+    LG_CPU_NEON = 4    /* on 64-bit Arm */
 } lg_cpu_level;
 
 /* The level that LG_CPU_BEST stands for on this machine. LG_CPU_C always works, and LG_CPU_AVX2
  * wherever LG_CPU_AVX512 does. Later versions may add levels. */
 LG_API lg_cpu_level lg_cpu_best_level(void);
 
-/* "c", "avx2" or "avx512"; NULL for any other value. The string is static. */
+/* "c", "avx2", "avx512" or "neon"; NULL for any other value. The string is static. */
 LG_API const char *lg_cpu_level_name(lg_cpu_level level);
 
 typedef struct lg_cuda_info {

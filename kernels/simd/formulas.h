@@ -5,9 +5,9 @@
 #pragma GCC optimize("schedule-insns", "sched-pressure")
 #endif
 
-#include "x86/real.h"
+#include "simd/real.h"
 
-#include "x86/strip_polynomial.h"
+#include "simd/strip_polynomial.h"
 
 LG_INLINE void apply_vector_formula(const lg_stage *stage, lg_strip *rgb, lg_carry_strip *carry,
                                     int count)

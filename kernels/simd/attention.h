@@ -1,9 +1,9 @@
-/* Attention's loops. Part of x86/spans.h. Both take four rows at a time: that gives four
+/* Attention's loops. Part of simd/spans.h. Both take four rows at a time: that gives four
  * independent chains of multiply-adds, and four dot products share one sum across lanes. */
 #include "c/spans.h"
-#include "x86/vmath.h"
+#include "simd/vmath.h"
 
-LG_INLINE __m128 four_dots(const float *vector, const float *const row[4], int64_t dim)
+LG_INLINE vquad four_dots(const float *vector, const float *const row[4], int64_t dim)
 {
     vfloat sum[4] = {0};
     int64_t c = 0;
@@ -13,10 +13,10 @@ LG_INLINE __m128 four_dots(const float *vector, const float *const row[4], int64
             sum[k] = vfma(vload(vector + c), vload(row[k] + c), sum[k]);
     }
     if (c < dim) {
-        const vmask rest = vfirst(dim - c);
         LG_UNROLL
         for (int k = 0; k < 4; k++)
-            sum[k] = vfma(vload_masked(vector + c, rest), vload_masked(row[k] + c, rest), sum[k]);
+            sum[k] =
+                vfma(vload_first(vector + c, dim - c), vload_first(row[k] + c, dim - c), sum[k]);
     }
     return vsum4(sum[0], sum[1], sum[2], sum[3]);
 }
@@ -32,7 +32,7 @@ static void dots(float *out, const float *vector, const lg_span_rows *given)
         const int64_t i = lg_span_min(next, rows.count - 4); /* the last four may overlap */
         const float *const row[4] = {lg_span_row(&rows, i), lg_span_row(&rows, i + 1),
                                      lg_span_row(&rows, i + 2), lg_span_row(&rows, i + 3)};
-        _mm_storeu_ps(out + i, four_dots(vector, row, rows.dim));
+        vquad_store(out + i, four_dots(vector, row, rows.dim));
     }
 }
 
@@ -40,7 +40,7 @@ static void dots(float *out, const float *vector, const lg_span_rows *given)
 LG_INLINE void mix_columns(float *out, const float *weights, const lg_span_rows *rows, int64_t c,
                            int vectors, bool partial)
 {
-    const vmask rest = vfirst(partial ? rows->dim - c : 0);
+    const int64_t rest = partial ? rows->dim - c : LANES;
     vfloat sum[2][4] = {0};
     for (int64_t i = 0; i < rows->count; i += 4) {
         LG_UNROLL
@@ -52,13 +52,12 @@ LG_INLINE void mix_columns(float *out, const float *weights, const lg_span_rows 
             for (int v = 0; v < vectors; v++)
                 sum[v][k] =
                     vfma(vsplat(weights[i + k]),
-                         partial ? vload_masked(row, rest) : vload(row + v * LANES), sum[v][k]);
+                         partial ? vload_first(row, rest) : vload(row + v * LANES), sum[v][k]);
         }
     }
     LG_UNROLL
     for (int v = 0; v < vectors; v++)
-        vstore_some(out + c + v * LANES, partial ? rows->dim - c : LANES,
-                    (sum[v][0] + sum[v][1]) + (sum[v][2] + sum[v][3]));
+        vstore_some(out + c + v * LANES, rest, (sum[v][0] + sum[v][1]) + (sum[v][2] + sum[v][3]));
 }
 
 static void mix(float *out, const float *weights, const lg_span_rows *given)

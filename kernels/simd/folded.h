@@ -1,17 +1,17 @@
-/* Video through an lg_folded table, in integers from end to end, for either vector width. */
-#include "x86/strip_edges.h"
-#include "x86/video.h"
+/* Video through an lg_folded table, in integers from end to end. */
+#include "simd/strip_edges.h"
+#include "simd/video.h"
 
 enum {
     RUN = 128, /* pixels whose edges are found before any is loaded */
     SUM_BITS = LG_EDGE_WEIGHT_BITS + LG_FOLDED_CODE_BITS /* of an 8-bit code's fraction */
 };
 
-#define add SIMD(add_epi16)
-#define larger SIMD(max_epi16)
-#define smaller SIMD(min_epi16)
-#define times SIMD(mullo_epi16)
-#define times_fraction SIMD(mulhrs_epi16)
+#define add vadd_words
+#define larger vmax_words
+#define smaller vmin_words
+#define times vmultiply_words
+#define times_fraction vfraction_words
 
 /* For the first and the last edge, in two halves: pixels 0-3, 8-11 and so on, then the others. */
 typedef struct group {
@@ -35,13 +35,13 @@ LG_INLINE void share_chroma(const lg_folded *t, vint chroma, vint share[3])
 LG_INLINE void find_group(const lg_folded *t, vint lumas, const vint share[3], group *g)
 {
     const int n = t->size, one = LG_EDGE_FULL_WEIGHT;
-    const vint luma = times_fraction(SIMD(srli_epi16)(lumas, 1), words(t->luma));
+    const vint luma = times_fraction(vshift_right_words(lumas, 1), words(t->luma));
     vint cell[3], part[3];
     LG_UNROLL
     for (int c = 0; c < 3; c++) {
         const vint unit =
-            smaller(larger(SIMD(adds_epi16)(luma, share[c]), words(0)), words(one - 1));
-        cell[c] = SIMD(mulhi_epu16)(unit, words(4 * (n - 1)));
+            smaller(larger(vadd_saturating_words(luma, share[c]), words(0)), words(one - 1));
+        cell[c] = vhigh_product_words(unit, words(4 * (n - 1)));
         part[c] = times(unit, words(n - 1)) & words(one - 1);
     }
     const vint upper = larger(part[0], part[1]), lower = smaller(part[0], part[1]);
@@ -61,10 +61,10 @@ LG_INLINE void find_group(const lg_folded *t, vint lumas, const vint share[3], g
     const vint strides = vsplat_int(6 * n * n << 16 | 2);
     LG_UNROLL
     for (int e = 0; e < 2; e++) {
-        vstore_int(g->edge[e][0], vdot_words(SIMD(unpacklo_epi16)(edge[e], cell[2]), strides));
-        vstore_int(g->edge[e][1], vdot_words(SIMD(unpackhi_epi16)(edge[e], cell[2]), strides));
-        g->weights[e][0] = SIMD(unpacklo_epi16)(weight[2 * e], weight[2 * e + 1]);
-        g->weights[e][1] = SIMD(unpackhi_epi16)(weight[2 * e], weight[2 * e + 1]);
+        vstore_int(g->edge[e][0], vdot_words(vzip_low_words(edge[e], cell[2]), strides));
+        vstore_int(g->edge[e][1], vdot_words(vzip_high_words(edge[e], cell[2]), strides));
+        g->weights[e][0] = vzip_low_words(weight[2 * e], weight[2 * e + 1]);
+        g->weights[e][1] = vzip_high_words(weight[2 * e], weight[2 * e + 1]);
     }
 }
 
@@ -73,36 +73,33 @@ LG_INLINE vint to_codes(const rows *out, vint a, vint b, int doublings)
 {
     const int bits = SUM_BITS + 8 - out->depth + doublings;
     const vint half = vsplat_int(1 << (bits - 1));
-    a = SIMD(sra_epi32)(vadd(a, half), _mm_cvtsi32_si128(bits));
-    b = SIMD(sra_epi32)(vadd(b, half), _mm_cvtsi32_si128(bits));
-    return add(SIMD(packs_epi32)(a, b), words(1 << (out->depth - 1)));
+    a = vshift_right_signed(vadd(a, half), bits);
+    b = vshift_right_signed(vadd(b, half), bits);
+    return add(vpack_words(a, b), words(1 << (out->depth - 1)));
 }
 
 /* Returns a group's luma, and adds each pair of its pixels to one of `pairs`. */
 LG_INLINE vint blend_group(const lg_edge *edges, const group *g, const rows *out, vint pairs[4])
 {
-#define BOTH_EDGES(k)                                            \
-    vadd(WEIGH_EDGES(edges, g->edge[0][h], g->weights[0][h], k), \
-         WEIGH_EDGES(edges, g->edge[1][h], g->weights[1][h], k))
+#define BOTH_EDGES(k) \
+    WEIGH_EDGES(edges, g->edge[0][h], g->weights[0][h], g->edge[1][h], g->weights[1][h], k)
     vint luma[2];
     LG_UNROLL
     for (int h = 0; h < 2; h++) {
         const vint p[4] = {BOTH_EDGES(0), BOTH_EDGES(1), BOTH_EDGES(2), BOTH_EDGES(3)};
-        luma[h] = SIMD(unpacklo_epi64)(SIMD(unpacklo_epi32)(p[0], p[1]),
-                                       SIMD(unpacklo_epi32)(p[2], p[3]));
+        luma[h] = vfirsts(p[0], p[1], p[2], p[3]);
         pairs[2 * h] = vadd(pairs[2 * h], vadd(p[0], p[1]));
         pairs[2 * h + 1] = vadd(pairs[2 * h + 1], vadd(p[2], p[3]));
     }
     return to_codes(out, luma[0], luma[1], 0);
 }
 
-/* Each quarter of `sums` is Y', Cb, Cr and 0. */
+/* Each quad of `sums` is Y', Cb, Cr and 0. */
 LG_INLINE vint to_chroma(const rows *out, const vint sums[4])
 {
     const vint low = to_codes(out, sums[0], sums[1], 1 + out->paired),
                high = to_codes(out, sums[2], sums[3], 1 + out->paired);
-    return (vint)SIMD(shuffle_ps)((vfloat)SIMD(srli_epi64)(low, 16),
-                                  (vfloat)SIMD(srli_epi64)(high, 16), _MM_SHUFFLE(2, 0, 2, 0));
+    return vmiddle_words(low, high);
 }
 
 /* Whole groups, from column `x`. Each RUN is read before any of it is written. */

@@ -1,4 +1,4 @@
-#include "x86/formulas.h"
+#include "simd/formulas.h"
 
 void lg_formula_avx2(const lg_stage *stage, lg_strip *rgb, lg_carry_strip *carry, int count)
 {

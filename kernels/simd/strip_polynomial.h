@@ -1,9 +1,9 @@
-/* kernels/polynomial.h on strips, for either vector width. Include x86/real.h first.
+/* kernels/polynomial.h on strips. Include simd/real.h first.
  *
  * The limit is the multipliers, which on some processors also compare floats. So these compare the
  * bits as integers, which gives the same order as long as one side is positive. */
-#ifndef LG_X86_STRIP_POLYNOMIAL_H
-#define LG_X86_STRIP_POLYNOMIAL_H
+#ifndef LG_SIMD_STRIP_POLYNOMIAL_H
+#define LG_SIMD_STRIP_POLYNOMIAL_H
 
 #include "strip_formulas.h"
 

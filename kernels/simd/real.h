@@ -1,9 +1,9 @@
 /* math/real.h on vectors. As with the operators, an argument of a macro here may be a float. */
-#ifndef LG_X86_REAL_H
-#define LG_X86_REAL_H
+#ifndef LG_SIMD_REAL_H
+#define LG_SIMD_REAL_H
 
 #include "formula.h"
-#include "x86/simd.h"
+#include "simd/simd.h"
 
 #define REAL_PIXELS LANES
 
@@ -19,13 +19,13 @@ typedef struct real_rgb {
 #define real_max(a, b) vmax(real_of(a), real_of(b))
 #define real_abs(x) real_from_bits(real_to_bits(x) & 0x7fffffff)
 #define real_if_less(a, b, yes, no) \
-    vselect(vcompare(real_of(a), real_of(b), _CMP_LT_OQ), real_of(yes), real_of(no))
+    vselect(vless(real_of(a), real_of(b)), real_of(yes), real_of(no))
 #define real_to_bits(x) ((real_bits)(x))
 #define real_from_bits(bits) ((real)(bits))
 #define real_from_int(bits) __builtin_convertvector((real_ints)(bits), real)
 #define real_reciprocal(x) (1 / (x))
-#define real_sqrt SIMD(sqrt_ps)
-#define real_or_zero(x) vselect(vcompare(x, x, _CMP_ORD_Q), x, real_of(0))
+#define real_sqrt vsqrt
+#define real_or_zero(x) vselect(vequal(x, x), x, real_of(0))
 
 #include "math/logarithm.h"
 

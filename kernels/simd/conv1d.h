@@ -1,6 +1,6 @@
-/* The convolution's loops. Part of x86/spans.h. */
+/* The convolution's loops. Part of simd/spans.h. */
 #include "c/spans.h"
-#include "x86/vmath.h"
+#include "simd/vmath.h"
 
 static void taps(float *sum, const float *a, int a_step, const float *b, const bool *keep,
                  int64_t n)

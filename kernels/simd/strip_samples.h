@@ -1,14 +1,14 @@
-/* Reading and writing planes, for either vector width. */
+/* Reading and writing planes. */
+#include "simd/shuffle.h"
 #include "strip.h"
-#include "x86/shuffle.h"
 
-LG_INLINE vfloat load_samples(lg_storage storage, const uint8_t *at, __m128i shift)
+LG_INLINE vfloat load_samples(lg_storage storage, const uint8_t *at, int shift)
 {
     switch (storage) {
     case LG_STORAGE_U8:
         return vconvert(vload_u8(at));
     case LG_STORAGE_U16:
-        return vconvert(SIMD(srl_epi32)(vload_u16(at), shift));
+        return vconvert(vshift_right(vload_u16(at), shift));
     case LG_STORAGE_F16:
         return vload_half(at);
     default:
@@ -16,14 +16,14 @@ LG_INLINE vfloat load_samples(lg_storage storage, const uint8_t *at, __m128i shi
     }
 }
 
-LG_INLINE void store_samples(lg_storage storage, uint8_t *at, __m128i shift, vfloat samples)
+LG_INLINE void store_samples(lg_storage storage, uint8_t *at, int shift, vfloat samples)
 {
     switch (storage) {
     case LG_STORAGE_U8:
         vstore_u8(at, vround(samples));
         break;
     case LG_STORAGE_U16:
-        vstore_u16(at, SIMD(sll_epi32)(vround(samples), shift));
+        vstore_u16(at, vshift_left(vround(samples), shift));
         break;
     case LG_STORAGE_F16:
         vstore_half(at, samples);
@@ -56,7 +56,7 @@ LG_INLINE void read_vectors(lg_storage storage, int slots, const lg_coding *codi
                             int count)
 {
     const by_slot s = order_by_slot(coding, plane, slots, values);
-    const __m128i shift = _mm_cvtsi32_si128(s.levels[0].shift);
+    const int shift = s.levels[0].shift;
     for (int i = 0; i < count; i += LANES) {
         vfloat v[4];
         LG_UNROLL
@@ -78,7 +78,7 @@ LG_INLINE void write_vectors(lg_storage storage, int slots, const lg_coding *cod
                              int count)
 {
     const by_slot s = order_by_slot(coding, plane, slots, values);
-    const __m128i shift = _mm_cvtsi32_si128(s.levels[0].shift);
+    const int shift = s.levels[0].shift;
     for (int i = 0; i < count; i += LANES) {
         vfloat v[4];
         LG_UNROLL

@@ -1,16 +1,16 @@
-/* Reads and writes 4:2:0 and 4:2:2 as vectors of words, for either vector width. Each lane of 32
+/* Reads and writes 4:2:0 and 4:2:2 as vectors of words. Each lane of 32
  * bits holds two neighbouring lumas, or the Cb and Cr that they share. */
-#ifndef LG_X86_VIDEO_H
-#define LG_X86_VIDEO_H
+#ifndef LG_SIMD_VIDEO_H
+#define LG_SIMD_VIDEO_H
 
+#include "simd/simd.h"
 #include "strip.h"
-#include "x86/simd.h"
 
 enum {
     GROUP = 2 * LANES /* pixels in a vector */
 };
 
-#define words(value) SIMD(set1_epi16)((int16_t)(value))
+#define words(value) vsplat_words(value)
 
 /* Two rows of a picture. In 4:2:0 they have the same chroma. */
 typedef struct rows {
@@ -59,10 +59,9 @@ LG_INLINE void prefetch_group(const rows *r, int x)
 LG_INLINE vint to_top(const rows *r, vint stored)
 {
     if (!r->wide)
-        return SIMD(slli_epi16)(stored, 8);
-    const vint codes = SIMD(srl_epi16)(stored, _mm_cvtsi32_si128(r->shift));
-    return SIMD(sll_epi16)(SIMD(min_epu16)(codes, words((1 << r->depth) - 1)),
-                           _mm_cvtsi32_si128(16 - r->depth));
+        return vshift_left_words(stored, 8);
+    const vint codes = vshift_right_words(stored, r->shift);
+    return vshift_left_words(vmin_unsigned_words(codes, words((1 << r->depth) - 1)), 16 - r->depth);
 }
 
 LG_INLINE vint load_words(const rows *r, const uint8_t *row, int x)
@@ -81,8 +80,8 @@ LG_INLINE vint load_chroma(const rows *r, int row, int x)
 
 LG_INLINE vint to_stored(const rows *r, vint codes)
 {
-    codes = SIMD(min_epi16)(SIMD(max_epi16)(codes, words(0)), words((1 << r->depth) - 1));
-    return SIMD(sll_epi16)(codes, _mm_cvtsi32_si128(r->shift));
+    codes = vmin_words(vmax_words(codes, words(0)), words((1 << r->depth) - 1));
+    return vshift_left_words(codes, r->shift);
 }
 
 /* These two clamp the codes. */

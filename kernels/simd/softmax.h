@@ -1,6 +1,10 @@
-/* Softmax's loops. Part of x86/spans.h. */
+/* Softmax's loops. Part of simd/spans.h. */
 #include "c/spans.h"
-#include "x86/vmath.h"
+#include "simd/vmath.h"
+
+enum {
+    SUM_BLOCK = 1024 /* a long row is summed in blocks, or its rounding errors would add up */
+};
 
 /* A row's last, partial vector stays in a register: masked stores are slow to read back. */
 static void softmax(float *x, int64_t n)
@@ -11,12 +15,17 @@ static void softmax(float *x, int64_t n)
         top = vmax(top, vload(x + i));
     top = vsplat(vlargest(top));
     vfloat sum = tail = vexp(tail - top);
+    float blocks = 0;
     for (int64_t i = 0; i < whole; i += LANES) {
         const vfloat e = vexp(vload(x + i) - top);
         vstore(x + i, e);
         sum += e;
+        if ((i + LANES) % SUM_BLOCK == 0) {
+            blocks += vsum(sum);
+            sum = vsplat(0);
+        }
     }
-    const vfloat scale = vsplat(1 / vsum(sum));
+    const vfloat scale = vsplat(1 / (blocks + vsum(sum)));
     for (int64_t i = 0; i < whole; i += LANES)
         vstore(x + i, vload(x + i) * scale);
     vstore_some(x + whole, n - whole, tail * scale);

@@ -1,5 +1,5 @@
 #include "c/spans.h"
-#include "x86/simd.h"
+#include "simd/simd.h"
 
 static void tile(float (*out)[LG_TILE_COLUMNS], const float *const *rows, int step,
                  const float *panel, int panel_stride, int depth)

@@ -1,12 +1,12 @@
 /* The operators' inner loops in vectors. Define SPANS as the name of the set, then include this. */
 #include "c/spans.h"
 
-#include "x86/attention.h"
-#include "x86/conv1d.h"
-#include "x86/lookup.h"
-#include "x86/product.h"
-#include "x86/softmax.h"
-#include "x86/swiglu.h"
+#include "simd/attention.h"
+#include "simd/conv1d.h"
+#include "simd/lookup.h"
+#include "simd/product.h"
+#include "simd/softmax.h"
+#include "simd/swiglu.h"
 
 static void widen(float *to, const void *from, lg_op_type type, int64_t stride, int64_t n)
 {
@@ -18,7 +18,7 @@ static void widen(float *to, const void *from, lg_op_type type, int64_t stride, 
         else if (type == LG_OP_F16)
             vstore(to + i, vload_half(bytes));
         else
-            vstore_int(to + i, SIMD(slli_epi32)(vload_u16(bytes), 16));
+            vstore_int(to + i, vshift_left(vload_u16(bytes), 16));
     }
     if (i < n)
         lg_span_widen_c(to + i, bytes, type, stride, n - i);
@@ -27,10 +27,10 @@ static void widen(float *to, const void *from, lg_op_type type, int64_t stride, 
 /* As lg_bfloat_from_float. */
 LG_INLINE vint to_bfloat(vfloat a)
 {
-    const vint bits = vbits(vselect(vcompare(a, a, _CMP_UNORD_Q), vsplat(NAN), a));
-    const vint odd = SIMD(srli_epi32)(SIMD(slli_epi32)(bits, 15), 31);
-    const vint half = SIMD(add_epi32)(odd, SIMD(set1_epi32)(0x7fff));
-    return SIMD(srli_epi32)(SIMD(add_epi32)(bits, half), 16);
+    const vint bits = (vint)vselect(vequal(a, a), a, vsplat(NAN));
+    const vint odd = vshift_right(vshift_left(bits, 15), 31);
+    const vint half = vadd(odd, vsplat_int(0x7fff));
+    return vshift_right(vadd(bits, half), 16);
 }
 
 static void narrow(void *to, lg_op_type type, int64_t stride, const float *from, int64_t n)

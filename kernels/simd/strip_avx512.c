@@ -1,4 +1,4 @@
-#include "x86/strip_kernels.h"
+#include "simd/strip_kernels.h"
 
 void lg_strip_kernels_avx512(lg_strip_kernels *kernels)
 {

@@ -1,2 +1,2 @@
 #define SPANS lg_spans_avx2
-#include "x86/spans.h"
+#include "simd/spans.h"

@@ -1,6 +1,6 @@
-/* SwiGLU's loops. Part of x86/spans.h. */
+/* SwiGLU's loops. Part of simd/spans.h. */
 #include "c/spans.h"
-#include "x86/vmath.h"
+#include "simd/vmath.h"
 
 static void swiglu(float *out, const float *input, const float *gate, int64_t n)
 {

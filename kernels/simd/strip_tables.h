@@ -1,15 +1,15 @@
-/* math/lattice.h on strips, for either vector width.
+/* math/lattice.h on strips.
  *
  * Gathering a corner's three floats takes three loads a pixel. These kernels load the whole node at
  * once, blend nodes as they lie, four floats to a pixel, and transpose only the result. Earlier
  * loops find every pixel's nodes and weights: each loop's chain of dependencies is then short, and
  * the last reads its indices from memory without waiting for them. */
-#include "x86/shuffle.h"
-#include "x86/strip_rgb.h"
+#include "simd/shuffle.h"
+#include "simd/strip_rgb.h"
 
 LG_INLINE vfloat vmix(vfloat from, vfloat to, vfloat amount)
 {
-    return vfma(to, amount, SIMD(fnmadd_ps)(from, amount, from));
+    return vfma(to, amount, vfnma(from, amount, from));
 }
 
 static void mix(lg_strip *x, const lg_strip *graded, float strength, int count)
@@ -44,13 +44,11 @@ LG_INLINE vfloat locate_cell(const lg_lattice *table, vrgb x, vrgb *part)
     return vfma(locate(table, 2, x.b, &part->b), stride_bytes(table, 2), offset);
 }
 
+/* From offsets + k, these go with vspread(weights, k). */
 LG_INLINE vfloat load_nodes(const char *base, const uint32_t *offsets)
 {
-    return load_quarters(base, offsets, 1);
+    return vload_quads(base, offsets, 1);
 }
-
-/* The weights to go with load_nodes(base, offsets + k). */
-#define SPREAD(weights, k) SIMD(permute_ps)(weights, (k)*0x55)
 
 typedef struct tetrahedra {
     _Alignas(64) uint32_t corner[3][LANES]; /* the fourth is opposite the first */
@@ -65,10 +63,10 @@ LG_INLINE void find_tetrahedra(const lg_lattice *table, vfloat lowest, vrgb p, t
     const vfloat upper = vmax(p.r, p.g), lower = vmin(p.r, p.g);
     const vfloat most = vmax(upper, p.b), least = vmin(lower, p.b);
     const vfloat middle = vmax(lower, vmin(upper, p.b));
-    const vmask green_leads = vcompare(p.g, p.r, _CMP_GT_OQ);
+    const vmask green_leads = vless(p.r, p.g);
     const vfloat leader = vselect(green_leads, green, red);
-    const vfloat one_step = vselect(vcompare(p.b, upper, _CMP_GT_OQ), blue, leader);
-    const vfloat two_steps = vselect(vcompare(p.b, lower, _CMP_GT_OQ), blue + leader, red + green);
+    const vfloat one_step = vselect(vless(upper, p.b), blue, leader);
+    const vfloat two_steps = vselect(vless(lower, p.b), blue + leader, red + green);
 
     vstore_int(t->corner[0], vtruncate(lowest));
     vstore_int(t->corner[1], vtruncate(lowest + one_step));
@@ -86,11 +84,11 @@ static void tetrahedral(const lg_lattice *table, const lg_strip *from, lg_strip 
     const char *near = (const char *)copy.nodes;
     const char *far = (const char *)(copy.nodes + 1 + copy.stride[1] + copy.stride[2]);
 #define CORNER(nodes, i, k) load_nodes(nodes, t->corner[i] + (k))
-#define BLEND(k)                                                       \
-    vsettle(vfma(CORNER(near, 2, k), SPREAD(t->weight[2], k),          \
-                 vfma(CORNER(near, 1, k), SPREAD(t->weight[1], k),     \
-                      vfma(CORNER(far, 0, k), SPREAD(t->weight[3], k), \
-                           CORNER(near, 0, k) * SPREAD(t->weight[0], k)))))
+#define BLEND(k)                                                        \
+    vsettle(vfma(CORNER(near, 2, k), vspread(t->weight[2], k),          \
+                 vfma(CORNER(near, 1, k), vspread(t->weight[1], k),     \
+                      vfma(CORNER(far, 0, k), vspread(t->weight[3], k), \
+                           CORNER(near, 0, k) * vspread(t->weight[0], k)))))
     for (int v = 0; v < count / LANES + LEAD; v++) {
         if (v < count / LANES) {
             vrgb part;
@@ -125,33 +123,29 @@ static void trilinear(const lg_lattice *table, const lg_strip *from, lg_strip *t
         vstore_int(corner + i, vtruncate(locate_cell(&copy, get(from, i), &part)));
         put(to, i, part);
     }
-#define CUBE(k) blend_cube(&copy, corner + i + (k), SPREAD(p.r, k), SPREAD(p.g, k), SPREAD(p.b, k))
+#define CUBE(k) \
+    blend_cube(&copy, corner + i + (k), vspread(p.r, k), vspread(p.g, k), vspread(p.b, k))
     for (int i = 0; i < count; i += LANES) {
         const vrgb p = get(to, i);
         put(to, i, transpose(CUBE(0), CUBE(1), CUBE(2), CUBE(3)));
     }
 }
 
-LG_INLINE __m256 mix_pairs(__m256 from, __m256 to, float amount)
-{
-    return _mm256_fmadd_ps(to - from, _mm256_set1_ps(amount), from);
-}
-
 /* With sixteen corners it is faster to take a pixel at a time, loading two nodes at once. */
-LG_INLINE __m128 blend_slices(const lg_lattice *table, const lg_node *corner, lg_rgb part,
-                              float depth)
+LG_INLINE vquad blend_slices(const lg_lattice *table, const lg_node *corner, lg_rgb part,
+                             float depth)
 {
     const ptrdiff_t green = table->stride[1], blue = table->stride[2];
-    __m256 edge[4];
+    voctet edge[4];
     LG_UNROLL
     for (int e = 0; e < 4; e++) {
         const lg_node *start = corner + e % 2 * blue + e / 2 * green * blue;
-        edge[e] = mix_pairs(_mm256_loadu_ps(start->rgb), _mm256_loadu_ps(start[green].rgb), part.g);
+        edge[e] = voctet_mix(voctet_load(start->rgb), voctet_load(start[green].rgb), part.g);
     }
-    const __m256 ends =
-        mix_pairs(mix_pairs(edge[0], edge[1], part.b), mix_pairs(edge[2], edge[3], part.b), depth);
-    const __m128 near = _mm256_castps256_ps128(ends), far = _mm256_extractf128_ps(ends, 1);
-    return _mm_fmadd_ps(far - near, _mm_set1_ps(part.r), near);
+    const voctet ends = voctet_mix(voctet_mix(edge[0], edge[1], part.b),
+                                   voctet_mix(edge[2], edge[3], part.b), depth);
+    const vquad near = voctet_low(ends), far = voctet_high(ends);
+    return vquad_add_scaled(near, far - near, part.r);
 }
 
 static void quadrilinear(const lg_lattice *table, const float *context, lg_strip *x, int count)
@@ -177,8 +171,8 @@ static void quadrilinear(const lg_lattice *table, const float *context, lg_strip
         for (int k = 0; k < LANES; k++) {
             const lg_rgb part = {x->channel[0][i + k], x->channel[1][i + k], x->channel[2][i + k]};
             const lg_node *lowest = (const lg_node *)((const char *)copy.nodes + corner[i + k]);
-            _mm_store_ps(blended[i + k % 4 * (LANES / 4) + k / 4].rgb,
-                         blend_slices(&copy, lowest, part, depths[i + k]));
+            vquad_store(blended[i + k % 4 * (LANES / 4) + k / 4].rgb,
+                        blend_slices(&copy, lowest, part, depths[i + k]));
         }
     }
     for (int i = 0; i < count; i += LANES) {

@@ -1,8 +1,8 @@
-/* Tetrahedral interpolation in a table of edges, for either vector width. */
-#ifndef LG_X86_STRIP_EDGES_H
-#define LG_X86_STRIP_EDGES_H
+/* Tetrahedral interpolation in a table of edges. */
+#ifndef LG_SIMD_STRIP_EDGES_H
+#define LG_SIMD_STRIP_EDGES_H
 
-#include "x86/strip_rgb.h"
+#include "simd/strip_rgb.h"
 
 /* Added to a position in the table, this leaves it in the float's low bits, with 16 of fraction. */
 #define FIXED_POINT 0x1p23f
@@ -68,16 +68,21 @@ LG_INLINE void find_edges(const edge_lookup *l, vrgb x, found_edges *found)
     found->weights[1] = vblend_words(vshift_right(vsub_words(middle, least), 16), least);
 }
 
-/* One edge of pixels k, k + 4 and so on: three sums and a zero for each. */
-#define WEIGH_EDGES(edges, at, weights, k)                                                  \
-    vdot_words((vint)load_quarters((const char *)(edges), (at) + (k), sizeof(lg_edge) / 2), \
-               SIMD(shuffle_epi32)(weights, (k)*0x55))
+LG_INLINE vint load_edges(const lg_edge *edges, const uint32_t *at)
+{
+    return (vint)vload_quads((const char *)edges, at, sizeof(lg_edge) / 2);
+}
+
+/* Both edges of pixels k, k + 4 and so on: three sums and a zero for each. */
+#define WEIGH_EDGES(edges, first, first_weights, last, last_weights, k)               \
+    vdot_words_twice(load_edges(edges, (first) + (k)), vspread_int(first_weights, k), \
+                     load_edges(edges, (last) + (k)), vspread_int(last_weights, k))
 
 LG_INLINE vrgb blend_edges(const edge_lookup *l, const found_edges *found)
 {
-#define PIXELS(k)                                                            \
-    ((vfloat)vadd(WEIGH_EDGES(l->edges, found->at[0], found->weights[0], k), \
-                  WEIGH_EDGES(l->edges, found->at[1], found->weights[1], k)))
+#define PIXELS(k)                                                                 \
+    ((vfloat)WEIGH_EDGES(l->edges, found->at[0], found->weights[0], found->at[1], \
+                         found->weights[1], k))
     const vrgb sums = transpose(PIXELS(0), PIXELS(1), PIXELS(2), PIXELS(3));
     return (vrgb){vfma(vconvert((vint)sums.r), l->unit, l->centre),
                   vfma(vconvert((vint)sums.g), l->unit, l->centre),

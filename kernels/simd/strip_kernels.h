@@ -1,9 +1,9 @@
 /* The strip kernels at the width that the including file is compiled for. */
-#include "x86/folded.h"
-#include "x86/strip_edges.h"
-#include "x86/strip_matrix.h"
-#include "x86/strip_samples.h"
-#include "x86/strip_tables.h"
+#include "simd/folded.h"
+#include "simd/strip_edges.h"
+#include "simd/strip_matrix.h"
+#include "simd/strip_samples.h"
+#include "simd/strip_tables.h"
 
 static void overwrite_kernels(lg_strip_kernels *kernels)
 {

@@ -1,6 +1,6 @@
-/* math/affine.h and math/ycbcr.h on strips, for either vector width. */
-#include "x86/shuffle.h"
-#include "x86/strip_rgb.h"
+/* math/affine.h and math/ycbcr.h on strips. */
+#include "simd/shuffle.h"
+#include "simd/strip_rgb.h"
 
 LG_INLINE vfloat affine_row(const float row[4], vrgb x)
 {

@@ -1,8 +1,8 @@
-/* The lookups' loops, a pixel a lane. Part of x86/spans.h. They follow math/lookup.h. */
+/* The lookups' loops, a pixel a lane. Part of simd/spans.h. They follow math/lookup.h. */
 #include "math/lookup.h"
 
 #include "c/spans.h"
-#include "x86/vmath.h"
+#include "simd/vmath.h"
 
 typedef struct cells {
     int32_t origin[LANES];
@@ -12,35 +12,19 @@ typedef struct cells {
 LG_INLINE void locate(cells *cell, const lg_lookup_grid *grid, int axes, const lg_span_image *image,
                       int64_t i)
 {
-    vint origin = SIMD(set1_epi32)(0);
+    vint origin = vsplat_int(0);
     LG_UNROLL
     for (int a = 0; a < axes; a++) {
         const vfloat x = vload(image->in[a] + i), last = vsplat((float)(grid->nodes[a] - 1));
         const vfloat t = a == 3 ? x * grid->density[a] : x / grid->binsize;
         const vfloat clamped = vmin(last, vmax(vsplat(0), t));
         const vint node = vtruncate(vmin(clamped, last - 1));
-        const vmask inside = vcompare(t, clamped, _CMP_EQ_OQ);
-        origin = SIMD(add_epi32)(origin, SIMD(mullo_epi32)(node, SIMD(set1_epi32)(grid->pitch[a])));
+        const vmask inside = vequal(t, clamped);
+        origin = vadd(origin, vmultiply(node, vsplat_int(grid->pitch[a])));
         cell->fraction[a] = clamped - vconvert(node);
         cell->gain[a] = vselect(inside, vsplat(grid->density[a]), 0 * clamped);
     }
     vstore_int(cell->origin, origin);
-}
-
-/* The nodes at table[origin[i]] and after it, for pixels 0, 1, 4, 5 and so on. */
-LG_INLINE vfloat load_pairs(const float *table, const int32_t *origin)
-{
-    __m128 part[LANES / 4];
-    LG_UNROLL
-    for (int i = 0; i < LANES / 4; i++)
-        part[i] = _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(table + origin[4 * i])),
-                               (const __m64 *)(table + origin[4 * i + 1]));
-#if LANES == 16
-    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(part[1], part[0])),
-                              _mm256_set_m128(part[3], part[2]), 1);
-#else
-    return _mm256_set_m128(part[1], part[0]);
-#endif
 }
 
 /* Neighbours in red are neighbours in memory, so plain loads of pairs beat gathers. */
@@ -50,9 +34,10 @@ LG_INLINE void load_corners(vfloat *value, const float *table, const lg_lookup_g
     LG_UNROLL
     for (int k = 0; k < lg_lookup_corners(axes); k += 2) {
         const float *corner = table + lg_lookup_corner(grid->pitch, k);
-        const vfloat a = load_pairs(corner, cell->origin), b = load_pairs(corner, cell->origin + 2);
-        value[k] = SIMD(shuffle_ps)(a, b, _MM_SHUFFLE(2, 0, 2, 0));
-        value[k + 1] = SIMD(shuffle_ps)(a, b, _MM_SHUFFLE(3, 1, 3, 1));
+        const vfloat a = vload_pairs(corner, cell->origin),
+                     b = vload_pairs(corner, cell->origin + 2);
+        value[k] = vevens(a, b);
+        value[k + 1] = vodds(a, b);
     }
 }
 
@@ -119,12 +104,12 @@ LG_INLINE void scatter_vector(float (*sums)[4], const lg_lookup_grid *grid, int 
         weight[near] *= 1 - cell.fraction[a];
     }
     for (int lane = 0; lane < LANES; lane++, i++) {
-        const __m128 dout = {image->dout[0][i], image->dout[1][i], image->dout[2][i], 0};
+        const vquad dout = {image->dout[0][i], image->dout[1][i], image->dout[2][i], 0};
         float(*origin)[4] = sums + cell.origin[lane];
         LG_UNROLL
         for (int k = 0; k < lg_lookup_corners(axes); k++) {
             float *sum = origin[lg_lookup_corner(grid->pitch, k)];
-            _mm_storeu_ps(sum, _mm_fmadd_ps(_mm_set1_ps(weight[k][lane]), dout, _mm_loadu_ps(sum)));
+            vquad_store(sum, vquad_add_scaled(vquad_load(sum), dout, weight[k][lane]));
         }
     }
 }

@@ -1,0 +1,2 @@
+#define SPANS lg_spans_neon
+#include "simd/spans.h"
