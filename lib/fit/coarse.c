@@ -17,10 +17,11 @@ enum {
 };
 
 #define MOST_STOPS 4.0f
-/* How far from the median a gain still counts towards the mean: in median deviations, and at least
- * in stops. */
+/* How far from the median a picture still counts towards the mean: in median deviations, but within
+ * these stops. */
 #define REACH 15
 #define LEAST_REACH 0.2f
+#define MOST_REACH 1.5f
 #define NUDGE 0.1f /* stops, for derivatives */
 /* The table takes up part of each picture's gain, so a step that trusts it falls short. */
 #define OVERSHOOT 1.5f
@@ -134,31 +135,49 @@ static void improve_gains(const problem *p, int index, const float *table, float
     *g = gains_of(stops);
 }
 
-/* A weighted mean, by Tukey's biweight about the median: one picture that was badly exposed must
- * not shift the look. */
-static float typical_stops(const problem *p, int channel)
+static float median_stops(const problem *p, int channel)
 {
     for (int i = 0; i < p->count; i++)
         p->scratch[i] = p->pictures[i].gains.stops[channel];
     const float upper = lg_median(p->scratch, p->count);
-    const float median = (upper + p->scratch[(p->count - 1) / 2]) / 2;
+    return (upper + p->scratch[(p->count - 1) / 2]) / 2;
+}
+
+static float deviation(const lg_coarse_picture *picture, const float *from)
+{
+    float most = 0;
+    for (int c = 0; c < 3; c++)
+        most = lg_max(most, fabsf(picture->gains.stops[c] - from[c]));
+    return most;
+}
+
+/* A weighted mean, by Tukey's biweight about the median: one picture that was badly exposed must
+ * not shift the look. Its channels share a weight, or it would tint the look instead. */
+static void find_typical_stops(const problem *p, float typical[3])
+{
+    const float median[3] = {median_stops(p, 0), median_stops(p, 1), median_stops(p, 2)};
     for (int i = 0; i < p->count; i++)
-        p->scratch[i] = fabsf(p->scratch[i] - median);
-    const float reach = lg_max(REACH * lg_median(p->scratch, p->count), LEAST_REACH);
-    double sum = 0, weights = 0;
+        p->scratch[i] = deviation(&p->pictures[i], median);
+    const float usual = lg_median(p->scratch, p->count);
+    const float bounded = lg_min(lg_max(REACH * usual, LEAST_REACH), MOST_REACH);
+    const float reach = lg_max(bounded, 2 * usual); /* so that half of them always count */
+    double sums[3] = {0}, weights = 0;
     for (const lg_coarse_picture *at = p->pictures; at < p->pictures + p->count; at++) {
-        const float u = (at->gains.stops[channel] - median) / reach, near = lg_max(1 - u * u, 0);
+        const float u = deviation(at, median) / reach, near = lg_max(1 - u * u, 0);
         const double weight = lg_coarse_weight(at) * near * near;
-        sum += weight * at->gains.stops[channel];
+        for (int c = 0; c < 3; c++)
+            sums[c] += weight * at->gains.stops[c];
         weights += weight;
     }
-    return (float)(sum / weights);
+    for (int c = 0; c < 3; c++)
+        typical[c] = (float)(sums[c] / weights);
 }
 
 /* A gain that most pictures share belongs to the look. */
 static void center_gains(const problem *p)
 {
-    const float typical[3] = {typical_stops(p, 0), typical_stops(p, 1), typical_stops(p, 2)};
+    float typical[3];
+    find_typical_stops(p, typical);
     for (lg_coarse_picture *at = p->pictures; at < p->pictures + p->count; at++) {
         float stops[3];
         for (int c = 0; c < 3; c++)

@@ -177,22 +177,27 @@ START_TEST(an_edit_in_grey_is_an_outlier_and_a_dark_one_is_not)
 }
 END_TEST
 
-/* Two pictures in five, or one in three, were exposed wrongly and mended in the edit. */
+/* Those of -1.5 stops or less were exposed wrongly, and mended in the edit. */
 START_TEST(a_few_wrong_exposures_do_not_shift_the_look)
 {
-    const int count = _i ? 5 : 3, wrong = count / 2;
-    lg_example *examples[5];
+    static const struct {
+        int count;
+        double stops[5];
+    } sets[] = {{3, {-1.5, 0, 0}}, {5, {-1.5, -1.5, 0, 0, 0}}, {5, {-2, 0.3, -0.3, 0.15, -0.15}}};
+    const int count = sets[_i].count;
+    const double *stops = sets[_i].stops;
+    lg_example *examples[5] = {NULL};
     lg_balance found[5];
-    for (int i = 0; i < count; i++) {
-        const double stops = i < wrong ? -1.5 : 0;
-        examples[i] = edit_of_scene(i, (double[]){stops, stops, stops}, false);
-    }
+    for (int i = 0; i < count; i++)
+        examples[i] = edit_of_scene(i, (double[]){stops[i], stops[i], stops[i]}, false);
     const lg_fit_options how = {sizeof how, test_target.device, test_target.cpu_level, .size = 9,
                                 .balances = found};
     lg_lut *lut;
     assert_ok(lg_fit(examples, count, &how, &lut, NULL, &error));
     for (int i = 0; i < count; i++)
-        ck_assert_double_eq_tol(found[i].exposure, i < wrong ? -1.5 : 0, 0.12);
+        ck_assert_double_eq_tol(found[i].exposure, stops[i], 0.12);
+    ck_assert_double_eq_tol(found[count - 1].red, 0, 0.04);
+    ck_assert_double_eq_tol(found[count - 1].blue, 0, 0.04);
     lg_lut_destroy(lut);
     free_examples(examples, count);
 }
@@ -244,7 +249,7 @@ void add_fit_tests(Suite *suite)
     tcase_add_test(tests, refuses_what_is_no_pair);
     tcase_add_loop_test(tests, keeps_each_edits_exposure_out_of_the_look, 0, 2);
     tcase_add_test(tests, an_edit_in_grey_is_an_outlier_and_a_dark_one_is_not);
-    tcase_add_loop_test(tests, a_few_wrong_exposures_do_not_shift_the_look, 0, 2);
+    tcase_add_loop_test(tests, a_few_wrong_exposures_do_not_shift_the_look, 0, 3);
     tcase_add_loop_test(tests, the_stiffness_of_a_line_is_that_of_its_nodes, 2, 8);
     tcase_add_test(tests, delta_e_matches_published_values);
 }
