@@ -291,7 +291,6 @@ typedef struct lg_fill_slot_job {
     float reach;          /* see lg_model_stage */
     int size;             /* nodes a side of the table */
     const float *untoned; /* [3][size], from lg_untone_job. If it is NULL, skin is not spared */
-
 } lg_fill_slot_job;
 
 #ifdef __cplusplus

@@ -75,9 +75,8 @@ static void fill(picture *p, int left, int top, int right, int bottom, const int
                 picture_set(p, c, x, y, rgb[c]);
 }
 
-/* What a model that darkens every picture makes of a patch of this colour. With a base, even the
- * identity, it spares nothing. */
-static void darken(const int *rgb, bool has_base, double *darkened)
+/* It darkens every picture. With a base, even the identity, it spares nothing. */
+static lg_look *darkening_look(bool has_base)
 {
     lg_model *model = lg_model_allocate(has_base ? LG_BASE_SIZE : 2);
     ck_assert_ptr_nonnull(model);
@@ -90,7 +89,12 @@ static void darken(const int *rgb, bool has_base, double *darkened)
     float *for_all = model->weights + lg_parameter_offset(LG_GLOBAL_TABLES + 1) - 3 * nodes;
     for (int i = 0; i < 3 * nodes; i++)
         for_all[i] = lg_node_is_pinned(model, LG_GLOBAL_SIZE, i % nodes) ? 0 : -0.2f;
-    lg_look *look = look_of(model, 1);
+    return look_of(model, 1);
+}
+
+static void darken(const int *rgb, bool has_base, double *darkened)
+{
+    lg_look *look = darkening_look(has_base);
     picture in = make_scene(bytes, 96, 96, 0, 0, 1);
     fill(&in, 0, 0, 8, 8, rgb);
     picture out = grade_alone(look, &in);
@@ -103,17 +107,42 @@ static void darken(const int *rgb, bool has_base, double *darkened)
 
 START_TEST(clipped_skin_stays_warm)
 {
-    static const int skins[][3] = {{255, 240, 220}, {255, 228, 200}, {251, 236, 224}};
-    const int *skin = skins[_i], from_white = 250 - skin[2];
+    /* Each before, and the least that it may become. */
+    static const int skins[][2][3] = {{{255, 240, 220}, {232, 205, 173}},
+                                      {{255, 228, 200}, {214, 164, 119}},
+                                      {{251, 236, 224}, {228, 200, 181}}};
+    const int *skin = skins[_i][0];
     double spared[3], plain[3];
     darken(skin, false, spared);
     darken(skin, true, plain);
-    ck_assert_double_ge(spared[0], skin[0] - 0.6 * from_white - 5);
-    ck_assert_double_ge(spared[1], skin[1] - 1.3 * from_white - 5);
-    ck_assert_double_ge(spared[2], skin[2] - 1.7 * from_white - 5);
+    for (int c = 0; c < 3; c++)
+        ck_assert_double_eq_tol(spared[c], fmax(plain[c], skins[_i][1][c]), 5);
     ck_assert_double_gt(spared[0] - spared[2], skin[0] - skin[2]);
-    ck_assert_double_lt(spared[1], skin[1] - 20);
-    ck_assert_double_gt(spared[0], plain[0] + 15);
+    ck_assert_double_gt(spared[0], plain[0] + 5);
+}
+END_TEST
+
+/* Pink, skin and grass, exposed from -0.5 to +1.5 stops. */
+START_TEST(a_ramp_into_white_never_turns_back)
+{
+    static const double lights[][3] = {{1, 0.6, 0.8}, {1, 0.7, 0.5}, {0.9, 1, 0.4}};
+    lg_look *look = darkening_look(false);
+    picture in = make_scene(bytes, 96, 96, 0, 0, 1);
+    for (int x = 0; x < 96; x++)
+        for (int c = 0; c < 3; c++)
+            picture_set(&in, c, x, 0,
+                        round(255 * pow(fmin(lights[_i][c] * exp2(x / 48.0 - 0.5), 1), 1 / 2.2)));
+    picture out = grade_alone(look, &in);
+    for (int c = 0; c < 3; c++) {
+        double highest = 0;
+        for (int x = 0; x < 96; x++) {
+            highest = fmax(highest, picture_get(&out, c, x, 0));
+            ck_assert_double_ge(picture_get(&out, c, x, 0), highest - 1);
+        }
+    }
+    picture_free(&in);
+    picture_free(&out);
+    lg_look_destroy(look);
 }
 END_TEST
 
@@ -121,7 +150,7 @@ END_TEST
 START_TEST(other_pale_colors_darken_freely)
 {
     static const int pales[][3] = {
-        {220, 240, 255}, {232, 244, 205}, {242, 242, 242}, {230, 190, 165}};
+        {190, 220, 255}, {215, 235, 185}, {242, 242, 242}, {220, 180, 155}};
     double spared[3], plain[3];
     darken(pales[_i], false, spared);
     darken(pales[_i], true, plain);
@@ -205,6 +234,7 @@ void add_guard_tests(Suite *suite)
     tcase_add_test(tests, darkening_draws_no_hard_line_around_white);
     tcase_add_loop_test(tests, grey_stays_grey, 0, 6);
     tcase_add_loop_test(tests, clipped_skin_stays_warm, 0, 3);
+    tcase_add_loop_test(tests, a_ramp_into_white_never_turns_back, 0, 3);
     tcase_add_loop_test(tests, other_pale_colors_darken_freely, 0, 4);
     tcase_add_loop_test(tests, leaves_blank_frames_and_titles_alone, 0, 2 * COUNT(plain_colors));
     tcase_add_loop_test(tests, keeps_bars_black_and_corrects_what_is_between, 0, 2);
