@@ -14,7 +14,7 @@ typedef struct match_outcome {
 /* The references wear the known look, and the first source is of scene 0. Takes over both. */
 static match_outcome match(lg_thumbnail **sources, lg_thumbnail **references, int count)
 {
-    const lg_match_options how = {sizeof how, test_target.device, test_target.cpu_level, .size = 9};
+    const lg_match_options how = {sizeof how, test_target.device, LG_CPU_BEST, .size = 9};
     match_outcome m = {.report.struct_size = sizeof m.report};
     lg_lut *lut;
     lg_look *look;

@@ -154,6 +154,9 @@ void add_frame_tests(Suite *suite)
     tcase_add_test(tests, a_still_for_the_web_is_srgb);
     tcase_add_test(tests, a_still_is_the_frame_on_screen_and_upright);
     tcase_add_test(tests, a_model_remembers_across_a_rerun);
-    tcase_add_test(tests, each_model_adds_its_preroll);
     tcase_add_loop_test(tests, misuse_is_explained, 0, COUNT(misuses));
+
+    tests = add_sequence_case(suite, "preroll");
+    tcase_set_tags(tests, "long");
+    tcase_add_test(tests, each_model_adds_its_preroll);
 }
