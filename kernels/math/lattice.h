@@ -2,6 +2,8 @@
 #ifndef LG_MATH_LATTICE_H
 #define LG_MATH_LATTICE_H
 
+#include <stddef.h>
+
 #include "math/rgb.h"
 
 /* Padded so that one load fetches a node. */
@@ -123,20 +125,28 @@ LG_INLINE lg_rgb lg_trilinear(const lg_lattice *table, lg_rgb x)
                       part.b);
 }
 
-/* lg_locate for a curve whose nodes have positions of their own. */
-LG_INLINE int lg_search(const lg_lattice *table, int channel, float x, float *part)
+/* The cell that holds `x` among rising values from 0 to `last`, which lie `stride` apart, and how
+ * far into it `x` lies. */
+LG_INLINE int lg_bisect(const float *values, ptrdiff_t stride, int last, float x, float *part)
 {
-    int low = 0, high = (int)table->last[channel];
+    int low = 0, high = last;
     while (high - low > 1) {
         const int middle = (low + high) / 2;
-        if (table->positions[middle].rgb[channel] <= x)
+        if (values[middle * stride] <= x)
             low = middle;
         else
             high = middle;
     }
-    const float from = table->positions[low].rgb[channel], to = table->positions[high].rgb[channel];
+    const float from = values[low * stride], to = values[high * stride];
     *part = x >= to ? 1 : x > from ? (x - from) / (to - from) : 0;
     return low;
+}
+
+/* lg_locate for a curve whose nodes have positions of their own. */
+LG_INLINE int lg_search(const lg_lattice *table, int channel, float x, float *part)
+{
+    return lg_bisect((const float *)table->positions + channel, sizeof(lg_node) / sizeof(float),
+                     (int)table->last[channel], x, part);
 }
 
 LG_INLINE float lg_curve(const lg_lattice *table, int channel, float x)

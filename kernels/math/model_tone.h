@@ -7,6 +7,7 @@
 #include "learn.h"
 #include "math/context.h"
 #include "math/lanes.h"
+#include "math/lattice.h"
 
 /* The power pivots about middle grey, so that it changes contrast but not exposure. */
 #define LG_TONE_PIVOT 0.46f
@@ -69,16 +70,9 @@ LG_INLINE void lg_untone_at(const lg_untone_job *job, int row, int column)
 {
     const float *curve = job->curves + row * LG_TONE_NODES;
     const float toned = (float)column / (float)(job->columns - 1);
-    int low = 0, high = LG_TONE_NODES - 1;
-    while (high - low > 1) {
-        const int middle = (low + high) / 2;
-        if (curve[middle] < toned)
-            low = middle;
-        else
-            high = middle;
-    }
-    const float part = (toned - curve[low]) / lg_max(curve[high] - curve[low], 1e-9f);
-    job->out[row * job->columns + column] = ((float)low + lg_saturate(part)) / (LG_TONE_NODES - 1);
+    float part;
+    const int cell = lg_bisect(curve, 1, LG_TONE_NODES - 1, toned, &part);
+    job->out[row * job->columns + column] = ((float)cell + part) / (LG_TONE_NODES - 1);
 }
 
 LG_INLINE void lg_tone_gradient_row(const lg_tone_job *job, int row, int lane)
