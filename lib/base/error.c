@@ -36,3 +36,11 @@ void lg_error_set(lg_error *error, lg_status status, const char *format, ...)
     keep_ending(error, whole, length);
     free(whole);
 }
+
+lg_status lg_first_failure(const lg_error *failures, int count, lg_error *error)
+{
+    for (int i = 0; i < count; i++)
+        if (failures[i].status != LG_OK)
+            return lg_fail(error, failures[i].status, "%s", failures[i].message);
+    return LG_OK;
+}

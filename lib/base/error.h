@@ -12,6 +12,9 @@ __attribute__((format(printf, 3, 4))) void lg_error_set(lg_error *error, lg_stat
 
 #define lg_fail_memory(error) lg_fail(error, LG_ERROR_MEMORY, "out of memory")
 
+/* Passes on the first failure among those of parallel tasks, or yields LG_OK. */
+lg_status lg_first_failure(const lg_error *failures, int count, lg_error *error);
+
 /* Returns from the calling function if `call` fails. Only for code that holds no resources. */
 #define LG_TRY(call)                     \
     do {                                 \

@@ -60,14 +60,6 @@ static lg_status make_cloud(workspace *w, int left_out, lg_error *error)
     return LG_OK;
 }
 
-static lg_status first_failure(const lg_error *failures, int count, lg_error *error)
-{
-    for (int i = 0; i < count; i++)
-        if (failures[i].status != LG_OK)
-            return lg_fail(error, failures[i].status, "%s", failures[i].message);
-    return LG_OK;
-}
-
 /* ---- Balancing and weighing ---- */
 
 /* The coarse fit without balances, and with them. */
@@ -94,7 +86,7 @@ static lg_status balance(lg_fitting *f, lg_error *error)
         r.count > 1 && r.fits[1].held_out_error < r.fits[0].held_out_error + log(WORTHWHILE);
     f->coarse = r.fits[f->balanced];
     free(r.fits[!f->balanced].pictures);
-    return first_failure(r.failures, r.count, error);
+    return lg_first_failure(r.failures, r.count, error);
 }
 
 static float squared_gap(const lg_gains *gains, const lg_color_pair *pair, const float *table)
@@ -165,7 +157,7 @@ static lg_status run(workspace *w, void (*work)(void *, int), int count, lg_erro
     const lg_fit_options *options = &w->fit.options;
     const lg_parallel alone = {NULL, NULL}; /* the CUDA context is this thread's */
     lg_parallel_run(options->device == LG_DEVICE_CPU ? &options->parallel : &alone, work, w, count);
-    return first_failure(w->failures, count, error);
+    return lg_first_failure(w->failures, count, error);
 }
 
 static lg_status try_smoothing(workspace *w, float smoothing, double *total, lg_error *error)

@@ -27,7 +27,6 @@ enum {
 typedef struct candidate {
     int source, reference, agreement;
     lg_shared_view view;
-    lg_error failure;
 } candidate;
 
 typedef struct matching {
@@ -35,6 +34,7 @@ typedef struct matching {
     lg_match_options options;
     int *agreements; /* [sources, references] */
     candidate candidates[MOST_CANDIDATES];
+    lg_error failures[MOST_CANDIDATES];
     int count;
 } matching;
 
@@ -68,7 +68,7 @@ static void examine(void *context, int index)
     matching *m = context;
     candidate *c = &m->candidates[index];
     (void)lg_shared_view_find(&c->view, m->sets[0].thumbnails[c->source],
-                              m->sets[1].thumbnails[c->reference], &c->failure);
+                              m->sets[1].thumbnails[c->reference], &m->failures[index]);
 }
 
 static int compare_sources(const void *a, const void *b)
@@ -92,12 +92,9 @@ static lg_status find_overlaps(matching *m, int *found, lg_error *error)
     }
     qsort(m->candidates, m->count, sizeof *m->candidates, compare_sources); /* for the folds */
     lg_parallel_run(&m->options.parallel, examine, m, m->count);
-    for (const candidate *c = m->candidates; c < m->candidates + m->count; c++) {
-        if (c->failure.status != LG_OK)
-            return lg_fail(error, c->failure.status, "%s", c->failure.message);
+    for (const candidate *c = m->candidates; c < m->candidates + m->count; c++)
         *found += c->view.example != NULL;
-    }
-    return LG_OK;
+    return lg_first_failure(m->failures, m->count, error);
 }
 
 /* ---- Fitting them ---- */
