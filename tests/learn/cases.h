@@ -28,6 +28,9 @@ void free_examples(lg_example **examples, int count);
 /* Every weight is off its starting value, so that every part of it does something. */
 lg_model *perturbed_model(int base_size);
 
+/* The LG_CONTROLS biases of the layer that gives the controls. */
+float *control_biases(lg_model *model);
+
 /* Takes over the model. */
 lg_look *look_of(lg_model *model, float strength);
 

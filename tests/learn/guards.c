@@ -6,15 +6,21 @@
 static const lg_format rgb_bytes = {sizeof rgb_bytes, LG_LAYOUT_RGB, .sample = LG_SAMPLE_U8};
 static const lg_format *const bytes = &rgb_bytes;
 
-/* A model that mends, whose controls are as wild as a seed makes them. */
-static lg_look *wild_look(int seed)
+static lg_model *mending_model(int base_size, int seed)
 {
-    lg_model *model = lg_model_allocate(2);
+    lg_model *model = lg_model_allocate(base_size);
     ck_assert_ptr_nonnull(model);
     model->guards = LG_GUARD_CONTENT | LG_GUARD_MENDING;
     lg_model_initialize(model, seed);
+    return model;
+}
+
+/* A model that mends, whose controls are as wild as a seed makes them. */
+static lg_look *wild_look(int seed)
+{
+    lg_model *model = mending_model(2, seed);
     rng r = rng_start(seed);
-    float *bias = model->weights + lg_parameter_offset(LG_TO_CONTROLS + 1) - LG_CONTROLS;
+    float *bias = control_biases(model);
     for (int i = 0; i < LG_CONTROLS; i++)
         bias[i] = (float)rng_uniform(&r, -1, 1);
     return look_of(model, 1);
@@ -78,11 +84,8 @@ static void fill(picture *p, int left, int top, int right, int bottom, const int
 /* It darkens every picture. With a base, even the identity, it spares nothing. */
 static lg_look *darkening_look(bool has_base)
 {
-    lg_model *model = lg_model_allocate(has_base ? LG_BASE_SIZE : 2);
-    ck_assert_ptr_nonnull(model);
-    model->guards = LG_GUARD_CONTENT | LG_GUARD_MENDING;
-    lg_model_initialize(model, 0);
-    float *bias = model->weights + lg_parameter_offset(LG_TO_CONTROLS + 1) - LG_CONTROLS;
+    lg_model *model = mending_model(has_base ? LG_BASE_SIZE : 2, 0);
+    float *bias = control_biases(model);
     for (int c = 0; c < 3; c++)
         bias[c * LG_CHANNEL_CONTROLS] = -0.5f;
     const int nodes = LG_GLOBAL_SIZE * LG_GLOBAL_SIZE * LG_GLOBAL_SIZE;

@@ -80,6 +80,11 @@ void free_examples(lg_example **examples, int count)
         lg_example_destroy(examples[i]);
 }
 
+float *control_biases(lg_model *model)
+{
+    return model->weights + lg_parameter_offset(LG_TO_CONTROLS + 1) - LG_CONTROLS;
+}
+
 lg_model *perturbed_model(int base_size)
 {
     lg_model *model = lg_model_allocate(base_size);
@@ -93,7 +98,7 @@ lg_model *perturbed_model(int base_size)
                 (float)(rng_normal(&r) * (lg_parameters[id].size ? 0.002 : spread));
     }
     /* Strong local weights, and a 3D table that turns back in places. */
-    float *bias = model->weights + lg_parameter_offset(LG_TO_CONTROLS + 1) - LG_CONTROLS;
+    float *bias = control_biases(model);
     bias[LG_CONTROLS - LG_LOCAL_BASES] = 0.5f;
     bias[LG_TONE_CONTROLS + LG_GLOBAL_BASES - 1] = 2.4f;
     return model;
