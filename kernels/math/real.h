@@ -1,5 +1,4 @@
-/* The arithmetic that math/formulas.h is written in, on one float. simd/real.h has it on vectors.
- */
+/* The arithmetic of math/formulas.h, on one float. simd/real.h has it on vectors. */
 #ifndef LG_MATH_REAL_H
 #define LG_MATH_REAL_H
 

@@ -1,5 +1,5 @@
-/* Reads and writes 4:2:0 and 4:2:2 as vectors of words. Each lane of 32
- * bits holds two neighbouring lumas, or the Cb and Cr that they share. */
+/* Reads and writes 4:2:0 and 4:2:2 as vectors of words. Each lane of 32 bits holds two neighbouring
+ * lumas, or the Cb and Cr that they share. */
 #ifndef LG_SIMD_VIDEO_H
 #define LG_SIMD_VIDEO_H
 

@@ -134,7 +134,7 @@ LG_INLINE vfloat vload_pairs(const float *table, const int32_t *origin)
     for (int q = 0; q < LANES / 4; q++)
         quads[q] = _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(table + origin[4 * q])),
                                 (const __m64 *)(table + origin[4 * q + 1]));
-#ifdef __AVX512F__ /* vjoin is the faster only straight from memory */
+#ifdef __AVX512F__ /* vjoin's broadcasts suit quads in memory, and these are in registers */
     return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(quads[1], quads[0])),
                               _mm256_set_m128(quads[3], quads[2]), 1);
 #else
