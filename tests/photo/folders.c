@@ -24,8 +24,7 @@ static void add_copies(int count)
 
 static const char *listing(const char *folder)
 {
-    return must("cd %s; find . -type f ! -name '.lutgrade-ledger*' | LC_ALL=C sort | tr '\\n' ' '",
-                folder);
+    return must("cd %s; find . -type f ! -name '.lutgrade-ledger*' | sort | tr '\\n' ' '", folder);
 }
 
 START_TEST(the_tree_is_mirrored_and_the_rest_counted)

@@ -135,6 +135,7 @@ TCase *add_shell_case(Suite *suite, const char *name)
     if (!on_path)
         put_build_on_path();
     on_path = true;
+    setenv("LC_ALL", "C", 1); /* tests compare what ls, sort and awk print */
     TCase *tests = add_case(suite, name);
     tcase_add_checked_fixture(tests, enter_folder, leave_folder);
     return tests;
