@@ -170,6 +170,15 @@ static bool grade_pixels(photo_task *p)
     return grade_into(p, &format);
 }
 
+/* A model that keeps grey neutral still sums each channel's terms in another order. */
+static bool stays_grey(const photo_task *p)
+{
+    const picture *graded = &p->still.picture;
+    return p->still.storage.model == MODEL_GREY &&
+           (lg_look_has_model(p->look.steps) ? picture_is_nearly_neutral(graded)
+                                             : picture_is_neutral(graded));
+}
+
 static bool transcode_on_host(photo_task *p)
 {
     buffer_free(&p->result);
@@ -180,8 +189,7 @@ static bool transcode_on_host(photo_task *p)
         !still_resize(&p->still, &p->grader->settings->scale, p->job->run, &p->error))
         return false;
     buffer_free(&p->source);
-    tag_output(p, source_format,
-               p->still.storage.model == MODEL_GREY && picture_is_neutral(&p->still.picture));
+    tag_output(p, source_format, stays_grey(p));
     return still_encode(&p->still, &p->result, &p->error);
 }
 

@@ -1,5 +1,6 @@
 #include "photo/codec/pixels.h"
 
+#include <math.h>
 #include <string.h>
 
 bool is_planar(const lg_format *format)
@@ -31,6 +32,21 @@ static bool is_neutral(const uint8_t *pixel, lg_sample sample, size_t size)
     return memcmp(pixel, pixel + size, 2 * size) == 0;
 }
 
+/* Neighbouring half floats have neighbouring bits, so they count as codes too. */
+static float codes_of(const uint8_t *at, lg_sample sample)
+{
+    return sample == LG_SAMPLE_F32  ? *(const float *)at * UINT16_MAX
+           : sample == LG_SAMPLE_U8 ? (float)*at
+                                    : (float)*(const uint16_t *)at;
+}
+
+static bool is_nearly_neutral(const uint8_t *pixel, lg_sample sample, size_t size)
+{
+    const float blue = codes_of(pixel + 2 * size, sample);
+    return fabsf(codes_of(pixel, sample) - blue) <= 1 &&
+           fabsf(codes_of(pixel + size, sample) - blue) <= 1;
+}
+
 static bool is_opaque(const uint8_t *pixel, lg_sample sample, size_t size)
 {
     static const uint16_t half_one = 0x3c00, top = 0xffff;
@@ -44,6 +60,11 @@ static bool is_opaque(const uint8_t *pixel, lg_sample sample, size_t size)
 bool picture_is_neutral(const picture *p)
 {
     return every_pixel(p, is_neutral);
+}
+
+bool picture_is_nearly_neutral(const picture *p)
+{
+    return every_pixel(p, is_nearly_neutral);
 }
 
 bool picture_is_opaque(const picture *p)
