@@ -10,8 +10,9 @@
 
 enum {
     BIN_SIDE = 20,
-    ROUNDS = 12,
-    PROBES = 16000, /* in all, within these bounds for each picture */
+    MOST_ROUNDS = 20,
+    EXPOSURE_ROUNDS = 5, /* come first: while an exposure is far out, casts would only wander */
+    PROBES = 16000,      /* in all, within these bounds for each picture */
     LEAST_PROBES = 128,
     MOST_PROBES = 1500
 };
@@ -23,41 +24,21 @@ enum {
 #define LEAST_REACH 0.2f
 #define MOST_REACH 1.5f
 #define NUDGE 0.1f /* stops, for derivatives */
-/* The table takes up part of each picture's gain, so a step that trusts it falls short. */
-#define OVERSHOOT 1.5f
+/* The table takes up most of a picture's gain, so each step falls far short. This share of the last
+ * is added to it. */
+#define MOMENTUM 0.7f
+#define SETTLED 0.004f /* stops in a round */
 
 typedef struct problem {
     const lg_color_pairs *sets;
     int count, probes;
     lg_cpu_level cpu_level;
     lg_coarse_picture *pictures;
-    float *scratch; /* a value for each picture */
+    float *scratch;         /* a value for each picture */
+    float (*last_stops)[3]; /* of each, before momentum was added */
     lg_bins bins;
     lg_cloud cloud;
 } problem;
-
-static lg_gains gains_of(const float stops[3])
-{
-    lg_gains g;
-    for (int c = 0; c < 3; c++) {
-        g.stops[c] = stops[c];
-        g.linear[c] = exp2f(stops[c]);
-        g.encoded[c] = exp2f(stops[c] / 2.4f);
-    }
-    return g;
-}
-
-/* sRGB is a line and then an offset power, and on each a gain is a line. */
-static float gain(const lg_gains *g, int c, float x)
-{
-    const float in_toe = x * g->linear[c], above = (x + 0.055f) * g->encoded[c] - 0.055f;
-    return lg_min(g->stops[c] > 0 ? lg_min(in_toe, above) : lg_max(in_toe, above), 1);
-}
-
-lg_rgb lg_gains_apply(const lg_gains *g, lg_rgb x)
-{
-    return (lg_rgb){gain(g, 0, x.r), gain(g, 1, x.g), gain(g, 2, x.b)};
-}
 
 static int count_probes(const problem *p, int index)
 {
@@ -81,8 +62,9 @@ static void measure(const problem *p, int index, const float *table, lg_coarse_p
         const lg_color_pair *pair = &p->sets[index].pairs[k];
         const lg_rgb gap =
             lg_rgb_add_scaled(lg_color_of(pair->after), predict(table, &picture->gains, pair), -1);
-        total += pair->weight * dot(gap, gap);
-        weights += pair->weight;
+        const double weight = lg_pair_weight(&picture->gains, pair);
+        total += weight * dot(gap, gap);
+        weights += weight;
     }
     picture->error = (float)(total / weights);
 }
@@ -91,20 +73,19 @@ static void measure(const problem *p, int index, const float *table, lg_coarse_p
 static double robust_weight(const lg_coarse_picture *picture, const lg_color_pair *pair, lg_rgb got)
 {
     const double scale = 2 * picture->error + 1e-3;
-    return pair->weight * scale / (scale + lg_squared_distance(got, lg_color_of(pair->after)));
+    return lg_pair_weight(&picture->gains, pair) * scale /
+           (scale + lg_squared_distance(got, lg_color_of(pair->after)));
 }
 
-/* A Gauss-Newton step, times `reach`. */
-static void improve_gains(const problem *p, int index, const float *table, float reach,
+/* A Gauss-Newton step, which with `exposure_only` is the same for all channels. */
+static void improve_gains(const problem *p, int index, const float *table, bool exposure_only,
                           lg_coarse_picture *picture)
 {
     lg_gains *g = &picture->gains;
-    lg_gains nudged[3];
-    for (int c = 0; c < 3; c++) {
-        float stops[3] = {g->stops[0], g->stops[1], g->stops[2]};
-        stops[c] += NUDGE;
-        nudged[c] = gains_of(stops);
-    }
+    const lg_light_curve *curve = &p->sets[index].curve;
+    lg_gains nudged[3] = {*g, *g, *g};
+    for (int c = 0; c < 3; c++)
+        lg_gains_set(&nudged[c], curve, c, g->stops[c] + NUDGE);
     double matrix[9] = {0}, step[3] = {0};
     for (int k = 0; k < count_probes(p, index); k++) {
         const lg_color_pair *pair = &p->sets[index].pairs[k];
@@ -125,14 +106,17 @@ static void improve_gains(const problem *p, int index, const float *table, float
         matrix[4 * c] += 10 * pull;
         step[c] -= pull * g->stops[c];
     }
-    if (!lg_cholesky_solve(matrix, 3, step))
+    if (exposure_only) {
+        const double sum =
+            matrix[0] + matrix[4] + matrix[8] + 2 * (matrix[3] + matrix[6] + matrix[7]);
+        step[0] = step[1] = step[2] = (step[0] + step[1] + step[2]) / sum;
+    } else if (!lg_cholesky_solve(matrix, 3, step)) {
         return;
-    float stops[3];
-    for (int c = 0; c < 3; c++)
-        stops[c] =
-            lg_min(lg_max(g->stops[c] + reach * (float)fmin(fmax(step[c], -0.7), 0.7), -MOST_STOPS),
-                   MOST_STOPS);
-    *g = gains_of(stops);
+    }
+    for (int c = 0; c < 3; c++) {
+        const float stops = g->stops[c] + (float)fmin(fmax(step[c], -0.7), 0.7);
+        lg_gains_set(g, curve, c, lg_min(lg_max(stops, -MOST_STOPS), MOST_STOPS));
+    }
 }
 
 static float median_stops(const problem *p, int channel)
@@ -173,17 +157,24 @@ static void find_typical_stops(const problem *p, float typical[3])
         typical[c] = (float)(sums[c] / weights);
 }
 
-/* A gain that most pictures share belongs to the look. */
-static void center_gains(const problem *p)
+/* A gain that most pictures share belongs to the look. Returns the most that any has moved. */
+static float move_gains(const problem *p, const float *table, int round)
 {
-    float typical[3];
+    for (int i = 0; i < p->count; i++)
+        improve_gains(p, i, table, round < EXPOSURE_ROUNDS, &p->pictures[i]);
+    float typical[3], most = 0;
     find_typical_stops(p, typical);
-    for (lg_coarse_picture *at = p->pictures; at < p->pictures + p->count; at++) {
-        float stops[3];
-        for (int c = 0; c < 3; c++)
-            stops[c] = at->gains.stops[c] - typical[c];
-        at->gains = gains_of(stops);
+    const float momentum = round > EXPOSURE_ROUNDS + 1 ? MOMENTUM : 0;
+    for (int i = 0; i < p->count; i++) {
+        lg_gains *g = &p->pictures[i].gains;
+        for (int c = 0; c < 3; c++) {
+            const float stops = g->stops[c] - typical[c], moved = stops - p->last_stops[i][c];
+            lg_gains_set(g, &p->sets[i].curve, c, stops + momentum * moved);
+            p->last_stops[i][c] = stops;
+            most = lg_max(most, fabsf(moved));
+        }
     }
+    return most;
 }
 
 /* `table` is the last round's, or NULL. */
@@ -212,23 +203,24 @@ static lg_status solve(problem *p, int left_out, float smoothing, float *table, 
                     error);
 }
 
-/* The table starts stiff, or it would learn each picture's colours apart and leave no gain. */
-static float smoothing_in(int round)
+/* The table starts stiff, or it would learn each picture's colours apart and leave no gain. It ends
+ * softer for log and HDR, whose looks bend far more. */
+static float smoothing_in(const problem *p, int round)
 {
-    return lg_max(1e-2f * exp2f((float)-round), 2e-5f);
+    return lg_max(1e-2f * exp2f((float)-round), p->sets->is_sdr ? 2e-5f : 3e-7f);
 }
 
 static lg_status cross_validate(problem *p, lg_coarse_fit *fit, lg_error *error)
 {
     float table[sizeof fit->table / sizeof *fit->table];
     for (int fold = 0; fold < LG_FOLDS; fold++) {
-        LG_TRY(solve(p, fold, smoothing_in(ROUNDS), table, error));
+        LG_TRY(solve(p, fold, smoothing_in(p, MOST_ROUNDS), table, error));
         for (int i = 0; i < p->count; i++) {
             lg_coarse_picture held_out = p->pictures[i];
             if (p->sets[i].pairs->fold != fold)
                 continue;
             for (int step = 0; step < 4; step++)
-                improve_gains(p, i, table, 1, &held_out);
+                improve_gains(p, i, table, false, &held_out);
             measure(p, i, table, &held_out);
             fit->held_out_error += log(held_out.error + 1e-5) / p->count;
         }
@@ -239,22 +231,21 @@ static lg_status cross_validate(problem *p, lg_coarse_fit *fit, lg_error *error)
 static lg_status alternate(problem *p, lg_coarse_fit *fit, bool balances, lg_error *error)
 {
     for (int i = 0; i < p->count; i++)
-        p->pictures[i].gains = gains_of((float[3]){0});
-    const int first = balances ? 0 : ROUNDS - 3;
-    for (int round = first; round < ROUNDS; round++) {
+        for (int c = 0; c < 3; c++)
+            lg_gains_set(&p->pictures[i].gains, &p->sets[i].curve, c, 0);
+    const int first = balances ? 0 : MOST_ROUNDS - 3;
+    bool settled = false;
+    for (int round = first;; round++) {
+        const float smoothing = smoothing_in(p, round);
         fill_bins(p, round > first ? fit->table : NULL);
-        LG_TRY(solve(p, LG_FOLDS, smoothing_in(round), fit->table, error));
-        const bool moves = balances && round < ROUNDS - 1;
-        for (int i = 0; i < p->count; i++) {
+        LG_TRY(solve(p, LG_FOLDS, smoothing, fit->table, error));
+        for (int i = 0; i < p->count; i++)
             measure(p, i, fit->table, &p->pictures[i]);
-            if (moves)
-                improve_gains(p, i, fit->table, round < ROUNDS - 2 ? OVERSHOOT : 1,
-                              &p->pictures[i]);
-        }
-        if (moves)
-            center_gains(p);
+        if (settled || round == MOST_ROUNDS - 1)
+            return LG_OK;
+        settled = balances && move_gains(p, fit->table, round) < SETTLED &&
+                  smoothing == smoothing_in(p, MOST_ROUNDS);
     }
-    return LG_OK;
 }
 
 lg_status lg_coarse_solve(lg_coarse_fit *fit, const lg_color_pairs *sets, int count,
@@ -266,7 +257,9 @@ lg_status lg_coarse_solve(lg_coarse_fit *fit, const lg_color_pairs *sets, int co
     const int probes = (int)fmin(fmax((double)PROBES / count, LEAST_PROBES), MOST_PROBES);
     problem p = {sets, count, probes, options.cpu_level, .pictures = fit->pictures};
     p.scratch = malloc(count * sizeof *p.scratch);
-    lg_status status = p.scratch ? lg_bins_create(&p.bins, BIN_SIDE, error) : lg_fail_memory(error);
+    p.last_stops = calloc(count, sizeof *p.last_stops);
+    lg_status status = p.scratch && p.last_stops ? lg_bins_create(&p.bins, BIN_SIDE, error)
+                                                 : lg_fail_memory(error);
     if (status == LG_OK)
         status = alternate(&p, fit, options.balances, error);
     if (status == LG_OK && options.validates)
@@ -274,5 +267,6 @@ lg_status lg_coarse_solve(lg_coarse_fit *fit, const lg_color_pairs *sets, int co
     lg_bins_free(&p.bins);
     free(p.cloud.colors);
     free(p.scratch);
+    free(p.last_stops);
     return status;
 }

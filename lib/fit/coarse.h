@@ -9,14 +9,6 @@ enum {
     LG_COARSE_SIZE = 9
 };
 
-/* Gains in linear light, for sRGB values. */
-typedef struct lg_gains {
-    float stops[3];
-    float linear[3], encoded[3]; /* the factors in the curve's toe, and above it */
-} lg_gains;
-
-lg_rgb lg_gains_apply(const lg_gains *g, lg_rgb x);
-
 typedef struct lg_coarse_picture {
     lg_gains gains;
     float error; /* the mean squared distance */
@@ -39,6 +31,16 @@ typedef struct lg_coarse_options {
 /* Free `pictures` even after a failure. */
 lg_status lg_coarse_solve(lg_coarse_fit *fit, const lg_color_pairs *sets, int count,
                           lg_coarse_options options, lg_error *error);
+
+/* What a pair counts for. Clipped light could have been any brighter, so once a gain has darkened
+ * it, it says little about that colour. */
+static inline double lg_pair_weight(const lg_gains *gains, const lg_color_pair *pair)
+{
+    for (int c = 0; c < 3; c++)
+        if (gains->stops[c] < -0.2f && pair->before.rgb[c] > 0.98f * LG_EXAMPLE_WHITE)
+            return 0.001 * pair->weight;
+    return pair->weight;
+}
 
 /* What a picture counts for: less if it was edited differently. */
 static inline double lg_coarse_weight(const lg_coarse_picture *p)

@@ -42,7 +42,8 @@ lg_status lg_color_pairs_take(lg_color_pairs *taken, const lg_example *e,
 {
     const int most = choice->most;
     const int side = e->side, area = side * side, step = scattering_step(area);
-    *taken = (lg_color_pairs){0, malloc(sizeof *taken->pairs * (most < area ? most : area))};
+    *taken = (lg_color_pairs){0, malloc(sizeof *taken->pairs * (most < area ? most : area)),
+                              lg_light_curve_of(&e->space), e->space.kind == LG_COLOR_SDR};
     if (!taken->pairs)
         return lg_fail_memory(error);
     for (int k = 0, i = 0; k < area && taken->count < most; k++, i = (i + step) % area) {

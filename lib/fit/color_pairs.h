@@ -2,6 +2,7 @@
 #ifndef LG_FIT_COLOR_PAIRS_H
 #define LG_FIT_COLOR_PAIRS_H
 
+#include "fit/gains.h"
 #include "learn/example.h"
 #include "math/rgb.h"
 
@@ -19,6 +20,8 @@ typedef struct lg_color_pair {
 typedef struct lg_color_pairs {
     int count;
     lg_color_pair *pairs;
+    lg_light_curve curve; /* of their first colours, as is the next */
+    bool is_sdr;
 } lg_color_pairs;
 
 typedef struct lg_pixel_choice {

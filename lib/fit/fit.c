@@ -113,9 +113,9 @@ static void fill_bins(workspace *w, const float *table)
         for (const lg_color_pair *pair = set->pairs; pair < set->pairs + set->count; pair++) {
             const float trust =
                 table ? scale / (scale + squared_gap(&picture->gains, pair, table)) : 1;
-            lg_bins_add(&w->bins, pair->fold,
-                        lg_gains_apply(&picture->gains, lg_color_of(pair->before)),
-                        lg_color_of(pair->after), each * pair->weight * trust);
+            lg_bins_add(
+                &w->bins, pair->fold, lg_gains_apply(&picture->gains, lg_color_of(pair->before)),
+                lg_color_of(pair->after), each * lg_pair_weight(&picture->gains, pair) * trust);
         }
     }
 }

@@ -81,6 +81,12 @@ static float brightening(const lg_color_pairs *set)
     return (float)(after / before);
 }
 
+/* A look may mute one hue by as much, so the lesser must be nearly grey too. */
+static bool is_far_greyer(float chroma, float than)
+{
+    return FACTOR * chroma < than && chroma < 2 * VISIBLE_CHROMA;
+}
+
 /* `scratch` has room for a value of each. */
 static void mark(const traits *all, int count, float *scratch, int *outliers)
 {
@@ -94,9 +100,9 @@ static void mark(const traits *all, int count, float *scratch, int *outliers)
     const float most_error = lg_max(FACTOR * lg_median(scratch, count), VISIBLE_ERROR);
     for (int i = 0; i < count; i++) {
         const float chroma = all[i].chroma[1], expected = usually_kept * all[i].chroma[0];
-        found += outliers[i] = all[i].error > most_error ||
-                               (expected > VISIBLE_CHROMA && expected > FACTOR * chroma) ||
-                               (chroma > 2 * VISIBLE_CHROMA && chroma > FACTOR * expected);
+        const bool lost_color = expected > VISIBLE_CHROMA && is_far_greyer(chroma, expected),
+                   gained_color = chroma > 2 * VISIBLE_CHROMA && is_far_greyer(expected, chroma);
+        found += outliers[i] = all[i].error > most_error || lost_color || gained_color;
     }
     if (3 * found > count) /* then the edits simply vary */
         memset(outliers, 0, count * sizeof *outliers);

@@ -106,12 +106,10 @@ static lg_status gather(lg_shared_view *view, comparison *c, const lg_raster *co
                         const lg_overlap *overlap, lg_error *error)
 {
     const int side = c->side, area = side * side;
-    lg_example *e = view->example = calloc(1, sizeof *e + 2 * sizeof(lg_pixel) * area);
+    lg_example *e = view->example = lg_example_allocate(side, true);
     view->mask = malloc(area * sizeof *view->mask);
     if (!e || !view->mask)
         return lg_fail_memory(error);
-    e->side = side;
-    e->after = e->before + area;
     for (int i = 0; i < area; i++)
         view->mask[i] = is_usable(c, i % side / PATCH, i / side / PATCH);
     for (int channel = 0; channel < 3; channel++) {

@@ -7,6 +7,7 @@
 #include "align/thumbnail.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "color/space.h"
 #include "learn.h"
 
 typedef struct picture {
@@ -64,6 +65,18 @@ static lg_status resample(lg_pixel *to, int side, const picture *from, const lg_
     return status;
 }
 
+lg_example *lg_example_allocate(int side, bool has_edit)
+{
+    lg_example *e = calloc(1, sizeof *e + sizeof(lg_pixel) * side * side * (1 + has_edit));
+    if (!e)
+        return NULL;
+    e->side = side;
+    e->space.struct_size = sizeof e->space;
+    (void)lg_color_space_from_name("srgb", &e->space, NULL);
+    e->after = has_edit ? e->before + side * side : NULL;
+    return e;
+}
+
 lg_status lg_example_create(const lg_example_source *theirs, lg_example **example, lg_error *error)
 {
     LG_CLEAR_OUTPUT(example, error);
@@ -83,12 +96,10 @@ lg_status lg_example_create(const lg_example_source *theirs, lg_example **exampl
     for (int i = 0; i < count; i++)
         side = (int)fmin(side, shorter_side(pictures[i].image, &overlap.parts[i]));
 
-    lg_example *e = calloc(1, sizeof *e + sizeof(lg_pixel) * side * side * count);
+    lg_example *e = lg_example_allocate(side, source.after);
     if (!e)
         return lg_fail_memory(error);
-    e->side = side;
-    e->after = source.after ? e->before + side * side : NULL;
-    lg_status status = LG_OK;
+    lg_status status = source.space ? lg_color_space_read(source.space, &e->space, error) : LG_OK;
     for (int i = 0; i < count && status == LG_OK; i++)
         status = resample(i ? e->after : e->before, side, &pictures[i], &overlap.parts[i],
                           overlap.orientation >= 0, error);

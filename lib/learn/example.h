@@ -17,9 +17,13 @@ typedef struct lg_pixel {
 /* Both pictures are resampled to the same square, whatever their aspect ratio. */
 struct lg_example {
     int side;
-    lg_pixel *after; /* NULL, or within this allocation */
+    lg_color_space space; /* of `before` */
+    lg_pixel *after;      /* NULL, or within this allocation */
     lg_pixel before[];
 };
+
+/* A black one in sRGB, or NULL if out of memory. */
+lg_example *lg_example_allocate(int side, bool has_edit);
 
 static inline uint16_t lg_example_code(float value)
 {

@@ -203,6 +203,32 @@ START_TEST(a_few_wrong_exposures_do_not_shift_the_look)
 }
 END_TEST
 
+/* The first original is too bright, and its edit has the highlights that it clipped. */
+START_TEST(clipped_highlights_do_not_bend_the_look)
+{
+    lg_example *examples[4];
+    lg_balance found[4];
+    picture scene = make_scene(&planar_floats, 48, 48, 0, 0, 1), bright = picture_clone(&scene);
+    for (int i = 0; i < 3 * 48 * 48; i++)
+        picture_set(&bright, i % 3, i / 3 % 48, i / 3 / 48,
+                    expose(picture_get(&scene, i % 3, i / 3 % 48, i / 3 / 48), 1.5));
+    picture edit = with_known_look(&scene);
+    assert_ok(try_example(&bright, &edit, &examples[0]));
+    for (int i = 1; i < 4; i++)
+        examples[i] = edit_of_scene(2 + i, (double[3]){0}, false);
+    const lg_fit_options how = {sizeof how, test_target.device, test_target.cpu_level, .size = 9,
+                                .balances = found};
+    lg_lut *lut;
+    assert_ok(lg_fit(examples, 4, &how, &lut, NULL, &error));
+    ck_assert_double_eq_tol(found[0].exposure, -1.5, 0.05);
+    lg_lut_destroy(lut);
+    free_examples(examples, 4);
+    picture_free(&scene);
+    picture_free(&bright);
+    picture_free(&edit);
+}
+END_TEST
+
 START_TEST(the_stiffness_of_a_line_is_that_of_its_nodes)
 {
     enum {
@@ -250,6 +276,7 @@ void add_fit_tests(Suite *suite)
     tcase_add_loop_test(tests, keeps_each_edits_exposure_out_of_the_look, 0, 2);
     tcase_add_test(tests, an_edit_in_grey_is_an_outlier_and_a_dark_one_is_not);
     tcase_add_loop_test(tests, a_few_wrong_exposures_do_not_shift_the_look, 0, 3);
+    tcase_add_test(tests, clipped_highlights_do_not_bend_the_look);
     tcase_add_loop_test(tests, the_stiffness_of_a_line_is_that_of_its_nodes, 2, 8);
     tcase_add_test(tests, delta_e_matches_published_values);
 }

@@ -23,6 +23,7 @@
 
 #include <stdint.h>
 
+#include <lutgrade/color.h>
 #include <lutgrade/lutgrade.h>
 
 #ifdef __cplusplus
@@ -165,6 +166,7 @@ typedef struct lg_example_source {
     const lg_format *before_format, *after_format;
     const lg_image *before, *after; /* in host memory, of any sizes; `after` may be NULL */
     int side; /* the most samples a side to keep, at 6 bytes each. 0 means 192, as training wants */
+    const lg_color_space *space; /* of `before`, for a fit's balances. NULL means sRGB */
 } lg_example_source;
 
 /* Finds how `after` was cropped, resized, rotated or mirrored, and keeps the part that both show.
@@ -203,8 +205,8 @@ typedef struct lg_parallel {
 
 /* ---- Fitting one LUT ---- */
 
-/* What an example's edit did before the look that all share, in stops of linear light, taking
- * values as sRGB. Each is about 0 in the typical example. */
+/* What an example's edit did before the look that all share, in stops of linear light. Each is
+ * about 0 in the typical example. */
 typedef struct lg_balance {
     float exposure;  /* of green */
     float red, blue; /* besides that */
