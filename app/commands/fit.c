@@ -3,6 +3,7 @@
 
 #include "commands/commands.h"
 #include "learn/fitted_output.h"
+#include "learn/spaces.h"
 #include "learn/training_set.h"
 #include "lut/load_look.h"
 
@@ -66,6 +67,7 @@ static int print_result(const options *o, const training_set *s, const fit_resul
                 "fitted %d pair%s, which cover%s %.1f%% of the cube, into %s on %s in %.1f s",
                 s->count, plural(s->count), s->count == 1 ? "s" : "", 100 * r->coverage,
                 o->output.name, s->device_name, seconds);
+    report_spaces(&console, o->output.name, &s->notes);
     if (o->look.list.count)
         report_note(&console, "it follows the model, so apply it after --model %s",
                     o->look.list.steps[o->look.list.count - 1].text);

@@ -4,6 +4,7 @@
 #include "commands/commands.h"
 #include "learn/fitted_output.h"
 #include "learn/matcher.h"
+#include "learn/spaces.h"
 
 #define HIGH_TRUST 0.7
 #define LOW_TRUST 0.3
@@ -41,9 +42,7 @@ static void describe(const match_result *m, const char *source, const char *refe
                 : r->trust < HIGH_TRUST ? "moderate"
                                         : "high",
                 100 * r->trust, evidence);
-    if (*m->notes.output_space)
-        report_note(&console, "%s takes %s and gives %s", output, m->notes.input_space,
-                    m->notes.output_space);
+    report_spaces(&console, output, &m->notes);
     g_free(evidence);
 }
 

@@ -5,6 +5,7 @@
 
 #include "cli/signals.h"
 #include "commands/commands.h"
+#include "learn/spaces.h"
 #include "learn/training_set.h"
 #include "lut/load_look.h"
 #include "lut/model.h"
@@ -20,6 +21,7 @@ typedef struct training {
     const options *options;
     destination output; /* once this run has written it, it may be replaced */
     training_settings settings;
+    step_content base_spaces;
     training_set set;
     lg_trainer *trainer;
     double started;
@@ -51,14 +53,10 @@ static bool checkpoint(training *t, lg_error *error)
         return false;
     const bool best = t->steps == 0 || score.loss < t->best.loss;
     const bool on_disk = t->steps == 0 && t->options->train.resume && !t->options->train.without;
-    /* A model's file can state only the space that it takes. */
     const lg_look_notes *spaces = &t->set.notes;
-    const color_space takes = color_space_named(spaces->input_space, SPACE_KNOWN, NULL);
-    const bool statable = color_space_is_scene(&takes) || !*spaces->output_space ||
-                          strcmp(spaces->input_space, spaces->output_space) == 0;
     const bool ok =
         !best || on_disk ||
-        (lg_model_set_input_space(model, statable ? spaces->input_space : NULL, error) == LG_OK &&
+        (lg_model_set_spaces(model, spaces->input_space, spaces->output_space, error) == LG_OK &&
          save_model(model, &t->output, error));
     lg_model_destroy(model);
     if (best) {
@@ -138,6 +136,7 @@ static int print_result(const training *t)
                 t->steps, plural(t->steps), t->set.count, plural(t->set.count), t->output.name,
                 t->set.device_name, seconds, best->psnr, best->untouched_psnr, best->held_out,
                 plural(best->held_out), best->scenes, plural(best->scenes));
+    report_spaces(&console, t->output.name, &t->set.notes);
     if (!t->options->json)
         return EXIT_SUCCESS;
     cJSON *record = training_set_record(&t->set);
@@ -174,6 +173,23 @@ static bool check_resumption(const options *o, lg_error *error)
     return true;
 }
 
+/* Of the look that the model refines, which is in `start` if that is not NULL. False if it has
+ * none. */
+static bool find_base_spaces(step_content *spaces, const loaded_look *base, const lg_model *start)
+{
+    lg_model_info info = {.struct_size = sizeof info};
+    if (start && lg_model_describe(start, &info, NULL) == LG_OK) {
+        spaces->takes = color_space_named(info.input_space, SPACE_OF_STEP, NULL);
+        spaces->gives = color_space_named(info.output_space, SPACE_OF_STEP, NULL);
+        return info.has_base;
+    }
+    spaces->takes = base->steps[0].content.takes;
+    for (const loaded_step *step = base->steps; step < base->steps + base->count; step++)
+        if (color_space_is_set(&step->content.gives))
+            spaces->gives = step->content.gives;
+    return base->count > 0;
+}
+
 static bool train(training *t, run *r, lg_error *error)
 {
     const options *o = t->options;
@@ -190,12 +206,14 @@ static bool train(training *t, run *r, lg_error *error)
     const bool has_base = o->look.list.count && !o->train.resume;
     loaded_look base = {0};
     lg_model *start = NULL;
-    const bool ok = (!has_base || load_look(&base, &o->look, &console, error)) &&
-                    check_resumption(o, error) &&
-                    (!o->train.resume || !is_regular_file(o->output.name) ||
-                     lg_model_read_file(o->output.name, &start, error) == LG_OK) &&
-                    training_set_open(&t->set, r, &t->settings, error) &&
-                    learn_on_any_device(t, r, base.contents, start, error);
+    bool ok = (!has_base || load_look(&base, &o->look, &console, error)) &&
+              check_resumption(o, error) &&
+              (!o->train.resume || !is_regular_file(o->output.name) ||
+               lg_model_read_file(o->output.name, &start, error) == LG_OK);
+    if (ok && find_base_spaces(&t->base_spaces, &base, start))
+        t->settings.base = &t->base_spaces;
+    ok = ok && training_set_open(&t->set, r, &t->settings, error) &&
+         learn_on_any_device(t, r, base.contents, start, error);
     lg_model_destroy(start);
     look_free(&base);
     return ok;

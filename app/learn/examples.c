@@ -24,12 +24,14 @@ typedef struct example_result {
     const char *file;    /* that it is from */
     lg_example *example; /* NULL if it is left out */
     char *reason;        /* for that */
-    lg_look_notes notes;
+    color_space spaces[2];
 } example_result;
 
 typedef struct loader {
     training_set *set;
     const pair_list *list;
+    space_rules in_spaces[2]; /* for the originals and for the edits, as is the next */
+    bool for_display[2];
     int side, count;
     example_result *results;
 } loader;
@@ -45,15 +47,20 @@ static void make_example(example_result *a, const loader *l, example_side sides[
 {
     const training_set *s = l->set;
     lg_error why;
-    bool ok = bring_into_one_space(s->run, s->settings->in_spaces, s->settings->applied_first,
-                                   sides, &a->notes, &why);
+    bool ok = true;
+    for (int i = 0; ok && i < 2 && sides[i].picture; i++) {
+        ok = prepare_side(s->run, &l->in_spaces[i], i ? NULL : s->settings->applied_first,
+                          l->for_display[i], &sides[i], &why);
+        a->spaces[i] = sides[i].space;
+    }
     const picture *before = sides[0].picture, *after = sides[1].picture;
     const lg_example_source source = {sizeof source,
                                       &before->format,
                                       after ? &after->format : NULL,
                                       &before->image,
                                       after ? &after->image : NULL,
-                                      l->side};
+                                      l->side,
+                                      &a->spaces[0].formula};
     ok = ok && lg_example_create(&source, &a->example, &why) == LG_OK;
     if (!ok)
         a->reason = g_strdup_printf("%s%s%s: %s", a->name, after ? " and " : "",
@@ -87,6 +94,47 @@ static void read_pair(void *context, int index)
     picture_free(&after);
 }
 
+static bool spaces_differ(const loader *l, int side)
+{
+    const color_space *first = NULL;
+    for (const example_result *a = l->results; a < l->results + l->count; a++) {
+        if (a->example && first && !color_spaces_equal(first, &a->spaces[side]))
+            return true;
+        first = a->example ? &a->spaces[side] : first;
+    }
+    return false;
+}
+
+static void clear_result(example_result *a)
+{
+    g_free(a->name);
+    g_free(a->reason);
+}
+
+/* A look has one space at each end, so a side that turns out to have several is read again. */
+static void load_photos(loader *l)
+{
+    const training_settings *settings = l->set->settings;
+    const char *const folders[2] = {settings->before, settings->after};
+    run *r = l->set->run;
+    read_side_by_side(r, read_pair, l, l->count = l->list->count);
+    bool again = false;
+    for (int side = 0; side < 2 && folders[side]; side++) {
+        if (!spaces_differ(l, side))
+            continue;
+        again = l->for_display[side] = true;
+        report_note(r->reporter, "%s has several colour spaces, so it is taken as sRGB shows it",
+                    folders[side]);
+    }
+    if (!again)
+        return;
+    for (example_result *a = l->results; a < l->results + l->count; a++) {
+        lg_example_destroy(a->example);
+        clear_result(a);
+    }
+    read_side_by_side(r, read_pair, l, l->count);
+}
+
 /* ---- Clips ---- */
 
 typedef struct frame_request {
@@ -97,13 +145,13 @@ typedef struct frame_request {
     lg_error error;
 } frame_request;
 
-static void read_frames(frame_request *m, const char *path, double start, frame_visitor *visit)
+static void read_frames(frame_request *m, int side, double start, frame_visitor *visit)
 {
     const training_set *s = m->loader->set;
     conversion_look conversion;
     video_read_frames(s->run, s->settings->video,
-                      conversion_look_init(&conversion, s->settings->in_spaces, NULL), path, start,
-                      visit, m, &m->error);
+                      conversion_look_init(&conversion, &m->loader->in_spaces[side], NULL),
+                      m->clips->clips[side].path, start, visit, m, &m->error);
 }
 
 static bool pair_with_partner(void *context, const video_frame *partner)
@@ -129,10 +177,10 @@ static bool pair_with_partner(void *context, const video_frame *partner)
 static bool find_partner(void *context, const video_frame *frame)
 {
     frame_request *m = context;
-    const char *other = m->clips->clips[!m->clips->slower].path;
+    const int other = !m->clips->slower;
     m->until = frame->until;
     m->slower_frame = frame;
-    if (other)
+    if (m->clips->clips[other].path)
         read_frames(m, other, clips_partner_start(m->clips, frame->from), pair_with_partner);
     else
         pair_with_partner(m, NULL);
@@ -150,7 +198,7 @@ static bool load_frames(loader *l, int count, lg_error *error)
     frame_request m = {l, .clips = &clips};
     set_error(&m.error, "%s: it has no frames", clips.clips[0].path);
     for (int i = 0; i < count && l->count == i; i++) {
-        read_frames(&m, clips.clips[clips.slower].path, m.time, find_partner);
+        read_frames(&m, clips.slower, m.time, find_partner);
         report_progress(r->reporter, &bar, i + 1, (i + 1.0) / count);
         m.time += clips.length > 0 ? clips.length / count : 1;
         m.time = fmax(m.time, m.until); /* or a short clip would give a frame twice */
@@ -182,12 +230,23 @@ static bool drop_outliers(const loader *l, lg_error *error)
     return ok;
 }
 
+/* By now the examples of a side share a space. It is as sure as the surest of them. */
+static lg_look_notes find_notes(const loader *l, medium kind)
+{
+    const training_settings *settings = l->set->settings;
+    color_space spaces[2] = {0};
+    for (const example_result *a = l->results; a < l->results + l->count; a++)
+        for (int i = 0; a->example && i < 2; i++)
+            if (a->spaces[i].origin >= spaces[i].origin)
+                spaces[i] = a->spaces[i];
+    if (!settings->after && settings->base)
+        spaces[1] = settings->base->gives;
+    return notes_of_spaces(&spaces[0], &spaces[1], kind);
+}
+
 static void add_example(training_set *s, const example_result *a)
 {
     if (a->example) {
-        const bool agrees = strcmp(a->notes.input_space, s->notes.input_space) == 0 &&
-                            strcmp(a->notes.output_space, s->notes.output_space) == 0;
-        s->notes = !s->count || agrees ? a->notes : (lg_look_notes){.struct_size = sizeof s->notes};
         s->examples[s->count++] = a->example;
         cJSON_AddItemToArray(s->names, json_text(a->name));
         return;
@@ -201,6 +260,22 @@ static void add_example(training_set *s, const example_result *a)
 static bool is_clip(const char *path)
 {
     return is_regular_file(path) && identify_file(path).kind == KIND_CLIP;
+}
+
+static void choose_spaces(loader *l)
+{
+    const training_settings *s = l->set->settings;
+    /* A rule with no glob is taken to mean the originals, since an edit is usually for a display.
+     */
+    l->in_spaces[0] = *s->in_spaces;
+    for (const space_rule *rule = s->in_spaces->rules;
+         rule < s->in_spaces->rules + s->in_spaces->count; rule++)
+        if (*rule->glob)
+            l->in_spaces[1].rules[l->in_spaces[1].count++] = *rule;
+    /* Faults are made in SDR, unless the look that follows them needs something else. */
+    const bool makes_faults_in_sdr =
+        !s->after && (!s->base || s->base->takes.formula.kind == LG_COLOR_SDR);
+    l->for_display[0] = l->for_display[1] = s->applied_first || makes_faults_in_sdr;
 }
 
 static bool load(training_set *s, const pair_list *list, lg_error *error)
@@ -219,15 +294,16 @@ static bool load(training_set *s, const pair_list *list, lg_error *error)
     if (!s->examples)
         return fail(error, "out of memory");
     l.side = choose_side(&l, most);
+    choose_spaces(&l);
     l.results = g_new(example_result, most);
     if (!clips)
-        read_side_by_side(s->run, read_pair, &l, l.count = most);
+        load_photos(&l);
     const bool ok =
         (!clips || load_frames(&l, most, error)) && (!first->after || drop_outliers(&l, error));
+    s->notes = find_notes(&l, clips ? MEDIUM_CLIP : MEDIUM_PHOTO);
     for (example_result *a = l.results; a < l.results + l.count; a++) {
         add_example(s, a);
-        g_free(a->name);
-        g_free(a->reason);
+        clear_result(a);
     }
     g_free(l.results);
     return ok && (s->count || fail(error, "nothing is left to learn from"));

@@ -16,12 +16,6 @@ enum {
 
 /* ---- Files ---- */
 
-static bool is_footage(const char *path)
-{
-    const enum file_kind kind = identify_file(path).kind;
-    return kind == KIND_PHOTO || (kind == KIND_CLIP && !is_camera_proxy(path));
-}
-
 static int compare_paths(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -66,7 +66,8 @@ static bool include_conversion(const footage *sources, const color_space *to, in
                     lg_look_add_lut(whole.steps, result->lut, 1, error) == LG_OK &&
                     lg_look_bake(whole.steps, &how, &baked, error) == LG_OK;
     color_space_note(&sources->space, result->notes.input_space);
-    color_space_note(&whole.output, result->notes.output_space);
+    const color_space shown = color_space_named(plain_space_of(sources->kind), SPACE_KNOWN, NULL);
+    color_space_note(to ? to : &shown, result->notes.output_space);
     resolved_look_free(&whole);
     lg_lut_destroy(result->lut);
     result->lut = baked;

@@ -19,7 +19,12 @@ bool resolve_conversion(resolved_look *resolved, const space_rules *in_spaces, l
     conversion_look_init(&c, in_spaces, to);
     c.look.count = to != NULL;
     input.output = to ? OUTPUT_ANY_SPACE : OUTPUT_SRGB;
-    const bool ok = look_resolve(&c.look, &input, resolved, error);
+    bool ok = look_resolve(&c.look, &input, resolved, error);
+    if (ok && !to && color_space_is_scene(&resolved->input)) {
+        resolved_look_free(resolved);
+        c.look.count = 1;
+        ok = look_resolve(&c.look, &input, resolved, error);
+    }
     resolved->settings = &defaults;
     return ok;
 }
@@ -43,34 +48,45 @@ bool space_is_known(const color_space *space, medium kind)
             (kind == MEDIUM_PHOTO || !color_space_is_plain_sdr(space)));
 }
 
-bool bring_into_one_space(run *r, const space_rules *in_spaces, const loaded_look *model,
-                          example_side sides[2], lg_look_notes *notes, lg_error *error)
+bool prepare_side(run *r, const space_rules *in_spaces, const loaded_look *model, bool for_display,
+                  example_side *side, lg_error *error)
 {
-    resolved_look to_srgb[2] = {0};
-    bool ok = true, all_sdr = true;
-    for (int i = 0; ok && i < 2; i++) {
-        look_input input = sides[sides[i].picture ? i : 0].input;
-        input.output = OUTPUT_SRGB;
-        ok = i == 0 && model ? look_resolve(model, &input, &to_srgb[i], error)
-                             : resolve_conversion(&to_srgb[i], in_spaces, input, NULL, error);
-        all_sdr &= to_srgb[i].input.formula.kind == LG_COLOR_SDR;
+    look_input input = side->input;
+    input.output = OUTPUT_SRGB;
+    resolved_look shown;
+    bool ok = model ? look_resolve(model, &input, &shown, error)
+                    : resolve_conversion(&shown, in_spaces, input, NULL, error);
+    const bool is_sdr = shown.input.formula.kind == LG_COLOR_SDR;
+    side->space = (color_space){shown.input.formula, .origin = shown.input.origin};
+    if (ok && (is_sdr || for_display)) {
+        ok = convert_side(r, side, &shown, error);
+        side->space = color_space_named(plain_space_of(input.kind),
+                                        is_sdr ? shown.input.origin : SPACE_KNOWN, NULL);
     }
-    *notes = (lg_look_notes){.struct_size = sizeof *notes};
-    const color_space *before = &to_srgb[0].input, *after = &to_srgb[1].input;
-    if (ok && (all_sdr || model)) {
-        ok = convert_side(r, &sides[0], &to_srgb[0], error) &&
-             convert_side(r, &sides[1], &to_srgb[1], error);
-        if (space_is_known(before, sides[0].input.kind))
-            snprintf(notes->input_space, sizeof notes->input_space, "srgb");
-    } else if (ok && space_is_known(before, sides[0].input.kind)) {
-        color_space_note(before, notes->input_space);
-        if (after->origin != SPACE_ASSUMED)
-            color_space_note(after, notes->output_space);
-        /* One display space alone would say that the look stays in it. */
-        if (!*notes->output_space && !color_space_is_scene(before))
-            *notes->input_space = '\0';
-    }
-    resolved_look_free(&to_srgb[0]);
-    resolved_look_free(&to_srgb[1]);
+    resolved_look_free(&shown);
     return ok;
+}
+
+lg_look_notes notes_of_spaces(const color_space *before, const color_space *after, medium kind)
+{
+    lg_look_notes notes = {.struct_size = sizeof notes};
+    const bool stays_sdr = color_space_is_plain_sdr(before) &&
+                           (!color_space_is_set(after) || color_space_is_plain_sdr(after));
+    /* An untagged edit of log may well be log too. */
+    if (!stays_sdr && color_space_is_set(after) &&
+        (after->origin != SPACE_ASSUMED || !color_space_is_scene(before)))
+        color_space_note(after, notes.output_space);
+    /* One display space alone would say that the look stays in it. */
+    if (space_is_known(before, kind) &&
+        (stays_sdr || *notes.output_space || color_space_is_scene(before)))
+        color_space_note(before, notes.input_space);
+    return notes;
+}
+
+void report_spaces(const reporter *to, const char *name, const lg_look_notes *notes)
+{
+    if (*notes->output_space)
+        report_note(to, "%s takes %s and gives %s", name,
+                    *notes->input_space ? notes->input_space : "the stored values",
+                    notes->output_space);
 }

@@ -11,8 +11,9 @@ typedef struct training_settings {
     const video_settings *video;
     const space_rules *in_spaces;
     const loaded_look *applied_first; /* to each original; may be NULL */
-    bool for_model;                   /* many small examples; one LUT wants a few large ones */
-    double seconds_saved_by_gpu;      /* an estimate, for --device auto */
+    const step_content *base;    /* of which only the spaces count: what a model refines, or NULL */
+    bool for_model;              /* many small examples; one LUT wants a few large ones */
+    double seconds_saved_by_gpu; /* an estimate, for --device auto */
 } training_settings;
 
 typedef struct training_set {
@@ -24,7 +25,7 @@ typedef struct training_set {
     lg_example **examples;
     int count;
     cJSON *names;        /* an array, with the name of each example */
-    lg_look_notes notes; /* the spaces that all examples begin and end in, where those are known */
+    lg_look_notes notes; /* the spaces that the examples begin and end in, where those are known */
     cJSON *unpaired, *left_out; /* arrays, for --json */
 } training_set;
 

@@ -233,14 +233,16 @@ static void guess_output_of(resolver *r, int index)
 static bool add_transform(resolver *r, int index, const step_content *c)
 {
     const color_space *current = &r->chain.current;
-    if (color_space_is_set(&c->takes) && contradicts(r, &c->takes))
-        return fail(
-            r->chain.error,
-            "%s takes %s, but it would get %s (by %s); use --convert auto:%s in its place, or "
-            "correct the input's space with --in-space",
-            r->look->steps[index].settings->text, LABEL(&c->takes), LABEL(current),
-            current->stated_by ? current->stated_by : "the steps before",
-            color_space_is_set(&c->gives) ? LABEL(&c->gives) : "bt709");
+    if (color_space_is_set(&c->takes) && contradicts(r, &c->takes)) {
+        const bool only_converts = c->source == CONTENT_BUILTIN;
+        return fail(r->chain.error,
+                    "%s takes %s, but it would get %s (by %s); use --convert auto:%s %s, or "
+                    "correct the input's space with --in-space",
+                    r->look->steps[index].settings->text, LABEL(&c->takes), LABEL(current),
+                    current->stated_by ? current->stated_by : "the steps before",
+                    LABEL(only_converts ? &c->gives : &c->takes),
+                    only_converts ? "in its place" : "before it");
+    }
     if (!chain_add(&r->chain, c->look))
         return false;
     if (color_space_is_set(&c->takes))

@@ -53,6 +53,7 @@ static bool load_model_step(const char *name, look_digest *digest, lg_look **ste
     if (ok && is_builtin_model(name))
         return lg_builtin_notes(name, notes, error) == LG_OK;
     memcpy(notes->input_space, info.input_space, sizeof info.input_space);
+    memcpy(notes->output_space, info.output_space, sizeof info.output_space);
     return ok;
 }
 

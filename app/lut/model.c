@@ -65,6 +65,8 @@ cJSON *describe_model(const char *name, lg_error *error)
     cJSON_AddNumberToObject(facts, "format_version", info.format_version);
     if (*info.input_space)
         json_add_text(facts, "input_space", info.input_space);
+    if (*info.output_space)
+        json_add_text(facts, "output_space", info.output_space);
     cJSON_AddNumberToObject(facts, "parameters", info.parameters);
     cJSON_AddBoolToObject(facts, "has_base", info.has_base);
     cJSON_AddNumberToObject(facts, "steadied_frames", info.frames);

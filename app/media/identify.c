@@ -128,3 +128,9 @@ bool is_camera_proxy(const char *path)
     }
     return false;
 }
+
+bool is_footage(const char *path)
+{
+    const enum file_kind kind = identify_file(path).kind;
+    return kind == KIND_PHOTO || (kind == KIND_CLIP && !is_camera_proxy(path));
+}

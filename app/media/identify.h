@@ -25,4 +25,7 @@ file_identity identify_file(const char *path);
  */
 bool is_camera_proxy(const char *path);
 
+/* Whether it is a photo, or a clip that is no such copy. */
+bool is_footage(const char *path);
+
 #endif

@@ -176,5 +176,6 @@ lg_status lg_model_describe(const lg_model *model, lg_model_info *info, lg_error
                           .examples = model->examples,
                           .format_version = model->format_version};
     memcpy(ours.input_space, model->input_space, sizeof ours.input_space);
+    memcpy(ours.output_space, model->output_space, sizeof ours.output_space);
     return lg_sized_write(info, &ours, sizeof ours, "lg_model_info", error);
 }

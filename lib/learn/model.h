@@ -66,10 +66,11 @@ int lg_parameter_offset(int id);
 struct lg_model {
     atomic_int references;
     int steps, examples;
-    int format_version;                    /* of its file */
-    unsigned guards;                       /* LG_GUARD_ bits */
-    char input_space[LG_SPACE_NAME_BYTES]; /* a built-in space's name, or "" */
-    int base_size;                         /* LG_BASE_SIZE, or 2 for the identity */
+    int format_version;                     /* of its file */
+    unsigned guards;                        /* LG_GUARD_ bits */
+    char input_space[LG_SPACE_NAME_BYTES];  /* a built-in space's name, or "" */
+    char output_space[LG_SPACE_NAME_BYTES]; /* likewise */
+    int base_size;                          /* LG_BASE_SIZE, or 2 for the identity */
     float weights[]; /* the parameters, then the base as [3, blue, green, red] */
 };
 

@@ -45,10 +45,11 @@ static size_t write_header(const lg_model *model, char *text)
         snprintf(text, HEADER_ROOM,
                  "{\"__metadata__\":{\"format\":\"" FORMAT_NAME "\","
                  "\"format_version\":\"%d\",\"steps\":\"%d\",\"examples\":\"%d\","
-                 "\"guards\":\"%u\",\"checksum\":\"%" PRIu32 "%s%s\"}",
+                 "\"guards\":\"%u\",\"checksum\":\"%" PRIu32 "%s%s%s%s\"}",
                  LG_MODEL_FORMAT_VERSION, model->steps, model->examples, model->guards,
                  checksum(CHECKSUM_START, model->weights, lg_model_bytes(model)),
-                 model->input_space[0] ? "\",\"input_space\":\"" : "", model->input_space);
+                 model->input_space[0] ? "\",\"input_space\":\"" : "", model->input_space,
+                 model->output_space[0] ? "\",\"output_space\":\"" : "", model->output_space);
     for (int id = 0; id <= LG_PARAMETERS; id++) {
         const lg_parameter p = tensor_of(id, model->base_size);
         const size_t begin = sizeof(float) * lg_parameter_offset(id);
@@ -78,12 +79,15 @@ size_t lg_model_write_memory(const lg_model *model, void *data, size_t capacity)
     return size;
 }
 
-lg_status lg_model_set_input_space(lg_model *model, const char *name, lg_error *error)
+lg_status lg_model_set_spaces(lg_model *model, const char *input, const char *output,
+                              lg_error *error)
 {
     LG_REQUIRE(model, error);
-    char space[sizeof model->input_space] = "";
-    LG_TRY(lg_notes_import_space(space, lg_span_of(name), error));
-    memcpy(model->input_space, space, sizeof space);
+    char takes[LG_SPACE_NAME_BYTES] = "", gives[LG_SPACE_NAME_BYTES] = "";
+    LG_TRY(lg_notes_import_space(takes, lg_span_of(input), error));
+    LG_TRY(lg_notes_import_space(gives, lg_span_of(output), error));
+    memcpy(model->input_space, takes, sizeof takes);
+    memcpy(model->output_space, gives, sizeof gives);
     return LG_OK;
 }
 
@@ -168,6 +172,13 @@ static int read_count(const lg_safetensors *a, const char *key)
                : 0;
 }
 
+static void read_space(const lg_safetensors *a, const char *key, char space[LG_SPACE_NAME_BYTES])
+{
+    const lg_json_string name = lg_safetensors_metadata(a, key);
+    if (name.text)
+        lg_notes_set_space(space, (lg_span){name.text, name.text + name.length});
+}
+
 static lg_status read_weights(lg_model *model, reading *r, lg_error *error)
 {
     const lg_safetensors *a = &r->archive;
@@ -186,9 +197,8 @@ static lg_status read_weights(lg_model *model, reading *r, lg_error *error)
     model->format_version = (int)r->version;
     model->steps = read_count(a, "steps");
     model->examples = read_count(a, "examples");
-    const lg_json_string space = lg_safetensors_metadata(a, "input_space");
-    if (space.text)
-        lg_notes_set_space(model->input_space, (lg_span){space.text, space.text + space.length});
+    read_space(a, "input_space", model->input_space);
+    read_space(a, "output_space", model->output_space);
     return LG_OK;
 }
 

@@ -46,6 +46,7 @@ static lg_status load_model(loading *l, const void *data, size_t size, const cha
     LG_TRY(lg_model_read_memory(data, size, name, &model, error));
     l->notes.kind = LG_FILE_MODEL;
     memcpy(l->notes.input_space, model->input_space, sizeof model->input_space);
+    memcpy(l->notes.output_space, model->output_space, sizeof model->output_space);
     return add_loaded(l->look, NULL, model, l->strength, error);
 }
 

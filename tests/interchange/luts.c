@@ -161,19 +161,19 @@ START_TEST(built_ins_state_their_spaces)
 }
 END_TEST
 
-START_TEST(a_model_keeps_its_input_space)
+START_TEST(a_model_keeps_its_spaces)
 {
     lg_model *model;
     assert_ok(lg_model_create_builtin("auto", &model, &error));
-    assert_refused(lg_model_set_input_space(model, "\"", &error), LG_ERROR_ARGUMENT, "no colour");
-    assert_ok(lg_model_set_input_space(model, "display-p3", &error));
+    assert_ok(lg_model_set_spaces(model, "hlg", "bt709", &error));
+    assert_refused(lg_model_set_spaces(model, "pq", "\"", &error), LG_ERROR_ARGUMENT, "no colour");
     const size_t size = lg_model_write_memory(model, NULL, 0);
     char *file = malloc(size);
     lg_model_write_memory(model, file, size);
     assert_contains(file + 8, "\"format_version\":\"2\"");
     lg_look *look = empty_look();
     assert_ok(lg_look_add_memory(look, file, size, NULL, NULL, 1, &notes, &error));
-    assert_notes("", "", "display-p3", "");
+    assert_notes("", "", "hlg", "bt709");
     ck_assert_int_eq(notes.kind, LG_FILE_MODEL);
     free(file);
     lg_look_destroy(look);
@@ -193,5 +193,5 @@ void add_lut_tests(Suite *suite)
     tcase_add_test(tests, a_cube_is_written_with_its_shaper);
     tcase_add_test(tests, long_notes_end_on_a_whole_character);
     tcase_add_test(tests, built_ins_state_their_spaces);
-    tcase_add_test(tests, a_model_keeps_its_input_space);
+    tcase_add_test(tests, a_model_keeps_its_spaces);
 }

@@ -1,8 +1,5 @@
 /* fit, train and --model as a user runs them. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "support/shell.h"
+#include "commands.h"
 
 static const char *device(void)
 {
@@ -11,7 +8,7 @@ static const char *device(void)
 
 static void copy_sample(void)
 {
-    must("cp '%s/astronaut.jpg' sample.jpg", SAMPLES);
+    must("cp " SAMPLE " sample.jpg");
 }
 
 /* before/ has three crops, and after/ their edits as smaller JPEGs. */
@@ -27,28 +24,20 @@ static void make_pairs(void)
          "after/c.jpg");
 }
 
-static double number_after(const char *text, const char *key)
-{
-    assert_contains(text, key);
-    return strtod(strstr(text, key) + strlen(key), NULL);
-}
-
-static double psnr(const char *a, const char *b)
-{
-    return number_after(must("ffmpeg -i %s -i %s -lavfi psnr -f null - 2>&1", a, b), "average:");
-}
-
 START_TEST(fit_pairs_folders_and_names_the_rest)
 {
     make_pairs();
     must("cp before/a.png before/alone.png && cp before/a.png before/wrong.png && "
          "cp after/c.jpg after/wrong.jpg && cp before/a.png before/cut.png && "
-         "head -c 300 before/a.png >after/cut.png");
+         "head -c 300 before/a.png >after/cut.png && " FFMPEG
+         "-i before/a.png -c:v ffv1 before/clip.mkv");
     const outcome run = sh("lutgrade fit before after --size 9 -o look.cube --json %s", device());
     assert_fails(run, 0, "before/alone.png has no partner in after");
     assert_contains(run.err, "before/wrong.png and after/wrong.jpg: they do not line up");
     assert_contains(run.err, "left out after/cut.png");
-    assert_contains(run.out, "\"examples\":3,\"unpaired\":[\"before/alone.png\"]");
+    assert_contains(run.err, "left out 1 clip in before");
+    assert_contains(run.out,
+                    "\"examples\":3,\"unpaired\":[\"before/clip.mkv\",\"before/alone.png\"]");
     ck_assert_double_gt(number_after(run.out, "\"psnr\":"), 30);
     const char *grey = must("echo 0.6 0.6 0.6 | lutgrade eval --lut look.cube | cut -d' ' -f3");
     ck_assert_double_eq_tol(strtod(grey, NULL), 0.3, 0.02);
@@ -173,6 +162,17 @@ START_TEST(auto_mends_a_photo_as_it_does_a_clip_and_a_lut)
 }
 END_TEST
 
+START_TEST(auto_leaves_a_grey_photo_in_one_channel)
+{
+    must(FFMPEG "-i " SAMPLE
+                " -vf scale=192:192,format=gray16be,lut=y=val/3 -pix_fmt gray16be dark.png");
+    lutgrade("dark.png --model auto -o mended.png");
+    ck_assert_double_lt(psnr("mended.png", "dark.png"), 20);
+    ck_assert_str_eq(must("ffprobe -v error -show_entries stream=pix_fmt -of csv=p=0 mended.png"),
+                     "gray16be");
+}
+END_TEST
+
 /* With these variables the driver has no code that it may run, as on a GPU that is too old. */
 #define NO_KERNELS "CUDA_FORCE_PTX_JIT=1 CUDA_DISABLE_PTX_JIT=1 "
 
@@ -199,6 +199,7 @@ Suite *make_suite(void)
     tcase_add_test(tests, train_leaves_a_model_when_stopped_and_resumes);
     tcase_add_test(tests, train_says_when_it_has_learnt_nothing);
     tcase_add_test(tests, auto_mends_a_photo_as_it_does_a_clip_and_a_lut);
+    tcase_add_test(tests, auto_leaves_a_grey_photo_in_one_channel);
     if (test_target.device == LG_DEVICE_CUDA)
         tcase_add_test(tests, train_leaves_a_gpu_that_cannot_do_the_work);
     return suite;

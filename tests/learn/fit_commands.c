@@ -1,21 +1,5 @@
 /* fit on edits as people export them, and match, as a user runs them. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "support/shell.h"
-
-#define SAMPLE "'" SAMPLES "/astronaut.jpg'"
-
-static double number_after(const char *text, const char *key)
-{
-    assert_contains(text, key);
-    return strtod(strstr(text, key) + strlen(key), NULL);
-}
-
-static double psnr(const char *a, const char *b)
-{
-    return number_after(must("ffmpeg -i %s -i %s -lavfi psnr -f null - 2>&1", a, b), "average:");
-}
+#include "commands.h"
 
 /* left.png and right.png share two thirds of their pixels. */
 static void make_views(void)
@@ -154,5 +138,6 @@ Suite *make_suite(void)
     tcase_add_loop_test(tests, match_follows_colour_spaces, 0, 2);
     tcase_add_test(tests, match_samples_all_along_a_clip);
     tcase_add_test(tests, match_is_a_command_only_with_to);
+    add_learned_space_tests(suite);
     return suite;
 }

@@ -56,9 +56,11 @@ LG_API const char *lg_model_builtin_name(int index);
 /* Each call makes a new copy. An unknown name is LG_ERROR_ARGUMENT. */
 LG_API lg_status lg_model_create_builtin(const char *name, lg_model **model, lg_error *error);
 
-/* States the colour space that the model expects, for its file: a name as lg_color_space_from_name
- * takes, or NULL or "" for none. What it predicts does not change, nor does its format version. */
-LG_API lg_status lg_model_set_input_space(lg_model *model, const char *name, lg_error *error);
+/* States the colour spaces that the model takes and ends in, for its file. Each is a name as
+ * lg_color_space_from_name takes, or NULL or "" for none. What it predicts does not change, nor
+ * does its format version, and a failure changes nothing. */
+LG_API lg_status lg_model_set_spaces(lg_model *model, const char *input, const char *output,
+                                     lg_error *error);
 
 /* Returns the size of the model's file, and writes it to `data` if `capacity` is enough. Otherwise
  * it writes nothing, so ask first with NULL and 0. A NULL model gives 0. */
@@ -75,7 +77,7 @@ typedef struct lg_model_info {
     int steps;          /* of training */
     int examples;       /* in its latest training */
     int format_version; /* of the file that it was read from, or else the latest */
-    char input_space[LG_SPACE_NAME_BYTES]; /* "" if it states none */
+    char input_space[LG_SPACE_NAME_BYTES], output_space[LG_SPACE_NAME_BYTES]; /* or "" */
 } lg_model_info;
 
 /* Fills `info`, whose struct_size the caller sets. */

@@ -1,0 +1,100 @@
+/* The colour spaces that fit and train learn in, and that their results state. */
+#include "commands.h"
+
+static void make_clip(void)
+{
+    must(FFMPEG "-i " SAMPLE " -vf scale=96:96 -c:v ffv1 -pix_fmt gbrp10 -color_primaries bt709 "
+                "-color_trc bt709 sdr.mkv");
+}
+
+/* views/ has four pictures that overlap, and edits/ has them with a look. */
+static void make_photos(void)
+{
+    must("mkdir views in && " FFMPEG "-loop 1 -i " SAMPLE " -vf scale=128:128,format=rgb24,"
+         "crop=96:96:n*10:n*6 -frames:v 4 views/%%d.png && lutgrade views --lut faded -o edits");
+}
+
+static const char *space_of(const char *file)
+{
+    return must("lutgrade info %s --json | sed 's/.*\"space\":{\"name\":\"//; s/\".*//'", file);
+}
+
+START_TEST(a_model_ends_in_the_space_of_its_edits)
+{
+    static const char *const spaces[][2] = {{"hlg", "bt709"}, {"slog3", "slog3"}, {"bt709", "pq"}};
+    make_clip();
+    must("lutgrade sdr.mkv --convert bt709:%s -o in.mkv && "
+         "lutgrade sdr.mkv --lut faded --convert bt709:%s -o edit.mkv && "
+         "lutgrade train in.mkv edit.mkv --steps 1 -o m.safetensors && "
+         "lutgrade in.mkv --model m.safetensors -o out.mkv",
+         spaces[_i][0], spaces[_i][1]);
+    ck_assert_str_eq(space_of("out.mkv"), spaces[_i][1]);
+}
+END_TEST
+
+START_TEST(without_edits_a_model_learns_in_sdr_unless_its_base_takes_log)
+{
+    make_clip();
+    must("lutgrade sdr.mkv --convert bt709:slog3 -o log.mkv && "
+         "lutgrade train log.mkv %s --steps 1 -o m.safetensors && "
+         "lutgrade log.mkv --model m.safetensors -o out.mkv",
+         _i ? "--lut slog3-to-709" : "");
+    assert_contains(must("lutgrade info m.safetensors --json"),
+                    _i ? "\"input_space\":\"slog3\",\"output_space\":\"bt709\""
+                       : "\"input_space\":\"bt709\",\"parameters\"");
+    ck_assert_str_eq(space_of("out.mkv"), "bt709");
+    ck_assert_double_gt(psnr("out.mkv", "sdr.mkv"), 25);
+}
+END_TEST
+
+START_TEST(originals_in_several_spaces_give_one_look)
+{
+    make_photos();
+    must(
+        "cp views/[12].png in && lutgrade views/[34].png --convert bt709:slog3 --format dpx -o in");
+    assert_fails(sh("lutgrade fit in edits --in-space '*.dpx=slog3' --size 9 -o l.cube"), 0,
+                 "in has several colour spaces");
+    must("lutgrade views/4.png --lut l.cube -o a.png && "
+         "lutgrade in/4.dpx --in-space slog3 --lut l.cube -o b.png");
+    ck_assert_double_gt(psnr("a.png", "edits/4.png"), 40);
+    ck_assert_double_gt(psnr("b.png", "edits/4.png"), 38);
+}
+END_TEST
+
+START_TEST(exposures_are_in_stops_of_light_in_any_space)
+{
+    static const char *const spaces[] = {"slog3", "pq"};
+    make_photos();
+    must("lutgrade views/[123].png --convert srgb:%s --format dpx -o in && "
+         "lutgrade views/4.png --convert srgb:%s --exposure -2 -o in/4.dpx",
+         spaces[_i], spaces[_i]);
+    const char *record =
+        must("lutgrade fit in edits --in-space %s --size 9 -o l.cube --json", spaces[_i]);
+    ck_assert_double_eq_tol(number_after(record, "1.dpx\",\"exposure\":"), 0, 0.05);
+    ck_assert_double_eq_tol(number_after(record, "4.dpx\",\"exposure\":"), 2, 0.1);
+}
+END_TEST
+
+START_TEST(a_space_for_all_inputs_leaves_the_edits_alone)
+{
+    make_clip();
+    must("lutgrade sdr.mkv --convert bt709:slog3 -o tagged.mkv && " FFMPEG
+         "-i tagged.mkv -map_metadata -1 -c copy log.mkv");
+    assert_fails(sh("lutgrade fit log.mkv sdr.mkv --in-space slog3 --size 5 -o a.cube"), 0,
+                 "a.cube takes slog3 and gives bt709");
+    assert_fails(sh("lutgrade fit log.mkv log.mkv --in-space '*=slog3' --size 5 -o b.cube"), 0,
+                 "b.cube takes slog3 and gives slog3");
+    assert_fails(sh("lutgrade tagged.mkv --in-space vlog --lut a.cube -o out.mkv"), 1,
+                 "--convert auto:slog3 before it");
+}
+END_TEST
+
+void add_learned_space_tests(Suite *suite)
+{
+    TCase *tests = add_shell_case(suite, "spaces");
+    tcase_add_loop_test(tests, a_model_ends_in_the_space_of_its_edits, 0, 3);
+    tcase_add_loop_test(tests, without_edits_a_model_learns_in_sdr_unless_its_base_takes_log, 0, 2);
+    tcase_add_test(tests, originals_in_several_spaces_give_one_look);
+    tcase_add_loop_test(tests, exposures_are_in_stops_of_light_in_any_space, 0, 2);
+    tcase_add_test(tests, a_space_for_all_inputs_leaves_the_edits_alone);
+}
