@@ -136,7 +136,8 @@ static int print_result(const training *t)
                 t->steps, plural(t->steps), t->set.count, plural(t->set.count), t->output.name,
                 t->set.device_name, seconds, best->psnr, best->untouched_psnr, best->held_out,
                 plural(best->held_out), best->scenes, plural(best->scenes));
-    report_spaces(&console, t->output.name, &t->set.notes);
+    if (t->best_step || !t->options->train.resume)
+        report_spaces(&console, t->output.name, &t->set.notes);
     if (!t->options->json)
         return EXIT_SUCCESS;
     cJSON *record = training_set_record(&t->set);

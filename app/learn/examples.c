@@ -6,6 +6,7 @@
 
 #include <glib.h>
 
+#include "learn/candidates.h"
 #include "learn/clips.h"
 #include "learn/readers.h"
 #include "learn/spaces.h"
@@ -19,21 +20,13 @@ enum {
     TRAIN_SIDE = 192
 };
 
-typedef struct example_result {
-    char *name;          /* of the picture or the frame, for messages */
-    const char *file;    /* that it is from */
-    lg_example *example; /* NULL if it is left out */
-    char *reason;        /* for that */
-    color_space spaces[2];
-} example_result;
-
 typedef struct loader {
     training_set *set;
     const pair_list *list;
-    space_rules in_spaces[2]; /* for the originals and for the edits, as is the next */
-    bool for_display[2];
-    int side, count;
-    example_result *results;
+    space_rules with_globs; /* those of --in-space that have one */
+    bool for_display[2];    /* of the originals and of the edits */
+    int side;
+    candidate_list read;
 } loader;
 
 /* A fit wants about three million samples, however many examples share them. */
@@ -42,17 +35,38 @@ static int choose_side(const loader *l, int count)
     return l->set->settings->for_model ? TRAIN_SIDE : (int)fmin(fmax(sqrt(3e6 / count), 64), 768);
 }
 
-static void make_example(example_result *a, const loader *l, example_side sides[2],
-                         const char *edit_name)
+/* An edit is usually for a display. So an --in-space with no glob describes it only if it states no
+ * space and has its original's format. */
+static const space_rules *rules_for_edit(const loader *l, const char *original, const char *edit,
+                                         const color_space *stated)
+{
+    const bool may_be_alike = stated->origin == SPACE_ASSUMED &&
+                              strcasecmp(extension_of(original), extension_of(edit)) == 0;
+    return may_be_alike ? l->set->settings->in_spaces : &l->with_globs;
+}
+
+static bool prepare_sides(candidate *a, const loader *l, example_side sides[2], lg_error *error)
 {
     const training_set *s = l->set;
-    lg_error why;
-    bool ok = true;
-    for (int i = 0; ok && i < 2 && sides[i].picture; i++) {
-        ok = prepare_side(s->run, &l->in_spaces[i], i ? NULL : s->settings->applied_first,
-                          l->for_display[i], &sides[i], &why);
-        a->spaces[i] = sides[i].space;
+    bool ok = prepare_side(s->run, s->settings->in_spaces, s->settings->applied_first,
+                           l->for_display[0], &sides[0], error);
+    if (ok && sides[1].picture) {
+        const look_input *edit = &sides[1].input;
+        const space_rules *rules = rules_for_edit(l, a->file, edit->path, &edit->space);
+        const space_rule *rule = space_rule_for(rules, edit->path, edit->name);
+        a->edit_is_guessed = rule && !*rule->glob;
+        ok = prepare_side(s->run, rules, NULL, l->for_display[1], &sides[1], error);
     }
+    a->spaces[0] = sides[0].space;
+    a->spaces[1] = sides[1].space;
+    return ok;
+}
+
+static void make_example(candidate *a, const loader *l, example_side sides[2],
+                         const char *edit_name)
+{
+    lg_error why;
+    bool ok = prepare_sides(a, l, sides, &why);
     const picture *before = sides[0].picture, *after = sides[1].picture;
     const lg_example_source source = {sizeof source,
                                       &before->format,
@@ -77,8 +91,8 @@ static void read_pair(void *context, int index)
     const loader *l = context;
     const file_pair *pair = &l->list->pairs[index];
     const int least_side = pair->after ? MAX(l->side, ALIGNMENT_SIDE) : l->side;
-    example_result *a = &l->results[index];
-    *a = (example_result){g_strdup(pair->before), .file = pair->before};
+    candidate *a = &l->read.items[index];
+    *a = (candidate){g_strdup(pair->before), .file = pair->before};
     picture before, after = {0};
     lg_error why;
     if (picture_read(&before, pair->before, least_side, &why) &&
@@ -94,45 +108,32 @@ static void read_pair(void *context, int index)
     picture_free(&after);
 }
 
-static bool spaces_differ(const loader *l, int side)
+static bool is_linear(const color_space *space)
 {
-    const color_space *first = NULL;
-    for (const example_result *a = l->results; a < l->results + l->count; a++) {
-        if (a->example && first && !color_spaces_equal(first, &a->spaces[side]))
-            return true;
-        first = a->example ? &a->spaces[side] : first;
-    }
-    return false;
+    return space->formula.transfer == LG_TRANSFER_LINEAR;
 }
 
-static void clear_result(example_result *a)
-{
-    g_free(a->name);
-    g_free(a->reason);
-}
-
-/* A look has one space at each end, so a side that turns out to have several is read again. */
+/* A look has one space at each end, so photos that turn out to have several are read again, for a
+ * display. So is linear light whose edits are SDR, since a table would clip it at 1. */
 static void load_photos(loader *l)
 {
-    const training_settings *settings = l->set->settings;
-    const char *const folders[2] = {settings->before, settings->after};
     run *r = l->set->run;
-    read_side_by_side(r, read_pair, l, l->count = l->list->count);
-    bool again = false;
-    for (int side = 0; side < 2 && folders[side]; side++) {
-        if (!spaces_differ(l, side))
-            continue;
-        again = l->for_display[side] = true;
-        report_note(r->reporter, "%s has several colour spaces, so it is taken as sRGB shows it",
-                    folders[side]);
-    }
-    if (!again)
+    l->read.count = l->list->count;
+    read_side_by_side(r, read_pair, l, l->read.count);
+    const bool originals_differ = !candidates_share_space(&l->read, 0),
+               differ = originals_differ || !candidates_share_space(&l->read, 1);
+    const color_space before = candidates_space(&l->read, 0), after = candidates_space(&l->read, 1);
+    const bool needs_rendering = is_linear(&before) && (differ || color_space_is_plain_sdr(&after));
+    if (!differ && !needs_rendering)
         return;
-    for (example_result *a = l->results; a < l->results + l->count; a++) {
-        lg_example_destroy(a->example);
-        clear_result(a);
-    }
-    read_side_by_side(r, read_pair, l, l->count);
+    if (differ)
+        report_note(r->reporter,
+                    "%s has several colour spaces, so its pictures are converted to SDR",
+                    originals_differ ? l->set->settings->before : l->set->settings->after);
+    l->for_display[0] |= originals_differ || needs_rendering;
+    l->for_display[1] = true;
+    candidates_clear(&l->read);
+    read_side_by_side(r, read_pair, l, l->read.count);
 }
 
 /* ---- Clips ---- */
@@ -148,10 +149,13 @@ typedef struct frame_request {
 static void read_frames(frame_request *m, int side, double start, frame_visitor *visit)
 {
     const training_set *s = m->loader->set;
+    const clip_timing *clips = m->clips->clips;
+    const space_rules *rules =
+        side ? rules_for_edit(m->loader, clips[0].path, clips[1].path, &clips[1].space)
+             : s->settings->in_spaces;
     conversion_look conversion;
-    video_read_frames(s->run, s->settings->video,
-                      conversion_look_init(&conversion, &m->loader->in_spaces[side], NULL),
-                      m->clips->clips[side].path, start, visit, m, &m->error);
+    video_read_frames(s->run, s->settings->video, conversion_look_init(&conversion, rules, NULL),
+                      clips[side].path, start, visit, m, &m->error);
 }
 
 static bool pair_with_partner(void *context, const video_frame *partner)
@@ -164,8 +168,8 @@ static bool pair_with_partner(void *context, const video_frame *partner)
     if (partner && clips_partner_has_ended(c, m->slower_frame->from, partner->until))
         return false;
     const char *path = c->clips[0].path;
-    example_result *a = &m->loader->results[m->loader->count++];
-    *a = (example_result){g_strdup_printf("%s at %.2f s", path, before->from), .file = path};
+    candidate *a = &m->loader->read.items[m->loader->read.count++];
+    *a = (candidate){g_strdup_printf("%s at %.2f s", path, before->from), .file = path};
     example_side sides[2] = {{&before->picture, .input = before->input}};
     if (after)
         sides[1] = (example_side){&after->picture, .input = after->input};
@@ -197,57 +201,64 @@ static bool load_frames(loader *l, int count, lg_error *error)
     const progress bar = progress_start("frames");
     frame_request m = {l, .clips = &clips};
     set_error(&m.error, "%s: it has no frames", clips.clips[0].path);
-    for (int i = 0; i < count && l->count == i; i++) {
+    for (int i = 0; i < count && l->read.count == i; i++) {
         read_frames(&m, clips.slower, m.time, find_partner);
         report_progress(r->reporter, &bar, i + 1, (i + 1.0) / count);
         m.time += clips.length > 0 ? clips.length / count : 1;
         m.time = fmax(m.time, m.until); /* or a short clip would give a frame twice */
     }
     report_progress_end(r->reporter);
-    return l->count || fail(error, "%s", m.error.message);
+    return l->read.count || fail(error, "%s", m.error.message);
 }
 
 /* ---- The set ---- */
 
-static bool drop_outliers(const loader *l, lg_error *error)
+/* Without edits, a model converts as its base does. */
+static bool take_base_spaces(training_set *s, const color_space *photos, lg_error *error)
 {
-    lg_example **examples = g_new(lg_example *, l->count);
-    int *outliers = g_new(int, l->count), count = 0;
-    for (int i = 0; i < l->count; i++)
-        if (l->results[i].example)
-            examples[count++] = l->results[i].example;
-    const bool ok = !count || lg_examples_find_outliers(examples, count, outliers, error) == LG_OK;
-    for (int i = 0, next = 0; ok && i < l->count; i++) {
-        example_result *a = &l->results[i];
-        if (a->example && outliers[next++]) {
-            lg_example_destroy(a->example);
-            a->example = NULL;
-            a->reason = g_strdup_printf("%s: its edit has another look than the rest", a->name);
-        }
-    }
-    g_free(examples);
-    g_free(outliers);
-    return ok;
+    const color_space *takes = &s->settings->base->takes, *gives = &s->settings->base->gives;
+    const bool may_be_log = color_space_is_plain_sdr(photos) && color_space_is_scene(takes);
+    if (!may_be_log && !color_spaces_equal(photos, takes))
+        return fail(error,
+                    "%s is %s, but the model's base takes %s; convert it first, or correct "
+                    "its space with --in-space",
+                    s->settings->before, color_space_label(photos).text,
+                    color_space_label(takes).text);
+    color_space_note(takes, s->notes.input_space);
+    if (color_space_is_set(gives))
+        color_space_note(gives, s->notes.output_space);
+    return true;
 }
 
-/* By now the examples of a side share a space. It is as sure as the surest of them. */
-static lg_look_notes find_notes(const loader *l, medium kind)
+static bool state_spaces(const loader *l, medium kind, lg_error *error)
 {
-    const training_settings *settings = l->set->settings;
-    color_space spaces[2] = {0};
-    for (const example_result *a = l->results; a < l->results + l->count; a++)
-        for (int i = 0; a->example && i < 2; i++)
-            if (a->spaces[i].origin >= spaces[i].origin)
-                spaces[i] = a->spaces[i];
-    if (!settings->after && settings->base)
-        spaces[1] = settings->base->gives;
-    return notes_of_spaces(&spaces[0], &spaces[1], kind);
+    training_set *s = l->set;
+    const step_content *base = s->settings->after ? NULL : s->settings->base;
+    const color_space before = candidates_space(&l->read, 0), after = candidates_space(&l->read, 1);
+    s->notes.struct_size = sizeof s->notes;
+    if (!color_space_is_set(&before)) /* all were left out */
+        return true;
+    if (base && color_space_is_set(&base->takes) && !l->for_display[0])
+        return take_base_spaces(s, &before, error);
+    s->notes = notes_of_spaces(&before, base ? &base->gives : &after, kind);
+    if (is_linear(&before) || is_linear(&after))
+        report_warning(s->run->reporter,
+                       "linear light above 1 is clipped; to keep it, learn from copies made with "
+                       "--convert auto:acescct");
+    const candidate *first = l->read.items;
+    if (first->edit_is_guessed)
+        report_warning(
+            s->run->reporter,
+            "nothing states the colour space of %s, so --in-space is taken to describe it "
+            "too; if that is wrong, name its own with --in-space GLOB=NAME",
+            s->settings->after);
+    return true;
 }
 
-static void add_example(training_set *s, const example_result *a)
+static void add_example(training_set *s, candidate *a)
 {
     if (a->example) {
-        s->examples[s->count++] = a->example;
+        s->examples[s->count++] = g_steal_pointer(&a->example);
         cJSON_AddItemToArray(s->names, json_text(a->name));
         return;
     }
@@ -265,13 +276,10 @@ static bool is_clip(const char *path)
 static void choose_spaces(loader *l)
 {
     const training_settings *s = l->set->settings;
-    /* A rule with no glob is taken to mean the originals, since an edit is usually for a display.
-     */
-    l->in_spaces[0] = *s->in_spaces;
     for (const space_rule *rule = s->in_spaces->rules;
          rule < s->in_spaces->rules + s->in_spaces->count; rule++)
         if (*rule->glob)
-            l->in_spaces[1].rules[l->in_spaces[1].count++] = *rule;
+            l->with_globs.rules[l->with_globs.count++] = *rule;
     /* Faults are made in SDR, unless the look that follows them needs something else. */
     const bool makes_faults_in_sdr =
         !s->after && (!s->base || s->base->takes.formula.kind == LG_COLOR_SDR);
@@ -295,17 +303,16 @@ static bool load(training_set *s, const pair_list *list, lg_error *error)
         return fail(error, "out of memory");
     l.side = choose_side(&l, most);
     choose_spaces(&l);
-    l.results = g_new(example_result, most);
+    l.read.items = g_new(candidate, most);
     if (!clips)
         load_photos(&l);
-    const bool ok =
-        (!clips || load_frames(&l, most, error)) && (!first->after || drop_outliers(&l, error));
-    s->notes = find_notes(&l, clips ? MEDIUM_CLIP : MEDIUM_PHOTO);
-    for (example_result *a = l.results; a < l.results + l.count; a++) {
-        add_example(s, a);
-        clear_result(a);
-    }
-    g_free(l.results);
+    const bool ok = (!clips || load_frames(&l, most, error)) &&
+                    (!first->after || candidates_drop_outliers(&l.read, error)) &&
+                    state_spaces(&l, clips ? MEDIUM_CLIP : MEDIUM_PHOTO, error);
+    for (int i = 0; i < l.read.count; i++)
+        add_example(s, &l.read.items[i]);
+    candidates_clear(&l.read);
+    g_free(l.read.items);
     return ok && (s->count || fail(error, "nothing is left to learn from"));
 }
 

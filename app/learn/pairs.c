@@ -241,35 +241,39 @@ static bool is_photo(const char *path)
     return identify_file(path).kind == KIND_PHOTO;
 }
 
-/* Takes the clips out of the list, and adds them to `unpaired`. */
-static void set_clips_aside(file_list *found, const char *folder, cJSON *unpaired,
-                            const reporter *warnings)
+/* Takes the clips out of the list, and adds them to `unpaired`. Those below `other`, which may be
+ * NULL, are that folder's to report. */
+static void set_clips_aside(file_list *found, const char *folder, const char *other,
+                            cJSON *unpaired, const reporter *warnings)
 {
-    int kept = 0;
+    const bool nested = other && lies_below(other, folder);
+    int kept = 0, clips = 0;
     for (int i = 0; i < found->count; i++) {
         char *path = found->paths[i];
         if (is_photo(path)) {
             found->paths[kept++] = path;
-        } else {
-            cJSON_AddItemToArray(unpaired, json_text(path));
-            free(path);
+            continue;
         }
+        if (!nested || !lies_below(path, other)) {
+            cJSON_AddItemToArray(unpaired, json_text(path));
+            clips++;
+        }
+        free(path);
     }
-    const int clips = found->count - kept;
+    found->count = kept;
     if (clips)
         report_warning(warnings,
                        "left out %d clip%s in %s: a folder gives only its photos; to learn from a "
                        "clip, name it in the folder's place",
                        clips, clips > 1 ? "s" : "", folder);
-    found->count = kept;
 }
 
-static bool list_pictures(file_list *found, const char *folder, cJSON *unpaired,
+static bool list_pictures(file_list *found, const char *folder, const char *other, cJSON *unpaired,
                           const reporter *warnings, lg_error *error)
 {
     if (!list_files(found, folder, is_footage, compare_paths, warnings, error))
         return false;
-    set_clips_aside(found, folder, unpaired, warnings);
+    set_clips_aside(found, folder, other, unpaired, warnings);
     return found->count ||
            fail(error, "%s has no %s pictures", folder, list_photo_formats(LIST_NAMES, 0).text);
 }
@@ -294,8 +298,9 @@ bool pairs_find(pair_list *list, const char *before, const char *after, cJSON *u
     if (folders != both)
         return fail(error, "%s is a folder and %s is not; give two pictures, clips or folders",
                     folders ? before : after, folders ? after : before);
-    if (folders && (!list_pictures(&list->found[0], before, unpaired, warnings, error) ||
-                    (after && !list_pictures(&list->found[1], after, unpaired, warnings, error))))
+    if (folders &&
+        (!list_pictures(&list->found[0], before, after, unpaired, warnings, error) ||
+         (after && !list_pictures(&list->found[1], after, before, unpaired, warnings, error))))
         return false;
     list->pairs = calloc(list->found[0].count + 1, sizeof *list->pairs);
     if (!list->pairs)

@@ -77,8 +77,8 @@ lg_look_notes notes_of_spaces(const color_space *before, const color_space *afte
         (after->origin != SPACE_ASSUMED || !color_space_is_scene(before)))
         color_space_note(after, notes.output_space);
     /* One display space alone would say that the look stays in it. */
-    if (space_is_known(before, kind) &&
-        (stays_sdr || *notes.output_space || color_space_is_scene(before)))
+    if (*notes.output_space ||
+        (space_is_known(before, kind) && (stays_sdr || color_space_is_scene(before))))
         color_space_note(before, notes.input_space);
     return notes;
 }

@@ -49,8 +49,11 @@ START_TEST(one_folder_may_be_inside_the_other)
     make_pairs();
     must("cp before/a.png before/alone.png && %s", _i ? "mv before after/ && ln -s after/before ."
                                                       : "mv after before/ && ln -s before/after .");
+    must("cp '%s/astronaut.mp4' %s/clip.mp4", SAMPLES, _i ? "before" : "after");
     const char *record = must("lutgrade fit before after --size 2 -o l.cube --json %s", device());
-    assert_contains(record, "\"examples\":3,\"unpaired\":[\"before/alone.png\"]");
+    assert_contains(record,
+                    _i ? "\"examples\":3,\"unpaired\":[\"before/clip.mp4\",\"before/alone.png\"]"
+                       : "\"examples\":3,\"unpaired\":[\"after/clip.mp4\",\"before/alone.png\"]");
 }
 END_TEST
 

@@ -61,6 +61,39 @@ START_TEST(originals_in_several_spaces_give_one_look)
 }
 END_TEST
 
+START_TEST(one_stray_space_is_left_out)
+{
+    make_photos();
+    must("cp views/4.png in && lutgrade views/[123].png --convert srgb:pq -o in");
+    const outcome run = sh("lutgrade fit in edits --size 5 -o l.cube");
+    assert_fails(run, 0, "left out in/4.png: it is srgb, and most are pq");
+    assert_contains(run.err, "l.cube takes pq and gives srgb");
+}
+END_TEST
+
+START_TEST(linear_highlights_reach_an_sdr_edit)
+{
+    must(FFMPEG "-i " SAMPLE " -vf scale=96:96 a.png && "
+                "lutgrade a.png --convert bt709:linear-709 --exposure 2 -o in.exr && "
+                "lutgrade in.exr --in-space linear-709 --lut faded -o edit.png && "
+                "lutgrade fit in.exr edit.png --in-space linear-709 --size 9 -o l.cube && "
+                "lutgrade in.exr --in-space linear-709 --lut l.cube -o out.png");
+    ck_assert_double_gt(psnr("out.png", "edit.png"), 40);
+}
+END_TEST
+
+START_TEST(a_look_that_converts_refuses_another_space)
+{
+    make_clip();
+    must("lutgrade sdr.mkv --convert bt709:hlg -o hlg.mkv && lutgrade fit sdr.mkv hlg.mkv --size 3 "
+         "-o up.cube");
+    assert_fails(sh("lutgrade hlg.mkv --lut up.cube -o out.mkv"), 1,
+                 "takes bt709, but it would get hlg");
+    assert_fails(sh("lutgrade train hlg.mkv --lut slog3-to-709 --steps 1 -o m.safetensors"), 1,
+                 "hlg.mkv is hlg, but the model's base takes slog3");
+}
+END_TEST
+
 START_TEST(exposures_are_in_stops_of_light_in_any_space)
 {
     static const char *const spaces[] = {"slog3", "pq"};
@@ -75,15 +108,16 @@ START_TEST(exposures_are_in_stops_of_light_in_any_space)
 }
 END_TEST
 
-START_TEST(a_space_for_all_inputs_leaves_the_edits_alone)
+START_TEST(a_space_for_all_inputs_leaves_a_tagged_edit_alone)
 {
     make_clip();
     must("lutgrade sdr.mkv --convert bt709:slog3 -o tagged.mkv && " FFMPEG
          "-i tagged.mkv -map_metadata -1 -c copy log.mkv");
     assert_fails(sh("lutgrade fit log.mkv sdr.mkv --in-space slog3 --size 5 -o a.cube"), 0,
                  "a.cube takes slog3 and gives bt709");
-    assert_fails(sh("lutgrade fit log.mkv log.mkv --in-space '*=slog3' --size 5 -o b.cube"), 0,
-                 "b.cube takes slog3 and gives slog3");
+    const outcome alike = sh("lutgrade fit log.mkv log.mkv --in-space slog3 --size 5 -o b.cube");
+    assert_fails(alike, 0, "b.cube takes slog3 and gives slog3");
+    assert_contains(alike.err, "--in-space is taken to describe it too");
     assert_fails(sh("lutgrade tagged.mkv --in-space vlog --lut a.cube -o out.mkv"), 1,
                  "--convert auto:slog3 before it");
 }
@@ -95,6 +129,9 @@ void add_learned_space_tests(Suite *suite)
     tcase_add_loop_test(tests, a_model_ends_in_the_space_of_its_edits, 0, 3);
     tcase_add_loop_test(tests, without_edits_a_model_learns_in_sdr_unless_its_base_takes_log, 0, 2);
     tcase_add_test(tests, originals_in_several_spaces_give_one_look);
+    tcase_add_test(tests, one_stray_space_is_left_out);
+    tcase_add_test(tests, linear_highlights_reach_an_sdr_edit);
+    tcase_add_test(tests, a_look_that_converts_refuses_another_space);
     tcase_add_loop_test(tests, exposures_are_in_stops_of_light_in_any_space, 0, 2);
-    tcase_add_test(tests, a_space_for_all_inputs_leaves_the_edits_alone);
+    tcase_add_test(tests, a_space_for_all_inputs_leaves_a_tagged_edit_alone);
 }
