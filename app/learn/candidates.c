@@ -64,7 +64,7 @@ color_space candidates_space(const candidate_list *list, int side)
 bool candidates_drop_outliers(const candidate_list *list, lg_error *error)
 {
     lg_example **examples = g_new(lg_example *, list->count);
-    int *outliers = g_new(int, list->count), count = 0;
+    int *outliers = g_new0(int, list->count), count = 0;
     for (const candidate *c = list->items; c < list->items + list->count; c++)
         if (c->example)
             examples[count++] = c->example;
