@@ -33,6 +33,11 @@ PRINTF_LIKE(3) void report(const reporter *r, severity level, const char *format
 #define report_note(r, ...) report(r, SEVERITY_NOTE, __VA_ARGS__)
 #define report_detail(r, ...) report(r, SEVERITY_DETAIL, __VA_ARGS__)
 
+static inline const char *plural(long number)
+{
+    return number == 1 ? "" : "s";
+}
+
 progress progress_start(const char *unit);
 
 /* Cheap enough to call for every item. */

@@ -111,8 +111,3 @@ int failure(const lg_error *error)
     report_error(&console, "%s", error->message);
     return EXIT_FAILURE;
 }
-
-const char *plural(long number)
-{
-    return number == 1 ? "" : "s";
-}

@@ -25,7 +25,4 @@ PRINTF_LIKE(1) int usage_error(const char *format, ...);
 /* Prints the error, and returns EXIT_FAILURE. */
 int failure(const lg_error *error);
 
-/* "" for 1, and otherwise "s". */
-const char *plural(long number);
-
 #endif

@@ -175,7 +175,7 @@ buffer icc_from_formula(const color_space *s)
     const lg_color_space *f = &s->formula;
     const lg_color_space_info info = color_space_info(s);
     const bool hdr = color_space_is_hdr(s);
-    if (color_space_is_scene(s) && f->transfer != LG_TRANSFER_LINEAR)
+    if (color_space_is_scene(s) && !color_space_is_linear(s))
         return (buffer){0};
     chromaticities points = {{{f->white[0], f->white[1]}}};
     for (int c = 0; c < 3; c++)

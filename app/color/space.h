@@ -66,6 +66,11 @@ static inline bool color_space_is_scene(const color_space *s)
     return s->formula.kind == LG_COLOR_SCENE;
 }
 
+static inline bool color_space_is_linear(const color_space *s)
+{
+    return s->formula.transfer == LG_TRANSFER_LINEAR;
+}
+
 /* Its name, code points and gamut. */
 lg_color_space_info color_space_info(const color_space *s);
 

@@ -20,7 +20,7 @@ static int choose_size(const options *o, const lut_output *out, const lg_lut_inf
 
 static bool takes_linear_light(const resolved_look *look)
 {
-    return color_space_is_scene(&look->input) && look->input.formula.transfer == LG_TRANSFER_LINEAR;
+    return color_space_is_scene(&look->input) && color_space_is_linear(&look->input);
 }
 
 /* The spaces that a file of `look` should state. */

@@ -108,11 +108,6 @@ static void read_pair(void *context, int index)
     picture_free(&after);
 }
 
-static bool is_linear(const color_space *space)
-{
-    return space->formula.transfer == LG_TRANSFER_LINEAR;
-}
-
 /* A look has one space at each end, so photos that turn out to have several are read again, for a
  * display. So is linear light whose edits are SDR, since a table would clip it at 1. */
 static void load_photos(loader *l)
@@ -123,7 +118,8 @@ static void load_photos(loader *l)
     const bool originals_differ = !candidates_share_space(&l->read, 0),
                differ = originals_differ || !candidates_share_space(&l->read, 1);
     const color_space before = candidates_space(&l->read, 0), after = candidates_space(&l->read, 1);
-    const bool needs_rendering = is_linear(&before) && (differ || color_space_is_plain_sdr(&after));
+    const bool needs_rendering =
+        color_space_is_linear(&before) && (differ || color_space_is_plain_sdr(&after));
     if (!differ && !needs_rendering)
         return;
     if (differ)
@@ -241,7 +237,7 @@ static bool state_spaces(const loader *l, medium kind, lg_error *error)
     if (base && color_space_is_set(&base->takes) && !l->for_display[0])
         return take_base_spaces(s, &before, error);
     s->notes = notes_of_spaces(&before, base ? &base->gives : &after, kind);
-    if (is_linear(&before) || is_linear(&after))
+    if (color_space_is_linear(&before) || color_space_is_linear(&after))
         report_warning(s->run->reporter,
                        "linear light above 1 is clipped; to keep it, learn from copies made with "
                        "--convert auto:acescct");

@@ -156,7 +156,7 @@ static bool can_be_stated(const color_space *s)
 {
     char name[LG_SPACE_NAME_BYTES];
     color_space_note(s, name);
-    return *name && s->formula.kind != LG_COLOR_SDR && s->formula.transfer != LG_TRANSFER_LINEAR;
+    return *name && s->formula.kind != LG_COLOR_SDR && !color_space_is_linear(s);
 }
 
 static void collect(const reading *r)

@@ -265,7 +265,7 @@ static void set_clips_aside(file_list *found, const char *folder, const char *ot
         report_warning(warnings,
                        "left out %d clip%s in %s: a folder gives only its photos; to learn from a "
                        "clip, name it in the folder's place",
-                       clips, clips > 1 ? "s" : "", folder);
+                       clips, plural(clips), folder);
 }
 
 static bool list_pictures(file_list *found, const char *folder, const char *other, cJSON *unpaired,

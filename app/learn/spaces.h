@@ -43,11 +43,6 @@ bool resolve_conversion(resolved_look *resolved, const space_rules *in_spaces, l
 /* Takes the side's picture through a look, into `converted`, unless there is nothing to do. */
 bool convert_side(run *r, example_side *side, const resolved_look *look, lg_error *error);
 
-static inline const char *plain_space_of(medium kind)
-{
-    return kind == MEDIUM_CLIP ? "bt709" : "srgb";
-}
-
 /* Whether a LUT may state this as the space of an input of this kind. */
 bool space_is_known(const color_space *space, medium kind);
 

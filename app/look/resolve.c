@@ -377,10 +377,9 @@ static bool begin(resolver *r)
     const look_input *in = r->input;
     resolved_look *result = r->result;
     color_space *current = &r->chain.current;
-    *current =
-        color_space_is_set(&in->space)
-            ? in->space
-            : color_space_named(in->kind == MEDIUM_CLIP ? "bt709" : "srgb", SPACE_ASSUMED, NULL);
+    *current = color_space_is_set(&in->space)
+                   ? in->space
+                   : color_space_named(plain_space_of(in->kind), SPACE_ASSUMED, NULL);
     buffer_add(&result->profile, current->icc);
     current->icc = span_of(&result->profile);
 
@@ -422,8 +421,8 @@ static bool make_linear(resolver *r)
     color_space linear = r->chain.current;
     const bool is_as_stored = in->is_plate && in->is_float && !r->converted,
                is_unknown = r->unknown_lut && (in->is_plate || in->kind == MEDIUM_CLIP);
-    if (linear.formula.transfer == LG_TRANSFER_LINEAR || is_as_stored || is_unknown ||
-        r->as_asked || r->look->settings->out_color)
+    if (color_space_is_linear(&linear) || is_as_stored || is_unknown || r->as_asked ||
+        r->look->settings->out_color)
         return true;
     say(r, SEVERITY_NOTE, "the output holds linear light, so it is converted to that from %s",
         LABEL(&linear));
@@ -439,7 +438,7 @@ static bool fit_to_output(resolver *r)
     const look_input *in = r->input;
     color_space current = r->chain.current;
     const bool hdr = color_space_is_hdr(&current), scene = color_space_is_scene(&current),
-               banded = in->needs_curve && current.formula.transfer == LG_TRANSFER_LINEAR;
+               banded = in->needs_curve && color_space_is_linear(&current);
     const look_settings *settings = r->look->settings;
     const output_spaces output =
         settings->is_for_any_screen && !settings->out_color ? OUTPUT_SRGB : in->output;
@@ -449,7 +448,7 @@ static bool fit_to_output(resolver *r)
                       (output == OUTPUT_ANY_SDR && !hdr) || (output == OUTPUT_PLAIN_SDR && scene);
     if (fits && !banded)
         return true;
-    const char *plain = in->kind == MEDIUM_CLIP ? "bt709" : "srgb";
+    const char *plain = plain_space_of(in->kind);
     if (!fits && output != OUTPUT_SRGB)
         say(r, SEVERITY_NOTE, "the output cannot say that it is %s, so it is converted to %s",
             LABEL(&current), plain);

@@ -12,6 +12,12 @@ typedef enum medium {
     MEDIUM_CLIP
 } medium;
 
+/* The name of its usual SDR space. */
+static inline const char *plain_space_of(medium kind)
+{
+    return kind == MEDIUM_CLIP ? "bt709" : "srgb";
+}
+
 /* The colour spaces that an output can say it is in. A result in another is converted. */
 typedef enum output_spaces {
     OUTPUT_ANY_SPACE,

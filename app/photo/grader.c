@@ -126,9 +126,8 @@ bool prepare_output(still *s, const resolved_look *look, const photo_format *out
                     const photo_settings *settings, lg_error *error)
 {
     const lg_color_space_info space = color_space_info(&look->output);
-    if (color_space_is_scene(&look->output) &&
-        look->output.formula.transfer != LG_TRANSFER_LINEAR && space.name &&
-        !color_spaces_equal(&look->output, &look->input) &&
+    if (color_space_is_scene(&look->output) && !color_space_is_linear(&look->output) &&
+        space.name && !color_spaces_equal(&look->output, &look->input) &&
         !(output ? output : s->format)->is_plate)
         note_loss(&s->lost, "no profile can say that it is %s; read it with --in-space %s",
                   space.name, space.name);

@@ -113,7 +113,7 @@ void run_describe_device(const run *r, lg_device device, char name[DEVICE_NAME_B
     lg_cuda_info info = {.struct_size = sizeof info};
     if (device == LG_DEVICE_CPU)
         snprintf(name, DEVICE_NAME_BYTES, "cpu (%s, %d thread%s)", lg_cpu_level_name(s->cpu_level),
-                 s->threads, s->threads == 1 ? "" : "s");
+                 s->threads, plural(s->threads));
     else
         snprintf(name, DEVICE_NAME_BYTES, "cuda:%d (%s)", s->device.index,
                  lg_cuda_describe(s->device.index, &info, NULL) == LG_OK ? info.name : "unknown");

@@ -17,9 +17,6 @@ void make_grey_clip(int code, const char *output);
 /* The luma of a clip's first sample, as stored. It must have 10 bits. */
 int luma_of(const char *clip);
 
-/* The space's name in `lutgrade info`. */
-const char *space_of(const char *file);
-
 #define assert_near(value, aim, tolerance) ck_assert_int_le(abs((value) - (aim)), tolerance)
 
 void add_camera_tests(Suite *suite);

@@ -26,13 +26,6 @@ int luma_of(const char *clip)
                        NULL, 10);
 }
 
-const char *space_of(const char *file)
-{
-    return must(
-        "lutgrade info %s > facts; sed -n 's/^space *name \\(.*\\), stated by.*/\\1/p' facts",
-        file);
-}
-
 Suite *make_suite(void)
 {
     Suite *suite = suite_create("color");

@@ -14,11 +14,6 @@ static void make_photos(void)
          "crop=96:96:n*10:n*6 -frames:v 4 views/%%d.png && lutgrade views --lut faded -o edits");
 }
 
-static const char *space_of(const char *file)
-{
-    return must("lutgrade info %s --json | sed 's/.*\"space\":{\"name\":\"//; s/\".*//'", file);
-}
-
 START_TEST(a_model_ends_in_the_space_of_its_edits)
 {
     static const char *const spaces[][2] = {{"hlg", "bt709"}, {"slog3", "slog3"}, {"bt709", "pq"}};

@@ -100,6 +100,13 @@ outcome try_lutgrade(const char *format, ...)
     return result;
 }
 
+const char *space_of(const char *file)
+{
+    return must(
+        "lutgrade info %s > facts; sed -n 's/^space *name \\(.*\\), stated by.*/\\1/p' facts",
+        file);
+}
+
 static void enter_folder(void)
 {
     const char *temporary = getenv("TMPDIR");

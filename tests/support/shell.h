@@ -29,6 +29,9 @@ FORMAT const char *must(const char *format, ...);
 FORMAT const char *lutgrade(const char *format, ...);
 FORMAT outcome try_lutgrade(const char *format, ...);
 
+/* The space's name in `lutgrade info`. */
+const char *space_of(const char *file);
+
 #define assert_contains(text, words)                                                       \
     do {                                                                                   \
         const char *text_ = (text);                                                        \

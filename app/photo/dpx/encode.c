@@ -41,8 +41,7 @@ static void state_space(const color_space *space, uint8_t *header)
 {
     const bool is_known = color_space_is_set(space) && space->origin != SPACE_ASSUMED,
                is_video = is_known && color_space_is_plain_sdr(space),
-               is_log = is_known && color_space_is_scene(space) &&
-                        space->formula.transfer != LG_TRANSFER_LINEAR;
+               is_log = is_known && color_space_is_scene(space) && !color_space_is_linear(space);
     header[DPX_TRANSFER] = is_video ? DPX_BT709 : is_log ? DPX_LOGARITHMIC : DPX_USER_DEFINED;
     header[DPX_COLORIMETRY] = is_video ? DPX_BT709 : DPX_USER_DEFINED;
 }
