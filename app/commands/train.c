@@ -21,7 +21,7 @@ typedef struct training {
     const options *options;
     destination output; /* once this run has written it, it may be replaced */
     training_settings settings;
-    step_content base_spaces;
+    base_spaces base_spaces;
     training_set set;
     lg_trainer *trainer;
     double started;
@@ -176,7 +176,7 @@ static bool check_resumption(const options *o, lg_error *error)
 
 /* Of the look that the model refines, which is in `start` if that is not NULL. False if it has
  * none. */
-static bool find_base_spaces(step_content *spaces, const loaded_look *base, const lg_model *start)
+static bool find_base_spaces(base_spaces *spaces, const loaded_look *base, const lg_model *start)
 {
     lg_model_info info = {.struct_size = sizeof info};
     if (start && lg_model_describe(start, &info, NULL) == LG_OK) {

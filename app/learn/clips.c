@@ -8,8 +8,8 @@
 static bool note_timing(void *context, const video_frame *frame)
 {
     clip_timing *clip = context;
-    *clip = (clip_timing){clip->path, frame->from, frame->length, frame->rate, frame->input.space};
-    clip->space.icc = (span){0};
+    *clip = (clip_timing){clip->path, frame->from, frame->length, frame->rate,
+                          frame->input.space.origin};
     return false;
 }
 

@@ -9,7 +9,7 @@ typedef struct clip_timing {
     const char *path;
     double first, length; /* in seconds; `length` is 0 if unknown */
     double rate;
-    color_space space; /* that it states, without its profile */
+    space_origin origin; /* of its colour space */
 } clip_timing;
 
 typedef struct clip_pair {

@@ -38,10 +38,10 @@ static int choose_side(const loader *l, int count)
 /* An edit is usually for a display. So an --in-space with no glob describes it only if it states no
  * space and has its original's format. */
 static const space_rules *rules_for_edit(const loader *l, const char *original, const char *edit,
-                                         const color_space *stated)
+                                         space_origin origin)
 {
-    const bool may_be_alike = stated->origin == SPACE_ASSUMED &&
-                              strcasecmp(extension_of(original), extension_of(edit)) == 0;
+    const bool may_be_alike =
+        origin == SPACE_ASSUMED && strcasecmp(extension_of(original), extension_of(edit)) == 0;
     return may_be_alike ? l->set->settings->in_spaces : &l->with_globs;
 }
 
@@ -52,7 +52,7 @@ static bool prepare_sides(candidate *a, const loader *l, example_side sides[2], 
                            l->for_display[0], &sides[0], error);
     if (ok && sides[1].picture) {
         const look_input *edit = &sides[1].input;
-        const space_rules *rules = rules_for_edit(l, a->file, edit->path, &edit->space);
+        const space_rules *rules = rules_for_edit(l, a->file, edit->path, edit->space.origin);
         const space_rule *rule = space_rule_for(rules, edit->path, edit->name);
         a->edit_is_guessed = rule && !*rule->glob;
         ok = prepare_side(s->run, rules, NULL, l->for_display[1], &sides[1], error);
@@ -147,7 +147,7 @@ static void read_frames(frame_request *m, int side, double start, frame_visitor 
     const training_set *s = m->loader->set;
     const clip_timing *clips = m->clips->clips;
     const space_rules *rules =
-        side ? rules_for_edit(m->loader, clips[0].path, clips[1].path, &clips[1].space)
+        side ? rules_for_edit(m->loader, clips[0].path, clips[1].path, clips[1].origin)
              : s->settings->in_spaces;
     conversion_look conversion;
     video_read_frames(s->run, s->settings->video, conversion_look_init(&conversion, rules, NULL),
@@ -229,7 +229,7 @@ static bool take_base_spaces(training_set *s, const color_space *photos, lg_erro
 static bool state_spaces(const loader *l, medium kind, lg_error *error)
 {
     training_set *s = l->set;
-    const step_content *base = s->settings->after ? NULL : s->settings->base;
+    const base_spaces *base = s->settings->after ? NULL : s->settings->base;
     const color_space before = candidates_space(&l->read, 0), after = candidates_space(&l->read, 1);
     s->notes.struct_size = sizeof s->notes;
     if (!color_space_is_set(&before)) /* all were left out */

@@ -32,7 +32,7 @@ bool resolve_conversion(resolved_look *resolved, const space_rules *in_spaces, l
 bool convert_side(run *r, example_side *side, const resolved_look *look, lg_error *error)
 {
     const picture *p = side->picture;
-    if (!p || (!look->settings->list.count && color_spaces_equal(&look->input, &look->output)))
+    if (!look->settings->list.count && color_spaces_equal(&look->input, &look->output))
         return true;
     const lg_format deep = rgb_format(LG_SAMPLE_U16, has_alpha(&p->format));
     side->picture = &side->converted;

@@ -5,15 +5,20 @@
 
 #include "video/video.h"
 
+/* Those of the look that a model refines. Each is set only if it is stated. */
+typedef struct base_spaces {
+    color_space takes, gives;
+} base_spaces;
+
 typedef struct training_settings {
     const char *before, *after; /* two pictures, clips or folders; `after` may be NULL */
     const destination *output;
     const video_settings *video;
     const space_rules *in_spaces;
     const loaded_look *applied_first; /* to each original; may be NULL */
-    const step_content *base;    /* of which only the spaces count: what a model refines, or NULL */
-    bool for_model;              /* many small examples; one LUT wants a few large ones */
-    double seconds_saved_by_gpu; /* an estimate, for --device auto */
+    const base_spaces *base;          /* NULL if there is no base */
+    bool for_model;                   /* many small examples; one LUT wants a few large ones */
+    double seconds_saved_by_gpu;      /* an estimate, for --device auto */
 } training_settings;
 
 typedef struct training_set {
