@@ -61,6 +61,14 @@ color_space candidates_space(const candidate_list *list, int side)
     return surest;
 }
 
+bool candidates_guess_an_edit(const candidate_list *list)
+{
+    for (const candidate *c = list->items; c < list->items + list->count; c++)
+        if (c->example && c->edit_is_guessed)
+            return true;
+    return false;
+}
+
 bool candidates_drop_outliers(const candidate_list *list, lg_error *error)
 {
     lg_example **examples = g_new(lg_example *, list->count);

@@ -29,6 +29,9 @@ bool candidates_share_space(const candidate_list *list, int side);
 /* That space, with the surest origin that any has. It is not set if no example has this side. */
 color_space candidates_space(const candidate_list *list, int side);
 
+/* Whether any example that is kept has `edit_is_guessed`. */
+bool candidates_guess_an_edit(const candidate_list *list);
+
 /* Leaves out the edits that are quite unlike the others. */
 bool candidates_drop_outliers(const candidate_list *list, lg_error *error);
 

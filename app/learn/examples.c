@@ -241,8 +241,7 @@ static bool state_spaces(const loader *l, medium kind, lg_error *error)
         report_warning(s->run->reporter,
                        "linear light above 1 is clipped; to keep it, learn from copies made with "
                        "--convert auto:acescct");
-    const candidate *first = l->read.items;
-    if (first->edit_is_guessed)
+    if (candidates_guess_an_edit(&l->read))
         report_warning(
             s->run->reporter,
             "nothing states the colour space of %s, so --in-space is taken to describe it "

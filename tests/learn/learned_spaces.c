@@ -118,6 +118,16 @@ START_TEST(a_space_for_all_inputs_leaves_a_tagged_edit_alone)
 }
 END_TEST
 
+START_TEST(a_guess_at_any_edits_space_is_reported)
+{
+    make_photos();
+    must("head -c 300 views/1.png >edits/1.png && cp views/* in && for i in 2 3 4; do " FFMPEG
+         "-i views/$i.png edits/$i.png; done");
+    assert_fails(sh("lutgrade fit in edits --in-space adobe-rgb --size 3 -o l.cube"), 0,
+                 "--in-space is taken to describe it too");
+}
+END_TEST
+
 void add_learned_space_tests(Suite *suite)
 {
     TCase *tests = add_shell_case(suite, "spaces");
@@ -129,4 +139,5 @@ void add_learned_space_tests(Suite *suite)
     tcase_add_test(tests, a_look_that_converts_refuses_another_space);
     tcase_add_loop_test(tests, exposures_are_in_stops_of_light_in_any_space, 0, 2);
     tcase_add_test(tests, a_space_for_all_inputs_leaves_a_tagged_edit_alone);
+    tcase_add_test(tests, a_guess_at_any_edits_space_is_reported);
 }
