@@ -177,6 +177,40 @@ START_TEST(an_edit_in_grey_is_an_outlier_and_a_dark_one_is_not)
 }
 END_TEST
 
+/* Scales each pixel's distance from grey by `gain`, over that distance plus `offset`. */
+static void scale_chroma(picture *p, double gain, double offset)
+{
+    for (int i = 0; i < p->width * p->height; i++) {
+        const int x = i % p->width, y = i / p->width;
+        const double rgb[3] = {picture_get(p, 0, x, y), picture_get(p, 1, x, y),
+                               picture_get(p, 2, x, y)};
+        const double grey = (rgb[0] + rgb[1] + rgb[2]) / 3;
+        const double distance = hypot(hypot(rgb[0] - grey, rgb[1] - grey), rgb[2] - grey);
+        for (int c = 0; c < 3; c++)
+            picture_set(p, c, x, y, grey + (rgb[c] - grey) * gain / (distance + offset));
+    }
+}
+
+/* One look gives all colours about the same chroma, so the only colourful scene loses most. */
+START_TEST(a_look_that_mutes_strong_colors_makes_no_outlier)
+{
+    lg_example *examples[3];
+    int outliers[3];
+    for (int i = 0; i < 3; i++) {
+        picture in = make_scene(&planar_floats, 48, 48, i, 0, 0.8f);
+        scale_chroma(&in, i ? 0.2 : 1, 1);
+        picture edit = picture_clone(&in);
+        scale_chroma(&edit, 0.045, 0.005);
+        assert_ok(try_example(&in, &edit, &examples[i]));
+        picture_free(&in);
+        picture_free(&edit);
+    }
+    assert_ok(lg_examples_find_outliers(examples, 3, outliers, &error));
+    ck_assert(!outliers[0] && !outliers[1] && !outliers[2]);
+    free_examples(examples, 3);
+}
+END_TEST
+
 /* Those of -1.5 stops or less were exposed wrongly, and mended in the edit. */
 START_TEST(a_few_wrong_exposures_do_not_shift_the_look)
 {
@@ -275,6 +309,7 @@ void add_fit_tests(Suite *suite)
     tcase_add_test(tests, refuses_what_is_no_pair);
     tcase_add_loop_test(tests, keeps_each_edits_exposure_out_of_the_look, 0, 2);
     tcase_add_test(tests, an_edit_in_grey_is_an_outlier_and_a_dark_one_is_not);
+    tcase_add_test(tests, a_look_that_mutes_strong_colors_makes_no_outlier);
     tcase_add_loop_test(tests, a_few_wrong_exposures_do_not_shift_the_look, 0, 3);
     tcase_add_test(tests, clipped_highlights_do_not_bend_the_look);
     tcase_add_loop_test(tests, the_stiffness_of_a_line_is_that_of_its_nodes, 2, 8);
