@@ -108,28 +108,34 @@ static void read_pair(void *context, int index)
     picture_free(&after);
 }
 
-/* A look has one space at each end, so photos that turn out to have several are read again, for a
- * display. So is linear light whose edits are SDR, since a table would clip it at 1. */
-static void load_photos(loader *l)
+/* A look has one space at each end, so photos that turn out to have several must be read again, for
+ * a display. So must linear light whose edits are SDR, since a table would clip it at 1. Leaves out
+ * the strays of a side that need not be. */
+static bool turn_to_display(loader *l)
 {
-    run *r = l->set->run;
-    l->read.count = l->list->count;
-    read_side_by_side(r, read_pair, l, l->read.count);
     const bool originals_differ = !candidates_share_space(&l->read, 0),
                differ = originals_differ || !candidates_share_space(&l->read, 1);
     const color_space before = candidates_space(&l->read, 0), after = candidates_space(&l->read, 1);
     const bool needs_rendering =
         color_space_is_linear(&before) && (differ || color_space_is_plain_sdr(&after));
-    if (!differ && !needs_rendering)
-        return;
     if (differ)
-        report_note(r->reporter,
+        report_note(l->set->run->reporter,
                     "%s has several colour spaces, so its pictures are converted to SDR",
                     originals_differ ? l->set->settings->before : l->set->settings->after);
     l->for_display[0] |= originals_differ || needs_rendering;
-    l->for_display[1] = true;
-    candidates_clear(&l->read);
-    read_side_by_side(r, read_pair, l, l->read.count);
+    l->for_display[1] |= differ || needs_rendering;
+    return differ || needs_rendering;
+}
+
+/* A side that is read for a display has one space, so each turns at most once. */
+static void load_photos(loader *l)
+{
+    l->read.count = l->list->count;
+    read_side_by_side(l->set->run, read_pair, l, l->read.count);
+    while (turn_to_display(l)) {
+        candidates_clear(&l->read);
+        read_side_by_side(l->set->run, read_pair, l, l->read.count);
+    }
 }
 
 /* ---- Clips ---- */

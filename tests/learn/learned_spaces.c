@@ -128,6 +128,21 @@ START_TEST(a_guess_at_any_edits_space_is_reported)
 }
 END_TEST
 
+START_TEST(a_stray_original_stays_out_when_the_edits_are_converted)
+{
+    make_photos();
+    must("cp views/[123].png in && lutgrade views/4.png --convert srgb:hlg -o in/4.png && "
+         "mkdir mixed && cp edits/[12].png mixed && "
+         "lutgrade edits/3.png --convert srgb:pq -o mixed/3.png && "
+         "lutgrade edits/4.png --convert srgb:pq -o mixed/4.png && "
+         "cp views/3.png in/5.png && cp mixed/3.png mixed/5.png");
+    const outcome run = sh("lutgrade fit in mixed --size 5 -o l.cube");
+    assert_fails(run, 0, "mixed has several colour spaces");
+    assert_contains(run.err, "left out in/4.png: it is hlg, and most are srgb");
+    ck_assert_str_eq(must("grep -c hlg l.cube || true"), "0");
+}
+END_TEST
+
 void add_learned_space_tests(Suite *suite)
 {
     TCase *tests = add_shell_case(suite, "spaces");
@@ -140,4 +155,5 @@ void add_learned_space_tests(Suite *suite)
     tcase_add_loop_test(tests, exposures_are_in_stops_of_light_in_any_space, 0, 2);
     tcase_add_test(tests, a_space_for_all_inputs_leaves_a_tagged_edit_alone);
     tcase_add_test(tests, a_guess_at_any_edits_space_is_reported);
+    tcase_add_test(tests, a_stray_original_stays_out_when_the_edits_are_converted);
 }
