@@ -72,9 +72,10 @@ lg_look_notes notes_of_spaces(const color_space *before, const color_space *afte
     lg_look_notes notes = {.struct_size = sizeof notes};
     const bool stays_sdr = color_space_is_plain_sdr(before) &&
                            (!color_space_is_set(after) || color_space_is_plain_sdr(after));
-    /* An untagged edit of log may well be log too. */
-    if (!stays_sdr && color_space_is_set(after) &&
-        (after->origin != SPACE_ASSUMED || !color_space_is_scene(before)))
+    /* An untagged edit of log may well be log too. An untagged EXR is linear, as anywhere else. */
+    const bool may_be_log = color_space_is_scene(before) && after->origin == SPACE_ASSUMED &&
+                            color_space_is_plain_sdr(after);
+    if (!stays_sdr && color_space_is_set(after) && !may_be_log)
         color_space_note(after, notes.output_space);
     /* One display space alone would say that the look stays in it. */
     if (*notes.output_space ||

@@ -143,6 +143,17 @@ START_TEST(a_stray_original_stays_out_when_the_edits_are_converted)
 }
 END_TEST
 
+START_TEST(a_look_between_untagged_exrs_ends_in_linear_light)
+{
+    make_photos();
+    must(FFMPEG "-i views/1.png in.exr && " FFMPEG "-i edits/1.png edit.exr && "
+                "lutgrade fit in.exr edit.exr --size 9 -o l.cube && "
+                "lutgrade in.exr --lut l.cube -o out.png && "
+                "lutgrade edit.exr --saturation 1 -o edit.png");
+    ck_assert_double_gt(psnr("out.png", "edit.png"), 40);
+}
+END_TEST
+
 void add_learned_space_tests(Suite *suite)
 {
     TCase *tests = add_shell_case(suite, "spaces");
@@ -156,4 +167,5 @@ void add_learned_space_tests(Suite *suite)
     tcase_add_test(tests, a_space_for_all_inputs_leaves_a_tagged_edit_alone);
     tcase_add_test(tests, a_guess_at_any_edits_space_is_reported);
     tcase_add_test(tests, a_stray_original_stays_out_when_the_edits_are_converted);
+    tcase_add_test(tests, a_look_between_untagged_exrs_ends_in_linear_light);
 }
