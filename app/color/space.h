@@ -80,6 +80,12 @@ bool color_space_is_plain_sdr(const color_space *s);
 /* The same values mean the same colours, whatever the peak. */
 bool color_spaces_equal(const color_space *a, const color_space *b);
 
+/* Equal, or both plain SDR, so that nothing is converted between them. */
+static inline bool color_spaces_count_as_one(const color_space *a, const color_space *b)
+{
+    return color_spaces_equal(a, b) || (color_space_is_plain_sdr(a) && color_space_is_plain_sdr(b));
+}
+
 /* For the notes in a file: its name, or "" if it has none. */
 void color_space_note(const color_space *s, char name[LG_SPACE_NAME_BYTES]);
 

@@ -174,21 +174,16 @@ static bool check_resumption(const options *o, lg_error *error)
     return true;
 }
 
-/* Of the look that the model refines, which is in `start` if that is not NULL. False if it has
- * none. */
-static bool find_base_spaces(base_spaces *spaces, const loaded_look *base, const lg_model *start)
+/* The model holds its base as one table, from the originals' space to the edits'. */
+static bool fit_base_to_examples(resolved_look *fitted, const training *t, const loaded_look *base,
+                                 lg_error *error)
 {
-    lg_model_info info = {.struct_size = sizeof info};
-    if (start && lg_model_describe(start, &info, NULL) == LG_OK) {
-        spaces->takes = color_space_named(info.input_space, SPACE_OF_STEP, NULL);
-        spaces->gives = color_space_named(info.output_space, SPACE_OF_STEP, NULL);
-        return info.has_base;
-    }
-    spaces->takes = base->steps[0].content.takes;
-    for (const loaded_step *step = base->steps; step < base->steps + base->count; step++)
-        if (color_space_is_set(&step->content.gives))
-            spaces->gives = step->content.gives;
-    return base->count > 0;
+    const training_set *s = &t->set;
+    const color_space to =
+        color_space_named(has_edits(t) ? s->notes.output_space : "", SPACE_OF_STEP, NULL);
+    return (!color_space_is_scene(&t->base_spaces.takes) ||
+            base_check_input(&t->base_spaces, &s->input, t->settings.before, error)) &&
+           base_resolve(fitted, base, s->kind, &s->input, &to, error);
 }
 
 static bool train(training *t, run *r, lg_error *error)
@@ -206,15 +201,18 @@ static bool train(training *t, run *r, lg_error *error)
                                       .seconds_saved_by_gpu = on_cpu / 4};
     const bool has_base = o->look.list.count && !o->train.resume;
     loaded_look base = {0};
+    resolved_look fitted = {0};
     lg_model *start = NULL;
     bool ok = (!has_base || load_look(&base, &o->look, &console, error)) &&
-              check_resumption(o, error) &&
+              base_check_steps(&base, error) && check_resumption(o, error) &&
               (!o->train.resume || !is_regular_file(o->output.name) ||
                lg_model_read_file(o->output.name, &start, error) == LG_OK);
-    if (ok && find_base_spaces(&t->base_spaces, &base, start))
+    if (ok && base_find_spaces(&t->base_spaces, &base, start))
         t->settings.base = &t->base_spaces;
     ok = ok && training_set_open(&t->set, r, &t->settings, error) &&
-         learn_on_any_device(t, r, base.contents, start, error);
+         (!has_base || fit_base_to_examples(&fitted, t, &base, error)) &&
+         learn_on_any_device(t, r, fitted.steps, start, error);
+    resolved_look_free(&fitted);
     lg_model_destroy(start);
     look_free(&base);
     return ok;

@@ -216,33 +216,28 @@ static bool load_frames(loader *l, int count, lg_error *error)
 /* ---- The set ---- */
 
 /* Without edits, a model converts as its base does. */
-static bool take_base_spaces(training_set *s, const color_space *photos, lg_error *error)
+static void take_base_spaces(lg_look_notes *notes, const base_spaces *base)
 {
-    const color_space *takes = &s->settings->base->takes, *gives = &s->settings->base->gives;
-    const bool may_be_log = color_space_is_plain_sdr(photos) && color_space_is_scene(takes);
-    if (!may_be_log && !color_spaces_equal(photos, takes))
-        return fail(error,
-                    "%s is %s, but the model's base takes %s; convert it first, or correct "
-                    "its space with --in-space",
-                    s->settings->before, color_space_label(photos).text,
-                    color_space_label(takes).text);
-    color_space_note(takes, s->notes.input_space);
-    if (color_space_is_set(gives))
-        color_space_note(gives, s->notes.output_space);
-    return true;
+    color_space_note(&base->takes, notes->input_space);
+    if (color_space_is_set(&base->gives))
+        color_space_note(&base->gives, notes->output_space);
 }
 
-static bool state_spaces(const loader *l, medium kind, lg_error *error)
+static bool state_spaces(const loader *l, lg_error *error)
 {
     training_set *s = l->set;
-    const base_spaces *base = s->settings->after ? NULL : s->settings->base;
+    const base_spaces *base = s->settings->base;
+    const bool follows_base = base && !s->settings->after;
     const color_space before = candidates_space(&l->read, 0), after = candidates_space(&l->read, 1);
+    s->input = before;
     s->notes.struct_size = sizeof s->notes;
     if (!color_space_is_set(&before)) /* all were left out */
         return true;
-    if (base && color_space_is_set(&base->takes) && !l->for_display[0])
-        return take_base_spaces(s, &before, error);
-    s->notes = notes_of_spaces(&before, base ? &base->gives : &after, kind);
+    if (follows_base && color_space_is_set(&base->takes) && !l->for_display[0]) {
+        take_base_spaces(&s->notes, base);
+        return base_check_input(base, &before, s->settings->before, error);
+    }
+    s->notes = notes_of_spaces(&before, follows_base ? &base->gives : &after, s->kind);
     if (color_space_is_linear(&before) || color_space_is_linear(&after))
         report_warning(s->run->reporter,
                        "linear light above 1 is clipped; to keep it, learn from copies made with "
@@ -297,6 +292,7 @@ static bool load(training_set *s, const pair_list *list, lg_error *error)
     if (list->count > LG_MAX_EXAMPLES)
         return fail(error, "%s has %d pictures; the limit is %d", s->settings->before, list->count,
                     LG_MAX_EXAMPLES);
+    s->kind = clips ? MEDIUM_CLIP : MEDIUM_PHOTO;
     loader l = {s, .list = list};
     const int most = !clips ? list->count : s->settings->for_model ? TRAIN_FRAMES : FIT_FRAMES;
     s->examples = calloc(most, sizeof(lg_example *));
@@ -309,7 +305,7 @@ static bool load(training_set *s, const pair_list *list, lg_error *error)
         load_photos(&l);
     const bool ok = (!clips || load_frames(&l, most, error)) &&
                     (!first->after || candidates_drop_outliers(&l.read, error)) &&
-                    state_spaces(&l, clips ? MEDIUM_CLIP : MEDIUM_PHOTO, error);
+                    state_spaces(&l, error);
     for (int i = 0; i < l.read.count; i++)
         add_example(s, &l.read.items[i]);
     candidates_clear(&l.read);

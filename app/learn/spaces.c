@@ -60,8 +60,10 @@ bool prepare_side(run *r, const space_rules *in_spaces, const loaded_look *model
     side->space = (color_space){shown.input.formula, .origin = shown.input.origin};
     if (ok && (is_sdr || for_display)) {
         ok = convert_side(r, side, &shown, error);
-        side->space = color_space_named(plain_space_of(input.kind),
-                                        is_sdr ? shown.input.origin : SPACE_KNOWN, NULL);
+        /* Only a plain tag leaves open that the picture is log. */
+        const space_origin origin =
+            color_space_is_plain_sdr(&shown.input) ? shown.input.origin : SPACE_KNOWN;
+        side->space = color_space_named(plain_space_of(input.kind), origin, NULL);
     }
     resolved_look_free(&shown);
     return ok;

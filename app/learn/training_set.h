@@ -3,12 +3,8 @@
 #ifndef APP_LEARN_TRAINING_SET_H
 #define APP_LEARN_TRAINING_SET_H
 
+#include "learn/base.h"
 #include "video/video.h"
-
-/* Those of the look that a model refines. Each is set only if it is stated. */
-typedef struct base_spaces {
-    color_space takes, gives;
-} base_spaces;
 
 typedef struct training_settings {
     const char *before, *after; /* two pictures, clips or folders; `after` may be NULL */
@@ -29,6 +25,8 @@ typedef struct training_set {
     char device_name[DEVICE_NAME_BYTES];
     lg_example **examples;
     int count;
+    medium kind;
+    color_space input;   /* of the originals, as the examples have them */
     cJSON *names;        /* an array, with the name of each example */
     lg_look_notes notes; /* the spaces that the examples begin and end in, where those are known */
     cJSON *unpaired, *left_out; /* arrays, for --json */

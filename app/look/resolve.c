@@ -37,11 +37,6 @@ PRINTF_LIKE(3) static void say(resolver *r, severity level, const char *format, 
 
 /* ---- Comparing spaces ---- */
 
-static bool count_as_one(const color_space *a, const color_space *b)
-{
-    return color_spaces_equal(a, b) || (color_space_is_plain_sdr(a) && color_space_is_plain_sdr(b));
-}
-
 /* Whether what is known of the values rules out that they are in `claimed`. */
 static bool contradicts(const resolver *r, const color_space *claimed)
 {
@@ -49,7 +44,7 @@ static bool contradicts(const resolver *r, const color_space *claimed)
     const bool may_be_log = current->origin == SPACE_TAGGED && color_space_is_plain_sdr(current) &&
                             color_space_is_scene(claimed);
     return current->origin != SPACE_ASSUMED && !r->unknown_lut && !may_be_log &&
-           !count_as_one(current, claimed);
+           !color_spaces_count_as_one(current, claimed);
 }
 
 static bool has_unknown_curve(const resolver *r)
@@ -190,7 +185,7 @@ static bool add_correction(resolver *r, const step_settings *step)
 static bool is_transform(const step_content *c)
 {
     return color_space_is_scene(&c->takes) ||
-           (color_space_is_set(&c->gives) && !count_as_one(&c->takes, &c->gives));
+           (color_space_is_set(&c->gives) && !color_spaces_count_as_one(&c->takes, &c->gives));
 }
 
 /* Applies --lut-space. If that is a camera's space, it is that of the first file alone. */
@@ -280,7 +275,7 @@ static bool add_in_display_space(resolver *r, int index, const step_content *c)
                     "its colour profile is unusable, so --lut-space cannot convert it");
     r->as_recorded = false;
     r->only_tag = r->unknown_lut;
-    if (!count_as_one(current, &c->takes)) {
+    if (!color_spaces_count_as_one(current, &c->takes)) {
         r->result->graded_in = c->takes;
         return chain_add_within(&r->chain, c->look, &c->takes);
     }
@@ -405,11 +400,11 @@ static bool apply_out_color(resolver *r)
         color_space_named(names[r->look->settings->out_color], SPACE_OF_STEP, NULL);
     const color_space *current = &r->chain.current;
     const bool known = !r->only_tag && (current->origin != SPACE_ASSUMED || !r->as_recorded);
-    if (known && !count_as_one(current, &wanted))
+    if (known && !color_spaces_count_as_one(current, &wanted))
         return convert(r, &wanted, false);
     if (!chain_finish(&r->chain))
         return false;
-    if (r->input->kind == MEDIUM_CLIP || !count_as_one(current, &wanted))
+    if (r->input->kind == MEDIUM_CLIP || !color_spaces_count_as_one(current, &wanted))
         now_in(r, &wanted, SPACE_OF_STEP);
     return true;
 }

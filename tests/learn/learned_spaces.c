@@ -154,6 +154,58 @@ START_TEST(a_look_between_untagged_exrs_ends_in_linear_light)
 }
 END_TEST
 
+START_TEST(a_base_gets_the_display_space_that_it_states)
+{
+    make_photos();
+    must("lutgrade bake --lut teal-orange --saturation 1.3 --size 17 -o plain.cube && "
+         "(echo '# Input space: prophoto' && grep -v '^#' plain.cube) >wide.cube && "
+         "lutgrade train views --lut wide.cube --steps 1 -o m.safetensors && "
+         "lutgrade views/1.png --lut wide.cube -o look.png && "
+         "lutgrade views/1.png --model m.safetensors -o model.png");
+    ck_assert_double_gt(psnr("model.png", "look.png"), 40);
+}
+END_TEST
+
+START_TEST(a_base_leads_from_the_originals_space_to_the_edits)
+{
+    static const char *const spaces[][2] = {{"hlg", "hlg"}, {"hlg", "bt709"}, {"slog3", "slog3"}};
+    make_clip();
+    must("lutgrade sdr.mkv --convert bt709:%s -o in.mkv && "
+         "lutgrade in.mkv --lut teal-orange --convert auto:%s -o edit.mkv && "
+         "lutgrade train in.mkv edit.mkv --lut teal-orange --steps 1 -o m.safetensors && "
+         "lutgrade in.mkv --model m.safetensors -o out.mkv",
+         spaces[_i][0], spaces[_i][1]);
+    ck_assert_double_gt(psnr("out.mkv", "edit.mkv"), 42);
+}
+END_TEST
+
+START_TEST(a_base_that_states_no_space_is_not_converted)
+{
+    make_clip();
+    must("lutgrade sdr.mkv --convert bt709:hlg -o in.mkv && "
+         "lutgrade bake --convert hlg:bt709 -o stated.cube && grep -v '^#' stated.cube >bare.cube "
+         "&& "
+         "lutgrade in.mkv --lut stated.cube -o edit.mkv && "
+         "lutgrade train in.mkv edit.mkv --lut bare.cube --steps 1 -o m.safetensors && "
+         "lutgrade in.mkv --model m.safetensors -o out.mkv");
+    ck_assert_double_gt(psnr("out.mkv", "edit.mkv"), 42);
+}
+END_TEST
+
+START_TEST(a_base_that_cannot_suit_the_originals_is_refused)
+{
+    static const char *const cases[][2] = {
+        {"hlg edits --lut slog3-to-709", "hlg is hlg, but the model's base takes slog3"},
+        {"p3 --lut slog3-to-709", "but the model's base takes slog3"},
+        {"views --lut luts", "luts has a look for each input"}};
+    make_photos();
+    must("lutgrade views --convert srgb:hlg -o hlg && lutgrade views --convert srgb:display-p3 -o "
+         "p3 && "
+         "mkdir luts && lutgrade bake --lut faded --size 3 -o luts/1.cube");
+    assert_fails(sh("lutgrade train %s --steps 1 -o m.safetensors", cases[_i][0]), 1, cases[_i][1]);
+}
+END_TEST
+
 void add_learned_space_tests(Suite *suite)
 {
     TCase *tests = add_shell_case(suite, "spaces");
@@ -168,4 +220,8 @@ void add_learned_space_tests(Suite *suite)
     tcase_add_test(tests, a_guess_at_any_edits_space_is_reported);
     tcase_add_test(tests, a_stray_original_stays_out_when_the_edits_are_converted);
     tcase_add_test(tests, a_look_between_untagged_exrs_ends_in_linear_light);
+    tcase_add_test(tests, a_base_gets_the_display_space_that_it_states);
+    tcase_add_loop_test(tests, a_base_leads_from_the_originals_space_to_the_edits, 0, 3);
+    tcase_add_test(tests, a_base_that_states_no_space_is_not_converted);
+    tcase_add_loop_test(tests, a_base_that_cannot_suit_the_originals_is_refused, 0, 3);
 }
