@@ -10,6 +10,7 @@
 #include "base/cholesky.h"
 #include "base/error.h"
 #include "fit/controls.h"
+#include "fit/palette.h"
 #include "fit/summary.h"
 #include "fit/table.h"
 
@@ -25,8 +26,14 @@ enum {
 
 #define NUDGE 0.3f /* of a control, for derivatives */
 
+/* Palettes that intersect by less than the first are unrelated; views of a scene reach the second.
+ */
+#define CHANCE_INTERSECTION 0.35
+#define SCENE_INTERSECTION 0.55
+
 typedef struct picture {
     lg_rgb pixels[PIXELS];
+    lg_palette palette;
     double summary[VALUES]; /* with the grade so far, if it is a source */
     double weight;          /* 1, shared among the pictures of a scene */
 } picture;
@@ -65,15 +72,20 @@ static void take_picture(picture *p, const lg_raster *r)
     }
     qsort(p->pixels, PIXELS, sizeof *p->pixels, compare_brightness);
     lg_summarize(p->summary, p->pixels);
+    lg_palette_take(&p->palette, p->pixels);
 }
 
-/* Near 1 for frames of one shot, and near 0 for unrelated photos. */
+/* Near 1 for frames of one shot, and near 0 for unrelated photos. Many of those have much the same
+ * summary, so the palettes must agree too. */
 static double likeness(const picture *a, const picture *b)
 {
     double distance = 0;
     for (int v = 0; v < VALUES; v++)
         distance += pow((a->summary[v] - b->summary[v]) / lg_usual_deviation(v), 2) / VALUES;
-    return exp(-pow(distance / 0.35, 2));
+    const double shared = lg_palette_intersection(&a->palette, &b->palette);
+    const double related =
+        (shared - CHANCE_INTERSECTION) / (SCENE_INTERSECTION - CHANCE_INTERSECTION);
+    return exp(-pow(distance / 0.35, 2)) * lg_saturate((float)related);
 }
 
 /* Blank frames are passed over, unless there is nothing else. */

@@ -17,11 +17,9 @@ void lg_summarize(double summary[LG_SUMMARY_VALUES], const lg_rgb pixels[LG_SUMM
         const int count = band_ends[band] - i;
         float sums[3] = {0};
         for (; i < band_ends[band]; i++) {
-            const float brightness = lg_brightness(pixels[i]);
-            const float warmth = pixels[i].r - pixels[i].b,
-                        green = 1.5f * (pixels[i].g - brightness);
+            const float warmth = lg_warmth(pixels[i]), green = lg_greenness(pixels[i]);
             const float square = warmth * warmth + green * green + 1e-4f;
-            sums[0] += brightness;
+            sums[0] += lg_brightness(pixels[i]);
             sums[1] += warmth;
             sums[2] += green;
             chromas += sqrtf(square);

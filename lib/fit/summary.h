@@ -17,6 +17,17 @@ static inline float lg_brightness(lg_rgb x)
     return (x.r + x.g + x.b) / 3;
 }
 
+/* The two axes of chroma, each from -1 to 1. */
+static inline float lg_warmth(lg_rgb x)
+{
+    return x.r - x.b;
+}
+
+static inline float lg_greenness(lg_rgb x)
+{
+    return 1.5f * (x.g - lg_brightness(x));
+}
+
 /* `pixels` are in order of brightness. */
 void lg_summarize(double summary[LG_SUMMARY_VALUES], const lg_rgb pixels[LG_SUMMARY_PIXELS]);
 

@@ -148,6 +148,34 @@ START_TEST(trusts_statistics_by_the_number_of_scenes)
 }
 END_TEST
 
+/* A view in two opposite hues, mixed so finely and evenly that its mean colour is grey. */
+static lg_thumbnail *two_tone_view(int scene, double degrees)
+{
+    picture p = draw_view(scene, usual);
+    rng r = rng_start(scene);
+    for (int i = 0; i < 120 * 90; i++) {
+        const int x = i % 120, y = i / 120;
+        const double level = 0.2 + 0.6 * picture_get(&p, 1, x, y);
+        const double chroma = rng_uniform(&r, -1, 1) < 0 ? -0.15 : 0.15;
+        for (int c = 0; c < 3; c++)
+            picture_set(&p, c, x, y, level + chroma * cos((degrees + 120 * c) * M_PI / 180));
+    }
+    return thumbnail_of(p);
+}
+
+START_TEST(counts_scenes_that_differ_only_in_palette)
+{
+    lg_thumbnail *sources[4], *references[4];
+    for (int n = 0; n < 4; n++) {
+        sources[n] = two_tone_view(0, 45 * n);
+        references[n] = two_tone_view(1, 0);
+    }
+    const match_outcome m = match(sources, references, 4);
+    ck_assert_int_eq(m.report.source_scenes, 4);
+    ck_assert_int_eq(m.report.reference_scenes, 1);
+}
+END_TEST
+
 START_TEST(refuses_what_is_no_set)
 {
     lg_thumbnail *some[2] = {thumbnail_of(draw_view(0, (view){8, 8, .span = 1})), NULL};
@@ -172,5 +200,6 @@ void add_match_tests(Suite *suite)
     tcase_add_loop_test(tests, a_dark_view_is_outvoted_or_costs_the_trust, 2, 5);
     tcase_add_test(tests, moves_little_towards_another_scene);
     tcase_add_loop_test(tests, trusts_statistics_by_the_number_of_scenes, 0, 2);
+    tcase_add_test(tests, counts_scenes_that_differ_only_in_palette);
     tcase_add_test(tests, refuses_what_is_no_set);
 }
