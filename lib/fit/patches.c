@@ -10,7 +10,9 @@ enum {
     MOST_PATCHES = 20, /* a side */
     MOST_SIDE = PATCH * MOST_PATCHES,
     REACH = 5, /* how far a patch may lie from where the alignment puts it */
-    LEAST_CONFIRMED = 10
+    SURE_KEYPOINTS = 2 * LG_TELLING_KEYPOINTS,
+    LEAST_CONFIRMED = 10,
+    LEAST_DISTINCTIVE = 4 /* of those */
 };
 
 /* Samples are coarser than the rasters' pixels, which evens out sharpness and chroma resolution. */
@@ -18,7 +20,13 @@ enum {
 #define FLAT 0.012f /* a patch's deviation, below which it has no structure to go by */
 #define CORRELATED 0.9f
 #define LEAST_SIMILARITY 0.2f
+#define SURE_SIMILARITY 0.9f
 #define LEAST_SHARE 0.3 /* of the patches with structure, that must be confirmed */
+
+/* Of a distinctive patch, in the direction where it varies least: the RMS step between samples, and
+ * that direction's share of the squared steps. */
+#define LEAST_STEP 0.01f
+#define LEAST_ENERGY 0.1f
 
 typedef struct patch {
     enum {
@@ -78,17 +86,45 @@ static patch find_patch(const comparison *c, int left, int top)
     return found;
 }
 
-static bool find_patches(comparison *c)
+/* Any sky correlates with another, and any horizon, since each varies in one direction only. This
+ * is Shi and Tomasi's test for two: the lesser eigenvalue of the structure tensor. */
+static bool is_distinctive(const float *a, int side)
 {
-    int counts[CONFIRMED + 1] = {0};
+    float xx = 0, yy = 0, xy = 0;
+    for (int y = 0; y < PATCH - 1; y++) {
+        for (const float *p = a + y * side; p < a + y * side + PATCH - 1; p++) {
+            const float dx = (p[1] - p[0] + p[side + 1] - p[side]) / 2,
+                        dy = (p[side] - p[0] + p[side + 1] - p[1]) / 2;
+            xx += dx * dx;
+            yy += dy * dy;
+            xy += dx * dy;
+        }
+    }
+    const float least = (xx + yy) / 2 - hypotf((xx - yy) / 2, xy);
+    return least >= LEAST_STEP * LEAST_STEP * (PATCH - 1) * (PATCH - 1) &&
+           least >= LEAST_ENERGY * (xx + yy);
+}
+
+static bool are_enough(const int counts[CONFIRMED + 1], int least)
+{
+    return counts[CONFIRMED] >= least &&
+           counts[CONFIRMED] >= LEAST_SHARE * (counts[CONFIRMED] + counts[DIFFERENT]);
+}
+
+/* A view needs no distinctive patches if its edges or keypoints have made sure of it. */
+static bool find_patches(comparison *c, bool is_sure)
+{
+    int counts[CONFIRMED + 1] = {0}, distinctive[CONFIRMED + 1] = {0};
     for (int y = 0; y < c->patches; y++) {
         for (int x = 0; x < c->patches; x++) {
             c->grid[y][x] = find_patch(c, x * PATCH, y * PATCH);
             counts[c->grid[y][x].verdict]++;
+            distinctive[c->grid[y][x].verdict] +=
+                is_distinctive(c->planes[0] + (y * c->side + x) * PATCH, c->side);
         }
     }
-    return counts[CONFIRMED] >= LEAST_CONFIRMED &&
-           counts[CONFIRMED] >= LEAST_SHARE * (counts[CONFIRMED] + counts[DIFFERENT]);
+    return are_enough(counts, LEAST_CONFIRMED) &&
+           (is_sure || are_enough(distinctive, LEAST_DISTINCTIVE));
 }
 
 /* A plain patch, such as one of sky, is believed unless those around it tend to differ. */
@@ -141,7 +177,10 @@ lg_status lg_shared_view_find(lg_shared_view *view, const lg_thumbnail *source,
     const lg_raster *const rasters[2] = {&source->raster, &reference->raster};
     for (int p = 0; p < 2; p++)
         lg_raster_warp(c->planes[p], c->side, c->side, rasters[p], LG_GREY, &overlap.parts[p]);
-    const lg_status status = find_patches(c) ? gather(view, c, rasters, &overlap, error) : LG_OK;
+    const bool is_sure = overlap.similarity >= SURE_SIMILARITY ||
+                         lg_thumbnail_agreement(source, reference, 0) >= SURE_KEYPOINTS;
+    const lg_status status =
+        find_patches(c, is_sure) ? gather(view, c, rasters, &overlap, error) : LG_OK;
     free(c);
     return status;
 }

@@ -127,6 +127,28 @@ START_TEST(moves_little_towards_another_scene)
 }
 END_TEST
 
+/* A scene under a sky that grows lighter towards the horizon. */
+static lg_thumbnail *landscape(int scene, int horizon, const double zenith[3])
+{
+    picture p = draw_view(scene, (view){120, 90, .span = 4});
+    for (int i = 0; i < 3 * 120 * 90; i++) {
+        const int c = i % 3, x = i / 3 % 120, y = i / 360;
+        const double sky = zenith[c] + (0.9 - zenith[c]) * y / horizon;
+        picture_set(&p, c, x, y, y < horizon ? sky : 0.6 * picture_get(&p, c, x, y));
+    }
+    return thumbnail_of(p);
+}
+
+START_TEST(two_skies_are_no_shared_view)
+{
+    lg_thumbnail *noon = landscape(0, 44 + 6 * _i, (double[]){0.1, 0.3, 0.6}),
+                 *dusk = landscape(1, 44 + 6 * _i, (double[]){0.5, 0.2, 0.3});
+    const match_outcome m = match(&noon, &dusk, 1);
+    ck_assert_int_eq(m.report.overlaps, 0);
+    ck_assert_float_lt(m.report.trust, 0.3f);
+}
+END_TEST
+
 /* Close views, which differ as much as photos do. In the second run each side repeats one. */
 START_TEST(trusts_statistics_by_the_number_of_scenes)
 {
@@ -199,6 +221,7 @@ void add_match_tests(Suite *suite)
     tcase_add_loop_test(tests, leaves_out_the_frames_of_a_fade, 0, 2);
     tcase_add_loop_test(tests, a_dark_view_is_outvoted_or_costs_the_trust, 2, 5);
     tcase_add_test(tests, moves_little_towards_another_scene);
+    tcase_add_loop_test(tests, two_skies_are_no_shared_view, 0, 4);
     tcase_add_loop_test(tests, trusts_statistics_by_the_number_of_scenes, 0, 2);
     tcase_add_test(tests, counts_scenes_that_differ_only_in_palette);
     tcase_add_test(tests, refuses_what_is_no_set);
