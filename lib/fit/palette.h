@@ -1,4 +1,4 @@
-/* Which colours a picture has. Unlike its summary, that tells unrelated pictures apart. */
+/* Which colours a picture has. That tells colourful pictures apart better than a summary does. */
 #ifndef LG_FIT_PALETTE_H
 #define LG_FIT_PALETTE_H
 

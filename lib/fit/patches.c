@@ -20,13 +20,12 @@ enum {
 #define FLAT 0.012f /* a patch's deviation, below which it has no structure to go by */
 #define CORRELATED 0.9f
 #define LEAST_SIMILARITY 0.2f
-#define SURE_SIMILARITY 0.9f
 #define LEAST_SHARE 0.3 /* of the patches with structure, that must be confirmed */
 
 /* Of a distinctive patch, in the direction where it varies least: the RMS step between samples, and
  * that direction's share of the squared steps. */
 #define LEAST_STEP 0.01f
-#define LEAST_ENERGY 0.1f
+#define LEAST_STEP_SHARE 0.1f
 
 typedef struct patch {
     enum {
@@ -87,7 +86,7 @@ static patch find_patch(const comparison *c, int left, int top)
 }
 
 /* Any sky correlates with another, and any horizon, since each varies in one direction only. This
- * is Shi and Tomasi's test for two: the lesser eigenvalue of the structure tensor. */
+ * is Shi and Tomasi's test for two directions: the structure tensor's lesser eigenvalue. */
 static bool is_distinctive(const float *a, int side)
 {
     float xx = 0, yy = 0, xy = 0;
@@ -102,7 +101,7 @@ static bool is_distinctive(const float *a, int side)
     }
     const float least = (xx + yy) / 2 - hypotf((xx - yy) / 2, xy);
     return least >= LEAST_STEP * LEAST_STEP * (PATCH - 1) * (PATCH - 1) &&
-           least >= LEAST_ENERGY * (xx + yy);
+           least >= LEAST_STEP_SHARE * (xx + yy);
 }
 
 static bool are_enough(const int counts[CONFIRMED + 1], int least)
@@ -111,7 +110,7 @@ static bool are_enough(const int counts[CONFIRMED + 1], int least)
            counts[CONFIRMED] >= LEAST_SHARE * (counts[CONFIRMED] + counts[DIFFERENT]);
 }
 
-/* A view needs no distinctive patches if its edges or keypoints have made sure of it. */
+/* A view needs no distinctive patches if its keypoints have made sure of it. */
 static bool find_patches(comparison *c, bool is_sure)
 {
     int counts[CONFIRMED + 1] = {0}, distinctive[CONFIRMED + 1] = {0};
@@ -177,8 +176,7 @@ lg_status lg_shared_view_find(lg_shared_view *view, const lg_thumbnail *source,
     const lg_raster *const rasters[2] = {&source->raster, &reference->raster};
     for (int p = 0; p < 2; p++)
         lg_raster_warp(c->planes[p], c->side, c->side, rasters[p], LG_GREY, &overlap.parts[p]);
-    const bool is_sure = overlap.similarity >= SURE_SIMILARITY ||
-                         lg_thumbnail_agreement(source, reference, 0) >= SURE_KEYPOINTS;
+    const bool is_sure = lg_thumbnail_agreement(source, reference, 0) >= SURE_KEYPOINTS;
     const lg_status status =
         find_patches(c, is_sure) ? gather(view, c, rasters, &overlap, error) : LG_OK;
     free(c);

@@ -26,10 +26,8 @@ enum {
 
 #define NUDGE 0.3f /* of a control, for derivatives */
 
-/* Palettes that intersect by less than the first are unrelated; views of a scene reach the second.
- */
-#define CHANCE_INTERSECTION 0.35
-#define SCENE_INTERSECTION 0.55
+#define CHANCE_INTERSECTION 0.35 /* of palettes, up to which pictures are unrelated */
+#define SCENE_INTERSECTION 0.55  /* which views of one scene reach */
 
 typedef struct picture {
     lg_rgb pixels[PIXELS];

@@ -70,6 +70,20 @@ START_TEST(finds_the_look_in_an_overlap_past_something_that_moved)
 }
 END_TEST
 
+/* No patch has the contrast to prove the view alone. */
+START_TEST(finds_an_overlap_in_a_flat_picture)
+{
+    picture flat = draw_view(0, usual);
+    for (int i = 0; i < 3 * 120 * 90; i++) {
+        const int c = i % 3, x = i / 3 % 120, y = i / 360;
+        picture_set(&flat, c, x, y, 0.35 + 0.25 * picture_get(&flat, c, x, y));
+    }
+    lg_thumbnail *source = thumbnail_of(flat),
+                 *reference = thumbnail_of(draw_view(0, (view){120, 90, 0.1, 0.05, .span = 1}));
+    ck_assert_int_eq(match(&source, &reference, 1).report.overlaps, 1);
+}
+END_TEST
+
 /* The last two references are fading, to black or to white. */
 START_TEST(leaves_out_the_frames_of_a_fade)
 {
@@ -218,6 +232,7 @@ void add_match_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "match");
     tcase_add_test(tests, finds_the_look_in_an_overlap_past_something_that_moved);
+    tcase_add_test(tests, finds_an_overlap_in_a_flat_picture);
     tcase_add_loop_test(tests, leaves_out_the_frames_of_a_fade, 0, 2);
     tcase_add_loop_test(tests, a_dark_view_is_outvoted_or_costs_the_trust, 2, 5);
     tcase_add_test(tests, moves_little_towards_another_scene);
