@@ -68,7 +68,8 @@ static void examine(void *context, int index)
     matching *m = context;
     candidate *c = &m->candidates[index];
     (void)lg_shared_view_find(&c->view, m->sets[0].thumbnails[c->source],
-                              m->sets[1].thumbnails[c->reference], &m->failures[index]);
+                              m->sets[1].thumbnails[c->reference], c->agreement,
+                              &m->failures[index]);
 }
 
 static int compare_sources(const void *a, const void *b)

@@ -10,7 +10,7 @@ enum {
     MOST_PATCHES = 20, /* a side */
     MOST_SIDE = PATCH * MOST_PATCHES,
     REACH = 5, /* how far a patch may lie from where the alignment puts it */
-    SURE_KEYPOINTS = 2 * LG_TELLING_KEYPOINTS,
+    SURE_KEYPOINTS = 2 * LG_TELLING_KEYPOINTS, /* prove a view with no distinctive patches */
     LEAST_CONFIRMED = 10,
     LEAST_DISTINCTIVE = 4 /* of those */
 };
@@ -110,20 +110,26 @@ static bool are_enough(const int counts[CONFIRMED + 1], int least)
            counts[CONFIRMED] >= LEAST_SHARE * (counts[CONFIRMED] + counts[DIFFERENT]);
 }
 
-/* A view needs no distinctive patches if its keypoints have made sure of it. */
-static bool find_patches(comparison *c, bool is_sure)
+static bool find_patches(comparison *c)
 {
-    int counts[CONFIRMED + 1] = {0}, distinctive[CONFIRMED + 1] = {0};
+    int counts[CONFIRMED + 1] = {0};
     for (int y = 0; y < c->patches; y++) {
         for (int x = 0; x < c->patches; x++) {
             c->grid[y][x] = find_patch(c, x * PATCH, y * PATCH);
             counts[c->grid[y][x].verdict]++;
-            distinctive[c->grid[y][x].verdict] +=
-                is_distinctive(c->planes[0] + (y * c->side + x) * PATCH, c->side);
         }
     }
-    return are_enough(counts, LEAST_CONFIRMED) &&
-           (is_sure || are_enough(distinctive, LEAST_DISTINCTIVE));
+    return are_enough(counts, LEAST_CONFIRMED);
+}
+
+static bool do_distinctive_patches_agree(const comparison *c)
+{
+    int counts[CONFIRMED + 1] = {0};
+    for (int y = 0; y < c->patches; y++)
+        for (int x = 0; x < c->patches; x++)
+            counts[c->grid[y][x].verdict] +=
+                is_distinctive(c->planes[0] + (y * c->side + x) * PATCH, c->side);
+    return are_enough(counts, LEAST_DISTINCTIVE);
 }
 
 /* A plain patch, such as one of sky, is believed unless those around it tend to differ. */
@@ -160,7 +166,7 @@ static lg_status gather(lg_shared_view *view, comparison *c, const lg_raster *co
 }
 
 lg_status lg_shared_view_find(lg_shared_view *view, const lg_thumbnail *source,
-                              const lg_thumbnail *reference, lg_error *error)
+                              const lg_thumbnail *reference, int agreement, lg_error *error)
 {
     *view = (lg_shared_view){0};
     lg_overlap overlap;
@@ -176,9 +182,9 @@ lg_status lg_shared_view_find(lg_shared_view *view, const lg_thumbnail *source,
     const lg_raster *const rasters[2] = {&source->raster, &reference->raster};
     for (int p = 0; p < 2; p++)
         lg_raster_warp(c->planes[p], c->side, c->side, rasters[p], LG_GREY, &overlap.parts[p]);
-    const bool is_sure = lg_thumbnail_agreement(source, reference, 0) >= SURE_KEYPOINTS;
-    const lg_status status =
-        find_patches(c, is_sure) ? gather(view, c, rasters, &overlap, error) : LG_OK;
+    const bool is_shared =
+        find_patches(c) && (agreement >= SURE_KEYPOINTS || do_distinctive_patches_agree(c));
+    const lg_status status = is_shared ? gather(view, c, rasters, &overlap, error) : LG_OK;
     free(c);
     return status;
 }

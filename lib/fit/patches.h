@@ -11,9 +11,9 @@ typedef struct lg_shared_view {
 } lg_shared_view;
 
 /* Aligns the pictures, and then each small patch on its own, since cameras stand apart and things
- * move. Free the view even after a failure. */
+ * move. `agreement` is their lg_thumbnail_agreement. Free the view even after a failure. */
 lg_status lg_shared_view_find(lg_shared_view *view, const lg_thumbnail *source,
-                              const lg_thumbnail *reference, lg_error *error);
+                              const lg_thumbnail *reference, int agreement, lg_error *error);
 void lg_shared_view_free(lg_shared_view *view);
 
 #endif

@@ -56,6 +56,15 @@ static void fill(picture *p, int left, int top, int width, int height, const dou
         picture_set(p, i % 3, left + i / 3 % width, top + i / 3 / width, color[i % 3]);
 }
 
+/* For a picture of the usual size. */
+static void set_levels(picture *p, double gain, double offset)
+{
+    for (int i = 0; i < 3 * 120 * 90; i++) {
+        const int c = i % 3, x = i / 3 % 120, y = i / 360;
+        picture_set(p, c, x, y, fmax(gain * picture_get(p, c, x, y) + offset, 0));
+    }
+}
+
 START_TEST(finds_the_look_in_an_overlap_past_something_that_moved)
 {
     picture other = graded_view(0, (view){120, 90, 0.2, 0.05, 0.85, 3});
@@ -74,10 +83,7 @@ END_TEST
 START_TEST(finds_an_overlap_in_a_flat_picture)
 {
     picture flat = draw_view(0, usual);
-    for (int i = 0; i < 3 * 120 * 90; i++) {
-        const int c = i % 3, x = i / 3 % 120, y = i / 360;
-        picture_set(&flat, c, x, y, 0.35 + 0.25 * picture_get(&flat, c, x, y));
-    }
+    set_levels(&flat, 0.25, 0.35);
     lg_thumbnail *source = thumbnail_of(flat),
                  *reference = thumbnail_of(draw_view(0, (view){120, 90, 0.1, 0.05, .span = 1}));
     ck_assert_int_eq(match(&source, &reference, 1).report.overlaps, 1);
@@ -90,10 +96,8 @@ START_TEST(leaves_out_the_frames_of_a_fade)
     lg_thumbnail *sources[5], *references[5];
     for (int n = 0; n < 5; n++) {
         picture frame = graded_view(n, usual);
-        for (int i = 0; n > 2 && i < 3 * 120 * 90; i++) {
-            const int c = i % 3, x = i / 3 % 120, y = i / 360;
-            picture_set(&frame, c, x, y, _i + (picture_get(&frame, c, x, y) - _i) * (5 - n) / 3);
-        }
+        if (n > 2)
+            set_levels(&frame, (5 - n) / 3.0, _i * (n - 2) / 3.0);
         sources[n] = thumbnail_of(draw_view(n, usual));
         references[n] = thumbnail_of(frame);
     }
@@ -111,10 +115,8 @@ START_TEST(a_dark_view_is_outvoted_or_costs_the_trust)
     lg_thumbnail *sources[4], *references[4];
     for (int n = 0; n < count; n++) {
         picture frame = draw_view(n, usual);
-        for (int i = 0; n == count - 1 && i < 3 * 120 * 90; i++) {
-            const int c = i % 3, x = i / 3 % 120, y = i / 360;
-            picture_set(&frame, c, x, y, fmax(0.56 * picture_get(&frame, c, x, y) - 0.024, 0));
-        }
+        if (n == count - 1)
+            set_levels(&frame, 0.56, -0.024);
         sources[n] = thumbnail_of(frame);
         references[n] = thumbnail_of(graded_view(n, usual));
     }
