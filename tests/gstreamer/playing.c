@@ -136,6 +136,16 @@ static void assert_grades(pixel color, pixel wanted)
                       f->name, c, got.codes[c], wanted.codes[c]);
 }
 
+static void assert_posted_error(GstResourceError code, const char *words)
+{
+    g_autoptr(GstMessage) message = gst_bus_pop_filtered(bus, GST_MESSAGE_ERROR);
+    ck_assert_ptr_nonnull(message);
+    g_autoptr(GError) error = NULL;
+    gst_message_parse_error(message, &error, NULL);
+    ck_assert(g_error_matches(error, GST_RESOURCE_ERROR, code));
+    assert_contains(error->message, words);
+}
+
 /* The table turns red into blue. The Y'CbCr codes are those of BT.709's 75% bars. */
 START_TEST(every_format_in_the_caps_is_read_rightly)
 {
@@ -189,13 +199,19 @@ START_TEST(a_bad_file_stops_the_stream_until_it_is_replaced)
     g_object_set(element, "lut", "absent.cube", NULL);
     for (int i = 0; i < 2; i++)
         ck_assert_int_eq(push(red, false), GST_FLOW_ERROR);
-    g_autoptr(GstMessage) message = gst_bus_pop_filtered(bus, GST_MESSAGE_ERROR);
-    g_autoptr(GError) error = NULL;
-    gst_message_parse_error(message, &error, NULL);
-    ck_assert(g_error_matches(error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_OPEN_READ));
-    assert_contains(error->message, "absent.cube");
+    assert_posted_error(GST_RESOURCE_ERROR_OPEN_READ, "absent.cube");
     g_object_set(element, "lut", "rotate.cube", NULL);
     assert_grades(red, (pixel){{0, 0, 0, 255}});
+}
+END_TEST
+
+START_TEST(a_look_that_the_caps_rule_out_is_an_error)
+{
+    g_object_set(element, "lut", "slog3-to-709", NULL);
+    set_format(GST_VIDEO_FORMAT_P010_10LE, "bt2100-pq");
+    ck_assert_int_eq(push((pixel){{0, 128, 128, 128}}, false), GST_FLOW_ERROR);
+    ck_assert_ptr_null(received);
+    assert_posted_error(GST_RESOURCE_ERROR_SETTINGS, "takes slog3, but the caps say pq");
 }
 END_TEST
 
@@ -222,5 +238,6 @@ void add_playing_tests(Suite *suite)
     tcase_add_test(tests, properties_change_between_frames);
     tcase_add_test(tests, the_colorimetry_follows_the_look);
     tcase_add_test(tests, a_bad_file_stops_the_stream_until_it_is_replaced);
+    tcase_add_test(tests, a_look_that_the_caps_rule_out_is_an_error);
     tcase_add_test(tests, a_model_remembers_through_a_fade_and_forgets_at_a_seek);
 }
