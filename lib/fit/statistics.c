@@ -92,12 +92,17 @@ static void take_set(set *s, const lg_thumbnail_set *from)
     for (int i = 0; i < from->count; i++)
         if (from->thumbnails[i]->keypoints.count || (!s->count && i == from->count - 1))
             take_picture(&s->pictures[s->count++], &from->thumbnails[i]->raster);
-    for (picture *p = s->pictures; p < s->pictures + s->count; p++) {
-        double alike = 0;
-        for (int i = 0; i < s->count; i++)
-            alike += likeness(p, &s->pictures[i]);
-        s->scenes += p->weight = 1 / alike;
+    double alike[LG_MAX_MATCH_PICTURES] = {0};
+    for (int i = 0; i < s->count; i++) {
+        for (int j = 0; j < i; j++) {
+            const double mutual = likeness(&s->pictures[i], &s->pictures[j]);
+            alike[i] += mutual;
+            alike[j] += mutual;
+        }
+        alike[i] += 1; /* its likeness to itself */
     }
+    for (int i = 0; i < s->count; i++)
+        s->scenes += s->pictures[i].weight = 1 / alike[i];
 }
 
 static void find_mean(set *s)
